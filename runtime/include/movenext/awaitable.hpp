@@ -1,0 +1,166 @@
+// What `await` accepts, and the field in which a machine keeps it.
+#pragma once
+
+#include <movenext/continuation.hpp>
+#include <movenext/detail/config.hpp>
+
+#include <exception>
+#include <type_traits>
+#include <utility>
+
+namespace movenext {
+
+// Specialise with a static `get_awaiter(T)` to make someone else's type awaitable.
+template <class T, class Enable = void> struct awaitable_traits {};
+
+namespace detail {
+
+template <class T> using plain_t = std::remove_cv_t<std::remove_reference_t<T>>;
+
+template <class, template <class> class Probe, class T> inline constexpr bool detect = false;
+template <template <class> class Probe, class T>
+inline constexpr bool detect<std::void_t<Probe<T>>, Probe, T> = true;
+template <template <class> class Probe, class T>
+inline constexpr bool is_valid = detect<void, Probe, T>;
+
+template <class T>
+using awaiter_members = decltype(void(static_cast<bool>(std::declval<T&>().is_completed())),
+                                 void(std::declval<T&>().on_completed(continuation{})),
+                                 void(std::declval<T&>().get_result()));
+template <class T> using member_awaiter = decltype(std::declval<T>().get_awaiter());
+template <class T>
+using traits_awaiter = decltype(awaitable_traits<plain_t<T>>::get_awaiter(std::declval<T>()));
+
+// A strategy drives one kind of operand. It is built from the operand and given it again in each
+// call, so it needs no pointer into the frame.
+
+// The operand is its own awaiter.
+template <class Operand> struct direct_strategy {
+  explicit direct_strategy(Operand&) noexcept {}
+  bool is_completed(Operand& operand) { return static_cast<bool>(operand.is_completed()); }
+  void on_completed(Operand& operand, continuation next) { operand.on_completed(next); }
+  auto get_result(Operand& operand) -> decltype(operand.get_result()) {
+    return operand.get_result();
+  }
+};
+
+// The operand has a `get_awaiter()`, as a member or in its traits.
+template <class Operand, class Awaiter> struct indirect_strategy {
+  explicit indirect_strategy(Operand& operand) : awaiter(awaiter_of(operand)) {}
+  bool is_completed(Operand&) { return static_cast<bool>(awaiter.is_completed()); }
+  void on_completed(Operand&, continuation next) { awaiter.on_completed(next); }
+  auto get_result(Operand&) -> decltype(std::declval<Awaiter&>().get_result()) {
+    return awaiter.get_result();
+  }
+
+  static Awaiter awaiter_of(Operand& operand) {
+    if constexpr (is_valid<member_awaiter, Operand>)
+      return static_cast<Operand&&>(operand).get_awaiter();
+    else
+      return awaitable_traits<plain_t<Operand>>::get_awaiter(static_cast<Operand&&>(operand));
+  }
+
+  Awaiter awaiter;
+};
+
+template <class T> struct type_tag {
+  using type = T;
+};
+
+template <class Operand, template <class> class Find> constexpr auto strategy_through() {
+  if constexpr (is_valid<awaiter_members, Find<Operand>>)
+    return type_tag<indirect_strategy<Operand, Find<Operand>>>{};
+}
+
+template <class Operand> constexpr auto pick_strategy() {
+  if constexpr (is_valid<awaiter_members, Operand>)
+    return type_tag<direct_strategy<Operand>>{};
+  else if constexpr (is_valid<member_awaiter, Operand>)
+    return strategy_through<Operand, member_awaiter>();
+  else if constexpr (is_valid<traits_awaiter, Operand>)
+    return strategy_through<Operand, traits_awaiter>();
+}
+
+// Has no `type` if the operand is not awaitable. Tasks specialise it.
+template <class Operand, class Plain = plain_t<Operand>, class = void> struct strategy_for {};
+template <class Operand, class Plain>
+struct strategy_for<Operand, Plain, std::void_t<typename decltype(pick_strategy<Operand>())::type>>
+    : decltype(pick_strategy<Operand>()) {};
+
+template <class Operand> using strategy_t = typename strategy_for<Operand>::type;
+
+template <class Strategy> using error_taker = decltype(&Strategy::take_error);
+
+// As a default argument, destroys an object at the end of the caller's full expression.
+template <class T> struct at_end_of_expression {
+  at_end_of_expression() = default;
+  at_end_of_expression(const at_end_of_expression&) = delete;
+  at_end_of_expression& operator=(const at_end_of_expression&) = delete;
+  MOVENEXT_INLINE ~at_end_of_expression() noexcept(false) { object->~T(); }
+
+  T* object = nullptr;
+};
+
+} // namespace detail
+
+// `Operand` is the decltype of the awaited expression: a reference, unless that is a prvalue.
+template <class Operand>
+inline constexpr bool is_awaitable_v = detail::is_valid<detail::strategy_t, Operand>;
+
+template <class Operand>
+using await_result_t =
+    decltype(std::declval<detail::strategy_t<Operand>&>().get_result(std::declval<Operand&>()));
+
+// Stands for an `await` in `decltype`, `sizeof` or `noexcept`.
+template <class Operand> await_result_t<Operand> unevaluated_await(Operand&& operand);
+
+// An awaited operand together with its awaiter. It is an aggregate, so that both are built in
+// place, and it lives in a union, so it destroys itself: when the result is taken, or a step
+// throws.
+template <class Operand> struct awaiter_for {
+  static_assert(is_awaitable_v<Operand>, "the operand of 'await' is not awaitable");
+  using strategy_type = detail::strategy_t<Operand>;
+  using result_type = await_result_t<Operand>;
+
+  MOVENEXT_INLINE bool is_completed() {
+    detail::rollback abandon([this] { this->~awaiter_for(); });
+    const bool completed = strategy.is_completed(operand);
+    abandon.dismiss();
+    return completed;
+  }
+
+  MOVENEXT_INLINE void on_completed(continuation next) { strategy.on_completed(operand, next); }
+
+  // Gives the result, and ends the awaiter with the full expression that contains the call.
+  MOVENEXT_INLINE result_type get_result(detail::at_end_of_expression<awaiter_for>&& end = {}) {
+    end.object = this;
+    return result();
+  }
+
+  // Gives the result, where a scope_guard ends the awaiter.
+  MOVENEXT_INLINE result_type result() { return strategy.get_result(operand); }
+
+  // If the operand is a faulted task, moves its exception to `into` and ends the awaiter.
+  template <class Outcome> MOVENEXT_INLINE bool pass_error([[maybe_unused]] Outcome& into) {
+    if constexpr (detail::is_valid<detail::error_taker, strategy_type>) {
+      if (MOVENEXT_UNLIKELY(strategy.has_error(operand))) {
+        into.set_error(strategy.take_error(operand));
+        this->~awaiter_for();
+        return true;
+      }
+    }
+    return false;
+  }
+
+  // For `emit`: ends the awaiter and says so, if the stream's consumer wants no more.
+  bool ends_function() {
+    if (!operand.ends_function()) return false;
+    this->~awaiter_for();
+    return true;
+  }
+
+  Operand operand;
+  [[no_unique_address]] strategy_type strategy = strategy_type(operand);
+};
+
+} // namespace movenext

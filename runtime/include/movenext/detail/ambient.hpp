@@ -1,0 +1,86 @@
+// How async_local values flow. They form an immutable, counted set, and a null pointer stands for
+// the empty one, so a program that sets none pays only for null tests.
+#pragma once
+
+#include <movenext/detail/thread_state.hpp>
+
+#include <atomic>
+#include <cstddef>
+#include <utility>
+
+namespace movenext::detail {
+
+struct MOVENEXT_SHARED ambient {
+  ambient() = default;
+  ambient(const ambient&) = delete;
+  ambient& operator=(const ambient&) = delete;
+  virtual ~ambient() = default;
+
+  std::atomic<std::size_t> references{1};
+};
+
+MOVENEXT_INLINE ambient* retain(ambient* values) noexcept {
+  // Relaxed: the caller already holds a reference.
+  if (MOVENEXT_UNLIKELY(values)) values->references.fetch_add(1, std::memory_order_relaxed);
+  return values;
+}
+
+inline void release(ambient* values) noexcept {
+  // Acquire-release: every use on another thread comes before the deletion.
+  if (values && values->references.fetch_sub(1, std::memory_order_acq_rel) == 1) delete values;
+}
+
+MOVENEXT_COLD inline void replace_locals(ambient* values) noexcept {
+  release(std::exchange(this_thread.locals, values));
+}
+
+// Puts `values` in force on this thread, taking over the caller's reference.
+MOVENEXT_INLINE void install(ambient* values) noexcept {
+  if (MOVENEXT_UNLIKELY(values || this_thread.locals)) replace_locals(values);
+}
+
+// Undoes, at the end of a scope, every async_local write made in it.
+class ambient_scope {
+public:
+  MOVENEXT_INLINE ambient_scope() noexcept : saved_(retain(this_thread.locals)) {}
+  ambient_scope(const ambient_scope&) = delete;
+  ambient_scope& operator=(const ambient_scope&) = delete;
+  MOVENEXT_INLINE ~ambient_scope() { install(saved_); }
+
+private:
+  ambient* saved_;
+};
+
+// A paused function's values travel with its continuation, so that frames need no field for them.
+struct continuation_with_locals {
+  continuation resume;
+  ambient* values;
+
+  MOVENEXT_COLD static continuation wrap(continuation resume) {
+    auto* box = new continuation_with_locals{resume, this_thread.locals};
+    retain(box->values);
+    return {&call, box};
+  }
+
+  MOVENEXT_COLD static void discard(continuation wrapped) noexcept {
+    if (wrapped.function() == &call) release(unwrap(wrapped.argument()).values);
+  }
+
+private:
+  static continuation_with_locals unwrap(void* address) noexcept {
+    auto* box = static_cast<continuation_with_locals*>(address);
+    const continuation_with_locals contents = *box;
+    delete box;
+    return contents;
+  }
+
+  static void call(void* address) {
+    const continuation_with_locals contents = unwrap(address);
+    const ambient_scope resumer;
+    replace_locals(contents.values);
+    this_thread.locals_installed = true;
+    contents.resume();
+  }
+};
+
+} // namespace movenext::detail

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <movenext/detail/shared_state.hpp>
+
+#include <condition_variable>
+#include <mutex>
+
+namespace movenext::detail {
+
+// Blocks the calling thread until the task behind `state` has finished.
+inline void block_on(shared_state_base& state) {
+  run_deferred();
+  if (state.is_finished()) return;
+  if (this_thread.must_not_block) fail<deadlock_error>();
+
+  struct sleeper {
+    std::mutex lock;
+    std::condition_variable changed;
+    bool woken = false;
+  } thread;
+  const auto notify = [](void* address) {
+    auto& target = *static_cast<sleeper*>(address);
+    // Notifying under the lock keeps the sleeper alive until the call has returned.
+    const std::lock_guard<std::mutex> hold(target.lock);
+    target.woken = true;
+    target.changed.notify_one();
+  };
+  waiter node{{notify, &thread}, {nullptr}};
+  if (!state.try_wait(node)) return;
+  std::unique_lock<std::mutex> hold(thread.lock);
+  thread.changed.wait(hold, [&] { return thread.woken; });
+}
+
+} // namespace movenext::detail

@@ -1,0 +1,63 @@
+// Compiler switches, kept out of every other header.
+#pragma once
+
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+#include <utility>
+
+#define MOVENEXT_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), 1)
+#define MOVENEXT_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
+#define MOVENEXT_INLINE __attribute__((always_inline)) inline
+#define MOVENEXT_COLD __attribute__((noinline, cold))
+
+// Marks state, and exception types, that every shared library in a process must agree on, even
+// under -fvisibility=hidden.
+#define MOVENEXT_SHARED __attribute__((visibility("default")))
+
+#if defined(__cpp_exceptions)
+#define MOVENEXT_TRY try
+#define MOVENEXT_CATCH_ALL catch (...)
+#else
+#define MOVENEXT_TRY if (true)
+#define MOVENEXT_CATCH_ALL else
+#endif
+
+#if defined(__SANITIZE_ADDRESS__)
+#define MOVENEXT_ADDRESS_SANITIZER 1
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define MOVENEXT_ADDRESS_SANITIZER 1
+#endif
+#endif
+
+namespace movenext::detail {
+
+// Throws an Error, or prints it and aborts in a build without exceptions.
+template <class Error, class... Arguments>
+[[noreturn]] MOVENEXT_COLD void fail(Arguments... arguments) {
+#if defined(__cpp_exceptions)
+  throw Error(arguments...);
+#else
+  std::fprintf(stderr, "movenext: %s\n", Error(arguments...).what());
+  std::abort();
+#endif
+}
+
+// Calls `undo` when its scope is left before `dismiss()`, which is to say by an exception.
+template <class Undo> class rollback {
+public:
+  explicit rollback(Undo undo) noexcept : undo_(std::move(undo)) {}
+  rollback(const rollback&) = delete;
+  rollback& operator=(const rollback&) = delete;
+  MOVENEXT_INLINE ~rollback() {
+    if (armed_) undo_();
+  }
+  void dismiss() noexcept { armed_ = false; }
+
+private:
+  Undo undo_;
+  bool armed_ = true;
+};
+
+} // namespace movenext::detail

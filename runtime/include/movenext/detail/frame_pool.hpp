@@ -1,0 +1,165 @@
+// Memory for frames: a free list per thread and size, refilled in batches from a shared depot.
+//
+// A frame that ends without pausing goes straight back on the list it came from. Any other may be
+// freed on another thread, so it joins a counted batch, and a full batch goes to the depot. A
+// thread that only frees therefore holds at most one batch of each size. Slabs are kept for reuse.
+#pragma once
+
+#include <movenext/detail/config.hpp>
+
+#include <cstddef>
+#include <mutex>
+#include <new>
+#include <utility>
+
+namespace movenext::detail {
+
+class MOVENEXT_SHARED frame_pool {
+public:
+  // `size` must be a multiple of `alignment`, which is at least that of a pointer.
+  MOVENEXT_INLINE static void* allocate(std::size_t size, std::size_t alignment) {
+    if (!is_pooled(size, alignment)) return ::operator new(size, std::align_val_t{alignment});
+    block*& head = cache().available[size / granule];
+    block* first = head;
+    if (MOVENEXT_UNLIKELY(!first)) first = refill(size / granule);
+    head = first->next;
+    return first;
+  }
+
+  // Frees a frame within the call that allocated it.
+  MOVENEXT_INLINE static void put_back(void* frame, std::size_t size,
+                                       std::size_t alignment) noexcept {
+    if (!is_pooled(size, alignment)) return ::operator delete(frame, std::align_val_t{alignment});
+    push(cache().available[size / granule], frame);
+  }
+
+  // Frees a frame at any time, on any thread.
+  MOVENEXT_INLINE static void deallocate(void* frame, std::size_t size,
+                                         std::size_t alignment) noexcept {
+    if (!is_pooled(size, alignment)) return ::operator delete(frame, std::align_val_t{alignment});
+    batch& freed = cache().freed[size / granule];
+    push(freed.head, frame);
+    if (MOVENEXT_UNLIKELY(--freed.room < 0)) make_room(size / granule);
+  }
+
+private:
+  static constexpr std::size_t granule = alignof(void*);
+  static constexpr std::size_t largest = 2048;
+  static constexpr std::size_t classes = largest / granule + 1;
+  static constexpr std::size_t slab_size = std::size_t{32} * 1024;
+  static constexpr std::size_t slab_alignment = __STDCPP_DEFAULT_NEW_ALIGNMENT__;
+  static constexpr int batch_size = 1024;
+
+  struct block {
+    block* next;
+    block* next_batch; // In the first block of each of the depot's lists.
+  };
+  struct batch {
+    block* head;
+    int room; // Zero until the thread is enrolled, so that its first free takes the slow path.
+  };
+  struct thread_cache {
+    block* available[classes];
+    batch freed[classes];
+    bool exited;
+  };
+  struct shared_depot {
+    std::mutex lock;
+    block* batches[classes] = {};
+    block* slabs = nullptr; // Keeps every slab reachable for leak checkers.
+  };
+
+  // Gives a thread's blocks to the depot when it exits.
+  struct enrolment {
+    enrolment() = default;
+    enrolment(const enrolment&) = delete;
+    enrolment& operator=(const enrolment&) = delete;
+    ~enrolment() {
+      cache().exited = true;
+      for (std::size_t index = 0; index < classes; ++index) {
+        deposit(index, std::exchange(cache().available[index], nullptr));
+        deposit(index, std::exchange(cache().freed[index], {}).head);
+      }
+    }
+  };
+
+  static constexpr bool is_pooled([[maybe_unused]] std::size_t size,
+                                  [[maybe_unused]] std::size_t alignment) noexcept {
+#if defined(MOVENEXT_ADDRESS_SANITIZER)
+    return false; // Reuse would hide a use after free.
+#else
+    return size >= sizeof(block) && size <= largest && alignment <= slab_alignment;
+#endif
+  }
+
+  MOVENEXT_INLINE static thread_cache& cache() noexcept {
+    static thread_local thread_cache instance{};
+    return instance;
+  }
+
+  // Never destroyed: other threads may still free frames while the process exits.
+  static shared_depot& depot() noexcept {
+    alignas(shared_depot) static unsigned char storage[sizeof(shared_depot)];
+    static auto* const instance = ::new (storage) shared_depot;
+    return *instance;
+  }
+
+  static void enrol() noexcept {
+    if (cache().exited) return;
+    static thread_local const enrolment instance;
+  }
+
+  MOVENEXT_INLINE static void push(block*& head, void* frame) noexcept {
+    auto* first = ::new (frame) block;
+    first->next = head;
+    head = first;
+  }
+
+  static void deposit(std::size_t index, block* list) noexcept {
+    if (!list) return;
+    const std::lock_guard<std::mutex> hold(depot().lock);
+    list->next_batch = std::exchange(depot().batches[index], list);
+  }
+
+  MOVENEXT_COLD static void make_room(std::size_t index) noexcept {
+    enrol();
+    batch& freed = cache().freed[index];
+    if (freed.head->next || cache().exited) deposit(index, std::exchange(freed.head, nullptr));
+    freed.room = cache().exited ? 0 : batch_size;
+  }
+
+  __attribute__((noinline)) static block* refill(std::size_t index) {
+    batch& freed = cache().freed[index];
+    if (!freed.head) return withdraw(index);
+    freed.room = batch_size;
+    return std::exchange(freed.head, nullptr);
+  }
+
+  MOVENEXT_COLD static block* withdraw(std::size_t index) {
+    enrol();
+    block* list = nullptr;
+    {
+      const std::lock_guard<std::mutex> hold(depot().lock);
+      list = depot().batches[index];
+      if (list)
+        depot().batches[index] = list->next_batch;
+      else
+        list = carve_slab(index * granule);
+    }
+    // Nothing would hand the rest of the list on after the thread's enrolment has ended.
+    if (cache().exited) deposit(index, std::exchange(list->next, nullptr));
+    return list;
+  }
+
+  static block* carve_slab(std::size_t size) {
+    static_assert(sizeof(block) <= slab_alignment);
+    auto* slab = static_cast<unsigned char*>(::operator new(slab_size));
+    push(depot().slabs, slab);
+    block* list = nullptr;
+    for (std::size_t count = (slab_size - slab_alignment) / size; count-- > 0;)
+      push(list, slab + slab_alignment + count * size);
+    return list;
+  }
+};
+
+} // namespace movenext::detail

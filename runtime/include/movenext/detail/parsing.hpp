@@ -1,0 +1,59 @@
+// Seen by the movenext tool only, which hands Clang `~` for each `await`, and `co_return` for each
+// `return` of an async function. With these declarations Clang checks both as the language asks.
+// Nothing here ever runs; the bodies exist because a function over local types must be defined.
+#pragma once
+
+#include <movenext/awaitable.hpp>
+#include <movenext/builder.hpp>
+
+template <class Operand> movenext::await_result_t<Operand> operator~(Operand&&) {
+  __builtin_unreachable();
+}
+
+namespace movenext::detail {
+
+struct parsing_awaiter {
+  struct any_handle {
+    template <class Handle> any_handle(Handle) noexcept {}
+  };
+  bool await_ready() noexcept;
+  void await_suspend(any_handle) noexcept;
+  void await_resume() noexcept;
+};
+
+template <class T> struct parsing_result {
+  void return_value(T) {}
+};
+template <> struct parsing_result<void> {
+  void return_void() {}
+};
+
+template <class Return>
+struct parsing_promise : parsing_result<typename builder_for<Return>::result_type> {
+  Return get_return_object() { __builtin_unreachable(); }
+  parsing_awaiter initial_suspend() noexcept { return {}; }
+  parsing_awaiter final_suspend() noexcept { return {}; }
+  void unhandled_exception() {}
+};
+
+} // namespace movenext::detail
+
+// NOLINTBEGIN(cert-dcl58-cpp,bugprone-std-namespace-modification)
+#if defined(__cpp_impl_coroutine)
+#include <coroutine>
+template <class Return, class... Parameters>
+  requires movenext::detail::is_valid<movenext::builder_for, Return>
+struct std::coroutine_traits<Return, Parameters...> {
+  using promise_type = movenext::detail::parsing_promise<Return>;
+};
+#else
+namespace std {
+template <class Return, class...> struct coroutine_traits {
+  using promise_type = movenext::detail::parsing_promise<Return>;
+};
+template <class = void> struct coroutine_handle {
+  static coroutine_handle from_address(void*) noexcept { return {}; }
+};
+} // namespace std
+#endif
+// NOLINTEND(cert-dcl58-cpp,bugprone-std-namespace-modification)

@@ -1,0 +1,37 @@
+// What the runtime knows about the calling thread. It is constant-initialised and trivially
+// destructible, so reading it needs no guard.
+#pragma once
+
+#include <movenext/continuation.hpp>
+#include <movenext/detail/config.hpp>
+
+namespace movenext {
+class scheduler;
+}
+
+namespace movenext::detail {
+
+struct ambient;
+struct waiter;
+
+// An `on_completed` call in progress. If it calls the continuation itself, that is only noted here,
+// and the function goes on in a loop once `on_completed` has returned.
+struct registration {
+  continuation resume;
+  bool called = false;
+};
+
+struct thread_state {
+  scheduler* context = nullptr;
+  ambient* locals = nullptr; // The async_local values in force; owns one reference.
+  registration* registering = nullptr;
+  waiter* first_deferred = nullptr; // Resumptions put off because `depth` reached its limit.
+  waiter* last_deferred = nullptr;
+  unsigned depth = 0;            // Resumptions nested on this stack by completing tasks.
+  bool locals_installed = false; // `locals` already belongs to the function about to resume.
+  bool must_not_block = false;   // The thread is pumping an event_loop.
+};
+
+MOVENEXT_SHARED inline thread_local thread_state this_thread;
+
+} // namespace movenext::detail

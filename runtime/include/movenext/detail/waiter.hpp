@@ -1,0 +1,48 @@
+// Waking whoever waits for something: on their context, and without piling up on the stack.
+#pragma once
+
+#include <movenext/scheduler.hpp>
+
+namespace movenext::detail {
+
+// Lives in the awaiter, so waiting allocates nothing. It must stay in place until it is woken.
+struct waiter {
+  continuation resume;
+  union {
+    scheduler* context; // Where to resume, or null for wherever it is woken.
+    waiter* next;       // Once woken: the link in the thread's queue of deferred resumptions.
+  };
+};
+
+inline constexpr unsigned max_resumption_depth = 16;
+
+// Runs the resumptions that this thread has put off.
+inline void run_deferred() {
+  while (waiter* first = this_thread.first_deferred) {
+    this_thread.first_deferred = first->next;
+    first->resume();
+  }
+}
+
+MOVENEXT_COLD inline void defer(waiter& woken) noexcept {
+  woken.next = nullptr;
+  (this_thread.first_deferred ? this_thread.last_deferred->next : this_thread.first_deferred) =
+      &woken;
+  this_thread.last_deferred = &woken;
+}
+
+MOVENEXT_INLINE bool is_elsewhere(const scheduler* context) noexcept {
+  return MOVENEXT_UNLIKELY(context) && context != this_thread.context;
+}
+
+MOVENEXT_INLINE void wake(waiter& woken) noexcept {
+  if (is_elsewhere(woken.context)) return woken.context->post(woken.resume);
+  const unsigned depth = this_thread.depth;
+  if (MOVENEXT_UNLIKELY(depth >= max_resumption_depth)) return defer(woken);
+  this_thread.depth = depth + 1;
+  woken.resume();
+  if (MOVENEXT_UNLIKELY(this_thread.first_deferred) && depth == 0) run_deferred();
+  this_thread.depth = depth;
+}
+
+} // namespace movenext::detail

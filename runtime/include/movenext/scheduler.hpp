@@ -1,0 +1,35 @@
+#pragma once
+
+#include <movenext/continuation.hpp>
+#include <movenext/detail/thread_state.hpp>
+
+#include <utility>
+
+namespace movenext {
+
+// A place where continuations run. Derive from it for a UI or game loop.
+class MOVENEXT_SHARED scheduler {
+public:
+  virtual ~scheduler() = default;
+
+  // Arranges for `work` to be called once. May be called from any thread.
+  virtual void post(continuation work) = 0;
+
+  // The calling thread's context, or null.
+  static scheduler* current() noexcept { return detail::this_thread.context; }
+};
+
+// Makes a scheduler the calling thread's context until the end of the scope.
+class scheduler_scope {
+public:
+  explicit scheduler_scope(scheduler& context) noexcept
+      : outer_(std::exchange(detail::this_thread.context, &context)) {}
+  scheduler_scope(const scheduler_scope&) = delete;
+  scheduler_scope& operator=(const scheduler_scope&) = delete;
+  ~scheduler_scope() { detail::this_thread.context = outer_; }
+
+private:
+  scheduler* outer_;
+};
+
+} // namespace movenext

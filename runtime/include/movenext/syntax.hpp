@@ -1,0 +1,12 @@
+// What makes `await` and `return` parse before a source is lowered.
+#pragma once
+
+#include <movenext/awaitable.hpp>
+#include <movenext/builder.hpp>
+
+#if defined(__MOVENEXT__)
+#include <movenext/detail/parsing.hpp>
+#else
+#define await                                                                                      \
+  _Pragma("GCC error \"this file has not been lowered: list it in movenext_target_sources\"")
+#endif

@@ -1,0 +1,137 @@
+#pragma once
+
+#include <movenext/awaitable.hpp>
+#include <movenext/detail/blocking.hpp>
+#include <movenext/detail/shared_state.hpp>
+
+#include <exception>
+#include <type_traits>
+#include <utility>
+
+namespace movenext {
+
+enum class task_status : unsigned char { running, completed, faulted, canceled };
+
+namespace detail {
+struct task_access;
+}
+
+// The eventual result of an async function. One that was ready at once is held inline.
+template <class T = void> class [[nodiscard]] task {
+public:
+  using value_type = T;
+
+  // An empty task, like one that was moved from.
+  task() noexcept {} // NOLINT(modernize-use-equals-default): `task{}` would zero the storage.
+  task(task&& other) noexcept { local_.take_over(other.local_); }
+  task& operator=(task&& other) noexcept {
+    task incoming(std::move(other));
+    drop(detail::on_fault::unobserved);
+    local_.take_over(incoming.local_);
+    return *this;
+  }
+  MOVENEXT_INLINE ~task() { drop(detail::on_fault::unobserved); }
+
+  MOVENEXT_INLINE bool is_completed() const {
+    if (MOVENEXT_LIKELY(local_.kind() == detail::holds::value)) return true;
+    if (local_.kind() == detail::holds::nothing)
+      detail::fail<std::logic_error>("the task is empty: it was moved from or consumed");
+    return !is_shared() || shared().is_finished();
+  }
+
+  task_status status() const {
+    if (!is_completed()) return task_status::running;
+    const detail::outcome<T>& result = is_shared() ? shared().result : local_;
+    if (!result.has_error()) return task_status::completed;
+    return detail::is_cancellation(result.peek_error()) ? task_status::canceled
+                                                        : task_status::faulted;
+  }
+
+  void wait() const {
+    if (!is_completed()) detail::block_on(shared());
+  }
+
+  std::add_lvalue_reference_t<T> get() & {
+    wait();
+    return finished().get();
+  }
+  T get() && {
+    wait();
+    return finished().take();
+  }
+
+  // Says that dropping the task is meant. A fault is still reported.
+  void forget() noexcept { drop(detail::on_fault::unobserved); }
+
+private:
+  friend detail::task_access;
+
+  bool is_shared() const noexcept { return local_.kind() == detail::holds::elsewhere; }
+  detail::shared_state<T>& shared() const noexcept {
+    return static_cast<detail::shared_state<T>&>(*local_.state());
+  }
+  MOVENEXT_INLINE detail::outcome<T>& finished() noexcept {
+    return is_shared() ? shared().result : local_;
+  }
+
+  MOVENEXT_INLINE void drop(detail::on_fault policy) noexcept {
+    if (is_shared()) shared().release(policy);
+    if (policy == detail::on_fault::unhandled && local_.has_error())
+      detail::report_unhandled(local_.observe_error());
+    local_.clear();
+  }
+
+  detail::outcome<T> local_;
+};
+
+namespace detail {
+
+// The parts of a task that builders and combinators need.
+struct task_access {
+  template <class T> static outcome<T>& local(task<T>& of) noexcept { return of.local_; }
+  template <class T> static outcome<T>& finished(task<T>& of) noexcept { return of.finished(); }
+  template <class T> static void drop(task<T>& of, on_fault policy) noexcept { of.drop(policy); }
+};
+
+// Awaits a task. `Operand` is `task<T>&` if the result stays in it.
+template <class Operand, class T> struct task_strategy {
+  using result_type =
+      std::conditional_t<std::is_lvalue_reference_v<Operand>, std::add_lvalue_reference_t<T>, T>;
+
+  explicit task_strategy(task<T>&) noexcept {}
+
+  MOVENEXT_INLINE bool is_completed(task<T>& awaited) { return awaited.is_completed(); }
+
+  MOVENEXT_INLINE void on_completed(task<T>& awaited, continuation next,
+                                    scheduler* context = this_thread.context) {
+    ::new (static_cast<void*>(&node)) waiter{next, {context}};
+    if (!task_access::local(awaited).state()->try_wait(node)) next();
+  }
+
+  MOVENEXT_INLINE result_type get_result(task<T>& awaited) {
+    if constexpr (std::is_lvalue_reference_v<Operand>)
+      return task_access::finished(awaited).get();
+    else
+      return task_access::finished(awaited).take();
+  }
+
+  MOVENEXT_INLINE bool has_error(task<T>& awaited) noexcept {
+    return task_access::finished(awaited).has_error();
+  }
+  std::exception_ptr take_error(task<T>& awaited) noexcept {
+    return task_access::finished(awaited).observe_error();
+  }
+
+  union {
+    waiter node; // Left unset unless the function pauses.
+  };
+};
+
+template <class Operand, class T>
+struct strategy_for<Operand, task<T>,
+                    std::enable_if_t<!std::is_const_v<std::remove_reference_t<Operand>>>> {
+  using type = task_strategy<Operand, T>;
+};
+
+} // namespace detail
+} // namespace movenext

@@ -1,0 +1,53 @@
+// The builders of functions that return `task<T>` or `void`.
+#pragma once
+
+#include <movenext/builder.hpp>
+#include <movenext/detail/task_frame.hpp>
+#include <movenext/task.hpp>
+
+namespace movenext {
+
+template <class T> struct task_builder : basic_builder<T> {
+  // Runs the machine up to its first pause. If it ends first, no other thread has seen the frame,
+  // so the result goes straight into the task, with no atomic operation.
+  template <class Make> MOVENEXT_INLINE static task<T> start(Make make) {
+    using machine_type = decltype(make());
+    using frame_type = detail::task_frame<T, machine_type>;
+    detail::shared_state<T>* frame = frame_type::create(make);
+
+    task<T> started;
+    const detail::ambient_scope caller;
+    turn<T> first{{{&detail::resume<frame_type>, frame}}, detail::task_access::local(started)};
+    frame_type::machine(frame).move_next(first);
+    if (MOVENEXT_LIKELY(!first.suspending)) {
+      frame_type::machine(frame).~machine_type();
+      detail::frame_pool::put_back(frame, frame_type::size, frame_type::alignment);
+    } else {
+      first.result.set_elsewhere(frame);
+      if (MOVENEXT_UNLIKELY(first.again)) go_on(first.resume);
+    }
+    return started;
+  }
+
+private:
+  MOVENEXT_COLD static void go_on(continuation resume) {
+    detail::this_thread.locals_installed = detail::this_thread.locals != nullptr;
+    resume();
+  }
+};
+
+struct void_builder : basic_builder<void> {
+  template <class Make> static void start(Make make) {
+    task<> started = task_builder<void>::start(make);
+    detail::task_access::drop(started, detail::on_fault::unhandled);
+  }
+};
+
+template <class T> struct builder_traits<task<T>> {
+  using builder = task_builder<T>;
+};
+template <> struct builder_traits<void> {
+  using builder = void_builder;
+};
+
+} // namespace movenext
