@@ -7,6 +7,7 @@
 #include <exception>
 #include <functional>
 #include <mutex>
+#include <new>
 #include <stdexcept>
 #include <utility>
 
@@ -21,6 +22,18 @@ struct MOVENEXT_SHARED deadlock_error : std::logic_error {
       : std::logic_error("blocking on an unfinished task would stall this thread's event_loop") {}
 };
 
+struct MOVENEXT_SHARED broken_promise : std::logic_error {
+  broken_promise() : std::logic_error("the task's producer was destroyed without finishing it") {}
+};
+
+struct MOVENEXT_SHARED timeout_error : std::runtime_error {
+  timeout_error() : std::runtime_error("the operation timed out") {}
+};
+
+struct MOVENEXT_SHARED channel_closed : std::runtime_error {
+  channel_closed() : std::runtime_error("the channel is closed") {}
+};
+
 using exception_handler = std::function<void(std::exception_ptr)>;
 
 namespace detail {
@@ -31,8 +44,9 @@ struct exception_handlers {
 };
 
 // Never destroyed: tasks may end while the process exits.
-MOVENEXT_SHARED inline exception_handlers& handlers() {
-  static auto* const instance = new exception_handlers;
+MOVENEXT_SHARED inline exception_handlers& handlers() noexcept {
+  alignas(exception_handlers) static unsigned char storage[sizeof(exception_handlers)];
+  static auto* const instance = ::new (storage) exception_handlers;
   return *instance;
 }
 
@@ -46,7 +60,34 @@ inline exception_handler replace(exception_handler& handler, exception_handler r
   return std::exchange(handler, std::move(replacement));
 }
 
-inline bool is_cancellation([[maybe_unused]] const std::exception_ptr& error) noexcept {
+// An Error, or else the exception that making one threw.
+template <class Error, class... Arguments>
+MOVENEXT_COLD std::exception_ptr make_error(Arguments... arguments) noexcept {
+  MOVENEXT_TRY { return std::make_exception_ptr(Error(arguments...)); }
+  MOVENEXT_CATCH_ALL { return std::current_exception(); }
+}
+
+// Checks an exception that a user hands in.
+inline std::exception_ptr non_null(std::exception_ptr error) {
+#if defined(__cpp_exceptions) // Otherwise std::make_exception_ptr itself may give null.
+  if (!error) fail<std::invalid_argument>("the exception_ptr is null");
+#endif
+  return error;
+}
+
+// The runtime's cancellations share one exception, which is never destroyed, so that making one
+// allocates nothing and recognising one throws nothing.
+MOVENEXT_SHARED inline std::exception_ptr cancellation_error() noexcept {
+  MOVENEXT_TRY {
+    static const auto* const shared =
+        new std::exception_ptr(std::make_exception_ptr(operation_canceled()));
+    return *shared;
+  }
+  MOVENEXT_CATCH_ALL { return std::current_exception(); }
+}
+
+inline bool is_cancellation(const std::exception_ptr& error) noexcept {
+  if (error == cancellation_error()) return true;
 #if defined(__cpp_exceptions)
   try {
     std::rethrow_exception(error);
@@ -71,6 +112,15 @@ inline void print(const char* heading, [[maybe_unused]] const std::exception_ptr
   }
 #else
   std::fprintf(stderr, "movenext: %s\n", heading);
+#endif
+}
+
+// Throws a task's exception, or aborts in a build without exceptions.
+[[noreturn]] MOVENEXT_INLINE void rethrow([[maybe_unused]] const std::exception_ptr& error) {
+#if defined(__cpp_exceptions)
+  std::rethrow_exception(error);
+#else
+  fail<std::logic_error>("took the result of a faulted or canceled task without exceptions");
 #endif
 }
 

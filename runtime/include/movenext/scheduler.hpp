@@ -16,14 +16,23 @@ public:
   virtual void post(continuation work) = 0;
 
   // The calling thread's context, or null.
-  static scheduler* current() noexcept { return detail::this_thread.context; }
+  static scheduler* current() noexcept {
+    scheduler* const context = detail::this_thread.context;
+    return context ? context->counterpart() : nullptr;
+  }
+
+private:
+  friend class scheduler_scope;
+
+  // Leads from a built-in context to its detail::stand_in, and back.
+  virtual scheduler* counterpart() noexcept { return this; }
 };
 
 // Makes a scheduler the calling thread's context until the end of the scope.
 class scheduler_scope {
 public:
   explicit scheduler_scope(scheduler& context) noexcept
-      : outer_(std::exchange(detail::this_thread.context, &context)) {}
+      : outer_(std::exchange(detail::this_thread.context, context.counterpart())) {}
   scheduler_scope(const scheduler_scope&) = delete;
   scheduler_scope& operator=(const scheduler_scope&) = delete;
   ~scheduler_scope() { detail::this_thread.context = outer_; }

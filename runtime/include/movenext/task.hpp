@@ -5,8 +5,10 @@
 #include <movenext/detail/shared_state.hpp>
 
 #include <exception>
+#include <memory>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 namespace movenext {
 
@@ -14,7 +16,10 @@ enum class task_status : unsigned char { running, completed, faulted, canceled }
 
 namespace detail {
 struct task_access;
-}
+template <class Operand, class T> class configured_awaiter;
+} // namespace detail
+
+template <class T> class shared_task;
 
 // The eventual result of an async function. One that was ready at once is held inline.
 template <class T = void> class [[nodiscard]] task {
@@ -48,7 +53,7 @@ public:
   }
 
   void wait() const {
-    if (!is_completed()) detail::block_on(shared());
+    if (!is_completed()) detail::block_on<detail::waiter, detail::shared_state_base>(shared());
   }
 
   std::add_lvalue_reference_t<T> get() & {
@@ -59,6 +64,30 @@ public:
     wait();
     return finished().take();
   }
+
+  // Every fault of a finished task, without cancellations.
+  std::vector<std::exception_ptr> exceptions() {
+    std::vector<std::exception_ptr> all;
+    if (status() != task_status::faulted) return all;
+    if (detail::fault_list** several = faults(); several && *several)
+      all = **several;
+    else
+      all.push_back(finished().peek_error());
+    finished().observe_error();
+    return all;
+  }
+
+  // With false, an awaitable that resumes wherever the task finishes.
+  detail::configured_awaiter<task&, T> configure_await(bool resume_on_context) & {
+    return {*this, resume_on_context};
+  }
+  detail::configured_awaiter<task, T> configure_await(bool resume_on_context) && {
+    return {std::move(*this), resume_on_context};
+  }
+
+  // These two consume the task. They are defined in then.hpp and shared_task.hpp.
+  template <class Function> auto then(Function&& function);
+  shared_task<T> share();
 
   // Says that dropping the task is meant. A fault is still reported.
   void forget() noexcept { drop(detail::on_fault::unobserved); }
@@ -73,6 +102,8 @@ private:
   MOVENEXT_INLINE detail::outcome<T>& finished() noexcept {
     return is_shared() ? shared().result : local_;
   }
+
+  detail::fault_list** faults() noexcept { return is_shared() ? shared().faults() : nullptr; }
 
   MOVENEXT_INLINE void drop(detail::on_fault policy) noexcept {
     if (is_shared()) shared().release(policy);
@@ -91,6 +122,17 @@ struct task_access {
   template <class T> static outcome<T>& local(task<T>& of) noexcept { return of.local_; }
   template <class T> static outcome<T>& finished(task<T>& of) noexcept { return of.finished(); }
   template <class T> static void drop(task<T>& of, on_fault policy) noexcept { of.drop(policy); }
+
+  template <class T> static std::unique_ptr<fault_list> take_fault_list(task<T>& of) noexcept {
+    fault_list** several = of.faults();
+    return std::unique_ptr<fault_list>(several ? std::exchange(*several, nullptr) : nullptr);
+  }
+
+  // Throws unless a combinator may become the task's awaiter.
+  template <class T> static void require_unawaited(const task<T>& of) {
+    if (!of.is_completed() && of.shared().has_waiter())
+      fail<std::logic_error>("the task already has an awaiter");
+  }
 };
 
 // Awaits a task. `Operand` is `task<T>&` if the result stays in it.
@@ -125,6 +167,23 @@ template <class Operand, class T> struct task_strategy {
   union {
     waiter node; // Left unset unless the function pauses.
   };
+};
+
+template <class Operand, class T> class [[nodiscard]] configured_awaiter {
+public:
+  configured_awaiter(Operand&& awaited, bool resume_on_context) noexcept
+      : awaited_(std::forward<Operand>(awaited)), resume_on_context_(resume_on_context) {}
+
+  bool is_completed() { return strategy_.is_completed(awaited_); }
+  void on_completed(continuation next) {
+    strategy_.on_completed(awaited_, next, resume_on_context_ ? this_thread.context : nullptr);
+  }
+  decltype(auto) get_result() { return strategy_.get_result(awaited_); }
+
+private:
+  Operand awaited_;
+  task_strategy<Operand, T> strategy_{awaited_};
+  bool resume_on_context_;
 };
 
 template <class Operand, class T>

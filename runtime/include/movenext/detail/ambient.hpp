@@ -51,6 +51,24 @@ private:
   ambient* saved_;
 };
 
+// The values in force when it was made, for a call that happens later.
+class captured_locals {
+public:
+  captured_locals() noexcept : values_(retain(this_thread.locals)) {}
+  captured_locals(const captured_locals&) = delete;
+  captured_locals& operator=(const captured_locals&) = delete;
+  ~captured_locals() { release(values_); }
+
+  template <class Call> void apply(Call call) const {
+    const ambient_scope outer;
+    install(retain(values_));
+    call();
+  }
+
+private:
+  ambient* values_;
+};
+
 // A paused function's values travel with its continuation, so that frames need no field for them.
 struct continuation_with_locals {
   continuation resume;

@@ -8,25 +8,26 @@
 namespace movenext::detail {
 
 // Blocks the calling thread until the task behind `state` has finished.
-inline void block_on(shared_state_base& state) {
+template <class Node = waiter, class State> void block_on(State& state) {
   run_deferred();
   if (state.is_finished()) return;
-  if (this_thread.must_not_block) fail<deadlock_error>();
+  if (this_thread.pumping) fail<deadlock_error>();
 
-  struct sleeper {
+  struct sleeper : Node {
     std::mutex lock;
     std::condition_variable changed;
     bool woken = false;
   } thread;
   const auto notify = [](void* address) {
-    auto& target = *static_cast<sleeper*>(address);
+    auto& target = *static_cast<sleeper*>(static_cast<waiter*>(address));
     // Notifying under the lock keeps the sleeper alive until the call has returned.
     const std::lock_guard<std::mutex> hold(target.lock);
     target.woken = true;
     target.changed.notify_one();
   };
-  waiter node{{notify, &thread}, {nullptr}};
-  if (!state.try_wait(node)) return;
+  waiter& node = thread;
+  node = {{notify, &node}, {nullptr}};
+  if (!state.try_wait(thread)) return;
   std::unique_lock<std::mutex> hold(thread.lock);
   thread.changed.wait(hold, [&] { return thread.woken; });
 }

@@ -57,10 +57,15 @@ public:
     return kind_ == holds::error || kind_ == holds::observed_error;
   }
 
-  // These three need an empty outcome.
+  // These four need an empty outcome.
   template <class... From> MOVENEXT_INLINE void set_value(From&&... from) {
     ::new (static_cast<void*>(&value_)) boxed<T>(std::in_place, std::forward<From>(from)...);
     kind_ = holds::value;
+  }
+  // If making the value throws, that exception becomes the outcome.
+  template <class... From> void try_set_value(From&&... from) noexcept {
+    MOVENEXT_TRY { set_value(std::forward<From>(from)...); }
+    MOVENEXT_CATCH_ALL { set_error(std::current_exception()); }
   }
   void set_elsewhere(shared_state_base* state) noexcept {
     state_ = state;
@@ -118,7 +123,7 @@ private:
 
   MOVENEXT_INLINE boxed<T>& checked() {
     if (MOVENEXT_UNLIKELY(kind_ != holds::value)) {
-      if (has_error()) std::rethrow_exception(observe_error());
+      if (has_error()) rethrow(observe_error());
       fail<std::logic_error>("the task is empty: it was moved from or consumed");
     }
     return value_;

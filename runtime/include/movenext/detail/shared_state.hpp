@@ -9,11 +9,28 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <exception>
+#include <memory>
+#include <utility>
+#include <vector>
 
 namespace movenext::detail {
 
 // What becomes of the exception of a task that nobody holds.
 enum class on_fault : std::uintptr_t { unobserved = 1, unhandled = 2 };
+
+// Every fault of a task that has several. The first is also the task's outcome.
+using fault_list = std::vector<std::exception_ptr>;
+
+// Reports the faults of a task that is going away, if nobody saw them, and frees the list.
+MOVENEXT_COLD inline void report_dropped(const std::exception_ptr& error, holds kind,
+                                         fault_list* all, on_fault policy) noexcept {
+  const std::unique_ptr<fault_list> owned(all);
+  if (policy == on_fault::unhandled) return report_unhandled(error);
+  if (kind == holds::observed_error) return;
+  if (!all) return report_unobserved(error);
+  for (const std::exception_ptr& fault : *all) report_unobserved(fault);
+}
 
 struct shared_state_base {
   // The low three bits of the word tell its forms apart:
@@ -22,7 +39,9 @@ struct shared_state_base {
   //   finished + block layout    the outcome is stored
   //   a waiter's address         running; plus `withdrawable` if the waiter may leave again
   static constexpr std::uintptr_t tag_mask = 7, finished = 3, withdrawable = 4;
-  static constexpr unsigned alignment_shift = 3, size_shift = 8;
+  // The rest of a finished word: the logarithm of the alignment, a flag, and the size.
+  static constexpr unsigned alignment_shift = 3, size_shift = 9;
+  static constexpr std::uintptr_t alignment_mask = 31, has_fault_list = 256;
 
   static constexpr std::uintptr_t finished_word(std::size_t size, std::size_t alignment) noexcept {
     const auto log2_alignment = static_cast<std::uintptr_t>(__builtin_ctzl(alignment));
@@ -32,6 +51,11 @@ struct shared_state_base {
   // Acquire, here and below: a finished word publishes the outcome.
   bool is_finished() const noexcept {
     return (word.load(std::memory_order_acquire) & tag_mask) == finished;
+  }
+
+  bool has_waiter() const noexcept {
+    const std::uintptr_t seen = word.load(std::memory_order_relaxed);
+    return seen > tag_mask && (seen & tag_mask) != finished;
   }
 
   // Returns false if the task has finished, in which case `node` is not woken.
@@ -51,6 +75,18 @@ struct shared_state_base {
     return word.compare_exchange_strong(seen, 0, std::memory_order_acq_rel);
   }
 
+  // Lets go of a task that was running. Returns the word if it has finished since, or else zero.
+  __attribute__((noinline)) std::uintptr_t abandon(on_fault policy) noexcept {
+    std::uintptr_t seen = word.load(std::memory_order_acquire);
+    if ((seen & tag_mask) == withdrawable) {
+      // A `when_any` has borrowed the task, and must stop looking at it.
+      auto& node = *reinterpret_cast<waiter*>(seen & ~tag_mask); // NOLINT(*-no-int-to-ptr)
+      if (try_withdraw(node)) node.resume();
+    }
+    seen = word.exchange(static_cast<std::uintptr_t>(policy), std::memory_order_acq_rel);
+    return (seen & tag_mask) == finished ? seen : 0;
+  }
+
   std::atomic<std::uintptr_t> word{0};
 };
 
@@ -63,9 +99,10 @@ template <class T> struct shared_state : shared_state_base {
   ~shared_state() = delete;
 
   // The producer's last act. `size` and `alignment` are those the block was allocated with.
-  MOVENEXT_INLINE void finish(outcome<T>& from, std::size_t size, std::size_t alignment) noexcept {
+  MOVENEXT_INLINE void finish(outcome<T>& from, std::size_t size, std::size_t alignment,
+                              std::uintptr_t flags = 0) noexcept {
     ::new (static_cast<void*>(&result)) outcome<T>(std::move(from));
-    const std::uintptr_t done = finished_word(size, alignment);
+    const std::uintptr_t done = finished_word(size, alignment) | flags;
     std::uintptr_t seen = word.load(std::memory_order_acquire);
     // Nobody else writes the word while an ordinary waiter is in it, which saves the exchange.
     if (seen != 0 && (seen & tag_mask) == 0)
@@ -83,7 +120,15 @@ template <class T> struct shared_state : shared_state_base {
   MOVENEXT_INLINE void release(on_fault policy) noexcept {
     const std::uintptr_t seen = word.load(std::memory_order_acquire);
     if (MOVENEXT_LIKELY((seen & tag_mask) == finished)) return discard(seen, policy);
-    abandon(policy);
+    release_running(policy);
+  }
+
+  // A block with `has_fault_list` holds an owning pointer here.
+  void* fault_list_address() noexcept { return this + 1; }
+  // For a finished task. Null unless it has several faults.
+  fault_list** faults() noexcept {
+    if (!(word.load(std::memory_order_relaxed) & has_fault_list)) return nullptr;
+    return static_cast<fault_list**>(fault_list_address());
   }
 
   union {
@@ -91,17 +136,24 @@ template <class T> struct shared_state : shared_state_base {
   };
 
 private:
-  __attribute__((noinline)) void abandon(on_fault policy) noexcept {
-    const std::uintptr_t seen =
-        word.exchange(static_cast<std::uintptr_t>(policy), std::memory_order_acq_rel);
-    if ((seen & tag_mask) == finished) discard(seen, policy);
+  __attribute__((noinline)) void release_running(on_fault policy) noexcept {
+    if (const std::uintptr_t done = abandon(policy)) discard(done, policy);
+  }
+
+  MOVENEXT_COLD void discard_error(std::uintptr_t done, on_fault policy) noexcept {
+    auto* const list = static_cast<fault_list**>(fault_list_address());
+    report_dropped(result.peek_error(), result.kind(), done & has_fault_list ? *list : nullptr,
+                   policy);
+    result.observe_error();
+    result.~outcome();
   }
 
   MOVENEXT_INLINE void discard(std::uintptr_t done, on_fault policy) noexcept {
-    if (policy == on_fault::unhandled && result.has_error())
-      report_unhandled(result.observe_error());
-    result.~outcome();
-    const std::size_t log2_alignment = (done & ((1U << size_shift) - 1)) >> alignment_shift;
+    if (MOVENEXT_UNLIKELY(result.has_error()))
+      discard_error(done, policy);
+    else
+      result.~outcome();
+    const std::size_t log2_alignment = done >> alignment_shift & alignment_mask;
     frame_pool::deallocate(this, done >> size_shift, std::size_t{1} << log2_alignment);
   }
 };

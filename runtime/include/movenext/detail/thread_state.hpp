@@ -23,13 +23,13 @@ struct registration {
 
 struct thread_state {
   scheduler* context = nullptr;
-  ambient* locals = nullptr; // The async_local values in force; owns one reference.
+  scheduler* pumping = nullptr; // The event_loop that the thread is running.
+  ambient* locals = nullptr;    // The async_local values in force; owns one reference.
   registration* registering = nullptr;
   waiter* first_deferred = nullptr; // Resumptions put off because `depth` reached its limit.
   waiter* last_deferred = nullptr;
   unsigned depth = 0;            // Resumptions nested on this stack by completing tasks.
   bool locals_installed = false; // `locals` already belongs to the function about to resume.
-  bool must_not_block = false;   // The thread is pumping an event_loop.
 };
 
 MOVENEXT_SHARED inline thread_local thread_state this_thread;

@@ -7,6 +7,9 @@ namespace movenext::detail {
 
 // Lives in the awaiter, so waiting allocates nothing. It must stay in place until it is woken.
 struct waiter {
+  // A waiter that is its own continuation's argument runs only the runtime's bookkeeping.
+  bool is_relay() const noexcept { return resume.argument() == this; }
+
   continuation resume;
   union {
     scheduler* context; // Where to resume, or null for wherever it is woken.

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <movenext/detail/frame_pool.hpp>
+
+#include <cstddef>
+#include <new>
+
+namespace movenext::detail {
+
+// A base that makes `new` and `delete` use the frame pool. The derived class must hold a pointer.
+struct pooled {
+  static void* operator new(std::size_t size) {
+    return frame_pool::allocate(size, __STDCPP_DEFAULT_NEW_ALIGNMENT__);
+  }
+  static void operator delete(void* object, std::size_t size) noexcept {
+    frame_pool::deallocate(object, size, __STDCPP_DEFAULT_NEW_ALIGNMENT__);
+  }
+  static void* operator new(std::size_t size, std::align_val_t alignment) {
+    return ::operator new(size, alignment);
+  }
+  static void operator delete(void* object, std::align_val_t alignment) noexcept {
+    ::operator delete(object, alignment);
+  }
+};
+
+} // namespace movenext::detail

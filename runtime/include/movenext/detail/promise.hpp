@@ -1,0 +1,85 @@
+// The producing side of a task that no machine stands behind.
+#pragma once
+
+#include <movenext/task.hpp>
+
+#include <exception>
+#include <memory>
+#include <new>
+#include <utility>
+
+namespace movenext::detail {
+
+// Each way to finish empties the promise before it resumes anyone, who may then destroy it.
+template <class T> class promise {
+public:
+  promise() = default;
+  // Makes `consumer`, which must be empty, the task that this promise finishes.
+  explicit promise(task<T>& consumer)
+      : state_(::new (frame_pool::allocate(size, alignment)) shared_state<T>) {
+    task_access::local(consumer).set_elsewhere(state_);
+  }
+  promise(promise&& other) noexcept : state_(std::exchange(other.state_, nullptr)) {}
+  promise& operator=(promise&& other) noexcept {
+    std::swap(state_, other.state_);
+    return *this;
+  }
+  // A promise is dropped unfinished only when its task never reached the user.
+  ~promise() {
+    if (MOVENEXT_UNLIKELY(state_)) finish_empty();
+  }
+
+  explicit operator bool() const noexcept { return state_ != nullptr; }
+
+  void finish(outcome<T>& result, std::unique_ptr<fault_list> faults = nullptr) noexcept {
+    shared_state<T>* state = std::exchange(state_, nullptr);
+    const std::uintptr_t flags = faults ? shared_state_base::has_fault_list : 0;
+    if (faults) ::new (state->fault_list_address()) fault_list*(faults.release());
+    state->finish(result, size, alignment, flags);
+  }
+
+  template <class... From> void set_value(From&&... from) noexcept {
+    outcome<T> result;
+    result.try_set_value(std::forward<From>(from)...);
+    finish(result);
+  }
+
+  void set_error(std::exception_ptr error) noexcept {
+    outcome<T> result;
+    result.set_error(std::move(error));
+    finish(result);
+  }
+
+  // Ends the way that `finished` did.
+  void finish_as(task<T>& finished) noexcept {
+    std::unique_ptr<fault_list> faults = task_access::take_fault_list(finished);
+    finish(task_access::finished(finished), std::move(faults));
+  }
+
+  // Turns `consumer` back into an empty task. No other thread may have seen either.
+  void retract(task<T>& consumer) noexcept {
+    task_access::local(consumer).clear();
+    frame_pool::put_back(std::exchange(state_, nullptr), size, alignment);
+  }
+
+private:
+  static constexpr std::size_t alignment = alignof(shared_state<T>);
+  static constexpr std::size_t size = sizeof(shared_state<T>) + alignment; // With a fault_list*.
+
+  MOVENEXT_COLD void finish_empty() noexcept {
+    outcome<T> nothing;
+    finish(nothing);
+  }
+
+  shared_state<T>* state_ = nullptr;
+};
+
+// Deletes an operation and gives its promise, so that whatever it held is gone before anyone
+// resumes.
+template <class Operation> auto retire(Operation* operation) noexcept {
+  auto done = std::move(operation->done);
+  delete operation;
+  return done;
+}
+
+} // namespace movenext::detail

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <movenext/task.hpp>
+
+namespace movenext::detail {
+
+// A waiter through which the runtime itself watches a task: `Owner::on_wake()` does some brief
+// bookkeeping, on whichever thread finishes the task.
+template <class Owner> struct relay : waiter {
+  relay() noexcept : waiter{{&call, static_cast<waiter*>(this)}, {nullptr}} {}
+  relay(const relay&) = delete;
+  relay& operator=(const relay&) = delete;
+
+  // Returns false if the task has finished, in which case `on_wake` is not called.
+  template <class T> bool wait_for(task<T>& awaited, std::uintptr_t flags = 0) {
+    if (awaited.is_completed()) return false;
+    context = nullptr;
+    return task_access::local(awaited).state()->try_wait(*this, flags);
+  }
+
+private:
+  static void call(void* self) noexcept {
+    static_cast<Owner*>(static_cast<relay*>(static_cast<waiter*>(self)))->on_wake();
+  }
+};
+
+} // namespace movenext::detail

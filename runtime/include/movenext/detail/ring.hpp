@@ -1,0 +1,67 @@
+#pragma once
+
+#include <movenext/detail/config.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <new>
+#include <utility>
+
+namespace movenext::detail {
+
+// A first-in, first-out queue that allocates only to grow. A failed call leaves it as it was.
+template <class T> class ring {
+public:
+  ring() = default;
+  ring(const ring&) = delete;
+  ring& operator=(const ring&) = delete;
+  ~ring() {
+    while (!empty()) drop_front();
+    if (slots_) std::allocator<T>().deallocate(slots_, capacity_);
+  }
+
+  bool empty() const noexcept { return head_ == tail_; }
+  std::size_t size() const noexcept { return tail_ - head_; }
+  T& front() noexcept { return *slot(head_); }
+
+  template <class From> void push(From&& value) {
+    if (MOVENEXT_UNLIKELY(size() == capacity_)) grow();
+    ::new (static_cast<void*>(slot(tail_))) T(std::forward<From>(value));
+    ++tail_;
+  }
+
+  void drop_front() noexcept { slot(head_++)->~T(); }
+
+  T pop() {
+    T first(std::move(front()));
+    drop_front();
+    return first;
+  }
+
+  void swap(ring& other) noexcept {
+    std::swap(slots_, other.slots_);
+    std::swap(capacity_, other.capacity_);
+    std::swap(head_, other.head_);
+    std::swap(tail_, other.tail_);
+  }
+
+  // Doubles the capacity.
+  MOVENEXT_COLD void grow() {
+    ring larger;
+    larger.capacity_ = capacity_ ? 2 * capacity_ : 16;
+    larger.slots_ = std::allocator<T>().allocate(larger.capacity_);
+    for (; larger.tail_ != size(); ++larger.tail_)
+      ::new (static_cast<void*>(larger.slot(larger.tail_)))
+          T(std::move_if_noexcept(*slot(head_ + larger.tail_)));
+    swap(larger);
+  }
+
+private:
+  T* slot(std::size_t position) const noexcept { return slots_ + (position & (capacity_ - 1)); }
+
+  T* slots_ = nullptr;
+  std::size_t capacity_ = 0; // A power of two.
+  std::size_t head_ = 0, tail_ = 0;
+};
+
+} // namespace movenext::detail

@@ -1,0 +1,108 @@
+// What generated code uses where a template keeps the tool from knowing a type.
+#pragma once
+
+#include <movenext/awaitable.hpp>
+
+#include <cstddef>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+namespace movenext {
+
+// A probe repeats an `if constexpr` and returns `found<T>` from the branch that T belongs to.
+template <class T> using found = detail::type_tag<T>;
+
+// The type of a field whose branch is discarded.
+struct absent {};
+
+template <class Result>
+using probed = typename std::conditional_t<std::is_void_v<Result>, found<absent>, Result>::type;
+
+namespace detail {
+
+template <class T> using member_begin = decltype(std::declval<T&>().begin());
+template <class T> using member_end = decltype(std::declval<T&>().end());
+template <class T>
+inline constexpr bool has_range_members = is_valid<member_begin, T> && is_valid<member_end, T>;
+
+template <class T> using tuple_size_of = decltype(std::tuple_size<T>::value);
+
+namespace lookup {
+// These hide every other declaration, so that only argument-dependent lookup is left.
+void begin() = delete;
+void end() = delete;
+template <std::size_t> void get() = delete;
+
+template <class Range> auto begin_of(Range& range) {
+  if constexpr (std::is_array_v<Range>) return range + 0;
+  else if constexpr (has_range_members<Range>) return range.begin();
+  else return begin(range);
+}
+
+template <class Range> auto end_of(Range& range) {
+  if constexpr (std::is_array_v<Range>) return range + std::extent_v<Range>;
+  else if constexpr (has_range_members<Range>) return range.end();
+  else return end(range);
+}
+
+template <std::size_t Index, class T>
+auto get_of(T&& whole, int) -> decltype(std::forward<T>(whole).template get<Index>()) {
+  return std::forward<T>(whole).template get<Index>();
+}
+template <std::size_t Index, class T> decltype(auto) get_of(T&& whole, long) {
+  return get<Index>(std::forward<T>(whole));
+}
+} // namespace lookup
+
+template <std::size_t Count, class T> auto tie_members(T& whole) noexcept {
+  static_assert(Count <= 8, "in a template, a structured binding that lives across an await can "
+                            "name at most 8 members of a class");
+#define MOVENEXT_TIE(count, ...)                                                                   \
+  if constexpr (Count == (count)) {                                                                \
+    auto& [__VA_ARGS__] = whole;                                                                   \
+    return std::tie(__VA_ARGS__);                                                                  \
+  }
+  MOVENEXT_TIE(1, a)
+  MOVENEXT_TIE(2, a, b)
+  MOVENEXT_TIE(3, a, b, c)
+  MOVENEXT_TIE(4, a, b, c, d)
+  MOVENEXT_TIE(5, a, b, c, d, e)
+  MOVENEXT_TIE(6, a, b, c, d, e, f)
+  MOVENEXT_TIE(7, a, b, c, d, e, f, g)
+  MOVENEXT_TIE(8, a, b, c, d, e, f, g, h)
+#undef MOVENEXT_TIE
+}
+
+} // namespace detail
+
+// The ends of a range, found as a range-based `for` finds them.
+using detail::lookup::begin_of;
+using detail::lookup::end_of;
+
+// Element `Index` of a structured binding of `Count` names, whose hidden variable is a `Declared`.
+template <std::size_t Index, std::size_t Count, class Declared>
+decltype(auto) element(std::remove_reference_t<Declared>& whole) {
+  using whole_type = std::remove_reference_t<Declared>;
+  if constexpr (std::is_array_v<whole_type>) return (whole[Index]);
+  else if constexpr (detail::is_valid<detail::tuple_size_of, whole_type>)
+    return detail::lookup::get_of<Index>(static_cast<Declared&&>(whole), 0);
+  else return std::get<Index>(detail::tie_members<Count>(whole));
+}
+
+namespace detail {
+template <std::size_t Index, std::size_t Count, class Declared> auto element_type() {
+  using whole_type = std::remove_reference_t<Declared>;
+  if constexpr (is_valid<tuple_size_of, whole_type>)
+    return type_tag<std::tuple_element_t<Index, whole_type>>{};
+  else
+    return type_tag<std::remove_reference_t<decltype(element<Index, Count, Declared>(
+        std::declval<whole_type&>()))>>{};
+}
+} // namespace detail
+
+// What `decltype` says of that element's name.
+template <std::size_t Index, std::size_t Count, class Declared>
+using element_t = typename decltype(detail::element_type<Index, Count, Declared>())::type;
+
+} // namespace movenext

@@ -1,0 +1,72 @@
+// Keeping packs in a machine, and awaiting inside a pack expansion.
+#pragma once
+
+#include <movenext/storage.hpp>
+
+#include <cstddef>
+#include <tuple>
+#include <utility>
+
+namespace movenext {
+
+// Calls `body` with the elements of every tuple, which makes them packs again.
+template <class Body, class... Tuples> void expand(Body body, Tuples&... packs) {
+  const auto references = [](auto&... elements) { return std::tie(elements...); };
+  std::apply(body, std::tuple_cat(std::apply(references, packs)...));
+}
+
+namespace detail {
+struct cell_link {
+  cell_link* previous;
+  void (*destroy)(cell_link&);
+};
+} // namespace detail
+
+// Room for one element's temporary. `Anchor` names an expanded pack, in case T does not.
+template <class T, class Anchor> struct cell : detail::cell_link {
+  cell() noexcept {} // NOLINT(modernize-use-equals-default): the union would delete it.
+  cell(const cell&) = delete;
+  cell& operator=(const cell&) = delete;
+  ~cell() {} // NOLINT(modernize-use-equals-default): `built_elements` destroys the value.
+
+  T& operator*() noexcept { return value; }
+
+  union {
+    T value;
+  };
+};
+
+template <class Cell> using cell_type = decltype(std::remove_reference_t<Cell>::value);
+
+// The cells of an expansion that hold a value. They are destroyed newest first.
+class built_elements {
+public:
+  built_elements() = default;
+  built_elements(const built_elements&) = delete;
+  built_elements& operator=(const built_elements&) = delete;
+  ~built_elements() {
+    for (; newest_; newest_ = newest_->previous) newest_->destroy(*newest_);
+  }
+
+  template <class Cell> void push(Cell& built) noexcept {
+    built.previous = std::exchange(newest_, &built);
+    built.destroy = [](detail::cell_link& link) { detail::destroy(*static_cast<Cell&>(link)); };
+  }
+
+private:
+  detail::cell_link* newest_ = nullptr;
+};
+
+// Ties one element's step to the expanded pack, which the step itself may not mention.
+template <class Anchor, class Step> Step step(Step action) { return action; }
+
+// Runs the step of one element, and returns whether it returned true.
+template <class... Steps> bool for_element([[maybe_unused]] std::size_t index, Steps... steps) {
+  [[maybe_unused]] const auto run = [](auto& action) {
+    if constexpr (std::is_void_v<decltype(action())>) return action(), false;
+    else return action();
+  };
+  return ((index-- == 0 && run(steps)) || ...);
+}
+
+} // namespace movenext

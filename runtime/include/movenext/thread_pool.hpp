@@ -1,0 +1,202 @@
+#pragma once
+
+#include <movenext/detail/ambient.hpp>
+#include <movenext/detail/ring.hpp>
+#include <movenext/scheduler.hpp>
+
+#include <atomic>
+#include <condition_variable>
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <stdexcept>
+#include <thread>
+
+namespace movenext {
+
+// A work-stealing scheduler. Its threads have no context.
+//
+// A worker is busy, searching or asleep. A poster wakes a sleeper only if nobody is searching, and
+// a worker that stops searching looks at the queues once more. The queues' flags and both counts
+// are sequentially consistent, so one of the two always sees the other, and no wake-up is lost.
+class MOVENEXT_SHARED thread_pool : public scheduler {
+public:
+  explicit thread_pool(std::size_t threads = default_size())
+      : workers_(std::make_unique<worker[]>(threads)), size_(threads) {
+    if (threads == 0) detail::fail<std::invalid_argument>("a thread_pool needs a thread");
+    detail::rollback stop([this] { join(); });
+    for (; started_ < size_; ++started_)
+      workers_[started_].thread = std::thread([this, index = started_] { serve(index); });
+    stop.dismiss();
+  }
+  thread_pool(const thread_pool&) = delete;
+  thread_pool& operator=(const thread_pool&) = delete;
+
+  // Finishes the queued work, and whatever that posts.
+  ~thread_pool() override { join(); }
+
+  void post(continuation work) override {
+    if (member().pool == this) {
+      work_queue& own = workers_[member().index].queue;
+      {
+        const std::lock_guard<std::mutex> hold(own.lock);
+        own.push(work);
+      }
+      if (needs_waking()) lock_and_wake();
+    } else {
+      // All under the lock, because the work may lead another thread to destroy the pool.
+      const std::lock_guard<std::mutex> hold(shared_.lock);
+      shared_.push(work);
+      if (needs_waking()) wake_one();
+    }
+  }
+
+  std::size_t size() const noexcept { return size_; }
+  bool owns_this_thread() const noexcept { return member().pool == this; }
+
+private:
+  static constexpr unsigned search_rounds = 64;   // Before an idle worker goes to sleep.
+  static constexpr unsigned fairness_period = 32; // Jobs between looks at the shared queue.
+
+  struct alignas(64) work_queue {
+    work_queue() { items.grow(); }
+
+    // Needs the lock.
+    void push(continuation work) {
+      items.push(work);
+      if (items.size() == 1) occupied.store(true);
+    }
+
+    continuation try_pop() noexcept {
+      if (!occupied.load()) return {};
+      const std::lock_guard<std::mutex> hold(lock);
+      if (items.empty()) return {};
+      // Relaxed: a stale `true` costs only a look under the lock.
+      if (items.size() == 1) occupied.store(false, std::memory_order_relaxed);
+      return items.pop();
+    }
+
+    std::mutex lock;
+    detail::ring<continuation> items;
+    std::atomic<bool> occupied{false};
+  };
+  struct worker {
+    work_queue queue;
+    std::thread thread;
+  };
+  struct membership {
+    const thread_pool* pool;
+    std::size_t index;
+  };
+
+  static membership& member() noexcept {
+    static thread_local membership instance{};
+    return instance;
+  }
+
+  static std::size_t default_size() noexcept {
+    const unsigned cores = std::thread::hardware_concurrency();
+    return cores < 2 ? 2 : cores;
+  }
+
+  void serve(std::size_t index) noexcept {
+    member() = {this, index};
+    for (unsigned served = 1;; ++served) {
+      continuation work = served % fairness_period == 0 ? shared_.try_pop() : continuation{};
+      if (!work) work = take(index);
+      if (!work) work = search(index);
+      if (!work) return;
+      work();
+      detail::install(nullptr);
+    }
+  }
+
+  continuation take(std::size_t index) noexcept {
+    continuation work = workers_[index].queue.try_pop();
+    if (!work) work = shared_.try_pop();
+    for (std::size_t step = 1; !work && step < size_; ++step)
+      work = workers_[(index + step) % size_].queue.try_pop();
+    return work;
+  }
+
+  // Gives nothing once the pool has ended.
+  continuation search(std::size_t index) noexcept {
+    ++searching_;
+    do {
+      for (unsigned round = 0; round < search_rounds; ++round) {
+        if (const continuation work = take(index)) {
+          --searching_;
+          if (needs_waking() && has_work()) lock_and_wake();
+          return work;
+        }
+        std::this_thread::yield();
+      }
+    } while (sleep());
+    return {};
+  }
+
+  // Returns true to search again, and false once the pool has ended.
+  bool sleep() noexcept {
+    std::unique_lock<std::mutex> hold(shared_.lock);
+    ++asleep_;
+    --searching_;
+    if (has_work()) {
+      ++searching_;
+      --asleep_;
+      return true;
+    }
+    if (has_ended()) changed_.notify_all();
+    changed_.wait(hold, [this] { return wake_ups_ > 0 || has_ended(); });
+    if (wake_ups_ == 0) return false;
+    --wake_ups_;
+    return true;
+  }
+
+  bool has_work() const noexcept {
+    for (std::size_t index = 0; index < size_; ++index)
+      if (workers_[index].queue.occupied.load()) return true;
+    return shared_.occupied.load();
+  }
+
+  bool needs_waking() const noexcept { return searching_ == 0 && asleep_ > 0; }
+
+  // These two need the shared queue's lock.
+  bool has_ended() const noexcept { return stopping_ && asleep_ == started_; }
+  void wake_one() noexcept {
+    ++searching_;
+    --asleep_;
+    ++wake_ups_;
+    changed_.notify_one();
+  }
+
+  void lock_and_wake() noexcept {
+    const std::lock_guard<std::mutex> hold(shared_.lock);
+    if (needs_waking()) wake_one();
+  }
+
+  void join() noexcept {
+    {
+      const std::lock_guard<std::mutex> hold(shared_.lock);
+      stopping_ = true;
+    }
+    changed_.notify_all();
+    for (std::size_t index = 0; index < started_; ++index) workers_[index].thread.join();
+  }
+
+  work_queue shared_; // Takes the work of other threads. Its lock also guards sleeping.
+  std::unique_ptr<worker[]> workers_;
+  std::size_t size_;
+  std::size_t started_ = 0;
+  std::atomic<std::size_t> searching_{0}, asleep_{0};
+  std::size_t wake_ups_ = 0;
+  bool stopping_ = false;
+  std::condition_variable changed_;
+};
+
+// Starts on first use, with a thread per core. It is never destroyed, so exit does not wait for it.
+MOVENEXT_SHARED inline thread_pool& default_pool() {
+  static auto* const instance = new thread_pool;
+  return *instance;
+}
+
+} // namespace movenext
