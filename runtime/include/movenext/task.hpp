@@ -67,12 +67,8 @@ public:
 
   // Every fault of a finished task, without cancellations.
   std::vector<std::exception_ptr> exceptions() {
-    std::vector<std::exception_ptr> all;
-    if (status() != task_status::faulted) return all;
-    if (detail::fault_list** several = faults(); several && *several)
-      all = **several;
-    else
-      all.push_back(finished().peek_error());
+    if (status() != task_status::faulted) return {};
+    std::vector<std::exception_ptr> all = peek_faults();
     finished().observe_error();
     return all;
   }
@@ -104,6 +100,10 @@ private:
   }
 
   detail::fault_list** faults() noexcept { return is_shared() ? shared().faults() : nullptr; }
+  detail::fault_list peek_faults() {
+    detail::fault_list** several = faults();
+    return several && *several ? **several : detail::fault_list{finished().peek_error()};
+  }
 
   MOVENEXT_INLINE void drop(detail::on_fault policy) noexcept {
     if (is_shared()) shared().release(policy);
@@ -123,6 +123,12 @@ struct task_access {
   template <class T> static outcome<T>& finished(task<T>& of) noexcept { return of.finished(); }
   template <class T> static void drop(task<T>& of, on_fault policy) noexcept { of.drop(policy); }
 
+  // Returns false if the task has finished, in which case `node` is not woken.
+  template <class T> static bool try_wait(task<T>& on, waiter& node, std::uintptr_t flags = 0) {
+    return !on.is_completed() && on.shared().try_wait(node, flags);
+  }
+
+  template <class T> static fault_list peek_faults(task<T>& of) { return of.peek_faults(); }
   template <class T> static std::unique_ptr<fault_list> take_fault_list(task<T>& of) noexcept {
     fault_list** several = of.faults();
     return std::unique_ptr<fault_list>(several ? std::exchange(*several, nullptr) : nullptr);

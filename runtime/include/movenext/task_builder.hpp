@@ -12,16 +12,23 @@ template <class T> struct task_builder : basic_builder<T> {
   // so the result goes straight into the task, with no atomic operation.
   template <class Make> MOVENEXT_INLINE static task<T> start(Make make) {
     using machine_type = decltype(make());
-    using frame_type = detail::task_frame<T, machine_type>;
-    detail::shared_state<T>* frame = frame_type::create(make);
+    return launch<machine_type>(detail::task_frame<T, machine_type>::create(make));
+  }
 
+  // `JustMade` says that the frame was allocated by this thread, in this call.
+  template <class Machine, bool JustMade = true>
+  MOVENEXT_INLINE static task<T> launch(detail::shared_state<T>* frame) {
+    using frame_type = detail::task_frame<T, Machine>;
     task<T> started;
     const detail::ambient_scope caller;
     turn<T> first{{{&detail::resume<frame_type>, frame}}, detail::task_access::local(started)};
     frame_type::machine(frame).move_next(first);
     if (MOVENEXT_LIKELY(!first.suspending)) {
-      frame_type::machine(frame).~machine_type();
-      detail::frame_pool::put_back(frame, frame_type::size, frame_type::alignment);
+      frame_type::machine(frame).~Machine();
+      if constexpr (JustMade)
+        detail::frame_pool::put_back(frame, frame_type::size, frame_type::alignment);
+      else
+        detail::frame_pool::deallocate(frame, frame_type::size, frame_type::alignment);
     } else {
       first.result.set_elsewhere(frame);
       if (MOVENEXT_UNLIKELY(first.again)) go_on(first.resume);

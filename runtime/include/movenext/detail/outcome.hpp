@@ -111,6 +111,13 @@ public:
     return error_;
   }
 
+  // Leaves the outcome empty.
+  std::exception_ptr take_error() noexcept {
+    std::exception_ptr error = std::move(error_);
+    kind_ = holds::nothing;
+    return error;
+  }
+
   MOVENEXT_INLINE decltype(auto) get() { return checked().get(); }
   MOVENEXT_INLINE T take() { return checked().take(); }
 

@@ -13,9 +13,8 @@ template <class Owner> struct relay : waiter {
 
   // Returns false if the task has finished, in which case `on_wake` is not called.
   template <class T> bool wait_for(task<T>& awaited, std::uintptr_t flags = 0) {
-    if (awaited.is_completed()) return false;
     context = nullptr;
-    return task_access::local(awaited).state()->try_wait(*this, flags);
+    return task_access::try_wait(awaited, *this, flags);
   }
 
 private:

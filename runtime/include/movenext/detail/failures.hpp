@@ -1,0 +1,61 @@
+#pragma once
+
+#include <movenext/detail/promise.hpp>
+
+#include <exception>
+#include <memory>
+#include <utility>
+
+namespace movenext::detail {
+
+// What went wrong in several tasks that end as one. A fault beats a cancellation.
+class failures {
+public:
+  bool any() const noexcept { return failed_; }
+  bool has_fault() const noexcept { return faulted_; }
+
+  // Takes over the exceptions of a finished task.
+  template <class T> void collect(task<T>& finished) noexcept {
+    outcome<T>& result = task_access::finished(finished);
+    if (MOVENEXT_LIKELY(!result.has_error())) return;
+    if (const std::unique_ptr<fault_list> several = task_access::take_fault_list(finished))
+      for (const std::exception_ptr& fault : *several) add(fault);
+    else
+      add(result.peek_error());
+    result.take_error();
+  }
+
+  MOVENEXT_COLD void add(const std::exception_ptr& error) noexcept {
+    failed_ = true;
+    if (is_cancellation(error)) {
+      if (!first_) first_ = error;
+    } else if (!std::exchange(faulted_, true)) {
+      first_ = error;
+    } else {
+      MOVENEXT_TRY {
+        if (!all_) all_ = std::make_unique<fault_list>(1, first_);
+        all_->push_back(error);
+      }
+      MOVENEXT_CATCH_ALL { report_unobserved(error); }
+    }
+  }
+
+  // For faults that nobody will ask for.
+  void report() noexcept {
+    if (faulted_) report_dropped(first_, holds::error, all_.release(), on_fault::unobserved);
+  }
+
+  // Needs `any()`.
+  template <class T> void deliver(promise<T> done) && noexcept {
+    outcome<T> result;
+    result.set_error(std::move(first_));
+    done.finish(result, std::move(all_));
+  }
+
+private:
+  std::exception_ptr first_;
+  std::unique_ptr<fault_list> all_; // Only with more than one fault.
+  bool failed_ = false, faulted_ = false;
+};
+
+} // namespace movenext::detail

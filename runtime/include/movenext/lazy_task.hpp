@@ -1,0 +1,89 @@
+#pragma once
+
+#include <movenext/task_builder.hpp>
+
+#include <stdexcept>
+#include <type_traits>
+#include <utility>
+
+namespace movenext {
+
+template <class T> struct lazy_task_builder;
+
+// A call of an async function that has not begun. It starts when it is awaited, or on `start()`.
+// Dropping it before then only destroys the arguments.
+template <class T = void> class [[nodiscard]] lazy_task {
+public:
+  using value_type = T;
+
+  // An empty task, like one that was moved from.
+  lazy_task() = default;
+  lazy_task(lazy_task&& other) noexcept
+      : frame_(std::exchange(other.frame_, nullptr)), actions_(other.actions_),
+        started_(std::move(other.started_)) {}
+  lazy_task& operator=(lazy_task&& other) noexcept {
+    lazy_task incoming(std::move(other));
+    std::swap(frame_, incoming.frame_);
+    std::swap(actions_, incoming.actions_);
+    started_ = std::move(incoming.started_);
+    return *this;
+  }
+  ~lazy_task() {
+    if (frame_) actions_->discard(frame_);
+  }
+
+  // Consumes the lazy task, and runs the function up to its first pause.
+  task<T> start() {
+    detail::task_access::require_unawaited(started());
+    return std::move(started_);
+  }
+
+  detail::configured_awaiter<task<T>&, T> get_awaiter() & { return {started(), true}; }
+  detail::configured_awaiter<task<T>, T> get_awaiter() && { return {start(), true}; }
+
+private:
+  friend lazy_task_builder<T>;
+
+  struct actions {
+    task<T> (*launch)(detail::shared_state<T>*);
+    void (*discard)(detail::shared_state<T>*) noexcept;
+  };
+
+  lazy_task(detail::shared_state<T>* frame, const actions& machine_actions) noexcept
+      : frame_(frame), actions_(&machine_actions) {}
+
+  task<T>& started() {
+    if (frame_) started_ = actions_->launch(std::exchange(frame_, nullptr));
+    return started_;
+  }
+
+  detail::shared_state<T>* frame_ = nullptr;
+  const actions* actions_ = nullptr;
+  task<T> started_;
+};
+
+template <class T> struct lazy_task_builder : basic_builder<T> {
+  template <class Make> static lazy_task<T> start(Make make) {
+    using machine_type = decltype(make());
+    static constexpr
+        typename lazy_task<T>::actions actions{&launch<machine_type>, &discard<machine_type>};
+    return {detail::task_frame<T, machine_type>::create(make), actions};
+  }
+
+private:
+  template <class Machine> static task<T> launch(detail::shared_state<T>* frame) {
+    return task_builder<T>::template launch<Machine, false>(frame);
+  }
+
+  template <class Machine> static void discard(detail::shared_state<T>* frame) noexcept {
+    using frame_type = detail::task_frame<T, Machine>;
+    frame_type::machine(frame).~Machine();
+    detail::frame_pool::deallocate(frame, frame_type::size, frame_type::alignment);
+  }
+};
+
+template <class T> struct builder_traits<lazy_task<T>> {
+  using builder = lazy_task_builder<T>;
+};
+
+} // namespace movenext

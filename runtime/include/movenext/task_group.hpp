@@ -1,0 +1,100 @@
+#pragma once
+
+#include <movenext/cancellation_source.hpp>
+#include <movenext/detail/failures.hpp>
+#include <movenext/detail/pooled.hpp>
+#include <movenext/detail/relay.hpp>
+#include <movenext/ready.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <stdexcept>
+#include <utility>
+
+namespace movenext {
+
+// A set of running tasks that may grow while it is awaited. Each is freed as it ends, and the first
+// fault cancels the group's token. Destroying the group neither cancels nor waits.
+class task_group {
+public:
+  task_group() = default;
+  // A group whose token is also cancelled when `parent` is.
+  explicit task_group(const cancellation_token& parent)
+      : state_(std::make_shared<state>(cancellation_source::linked(parent))) {}
+  task_group(const task_group&) = delete;
+  task_group& operator=(const task_group&) = delete;
+
+  // The task's value, if it has one, is discarded.
+  template <class T> void add(task<T>&& started) {
+    detail::task_access::require_unawaited(started);
+    auto* added = new member<T>(state_, started);
+    {
+      const std::lock_guard<std::mutex> hold(state_->lock);
+      ++state_->running;
+    }
+    if (!added->wait_for(added->watched)) added->on_wake();
+  }
+
+  cancellation_token token() const noexcept { return state_->source.token(); }
+  void cancel() const { state_->source.cancel(); }
+
+  // Finishes when no task is running, with the faults since the last join. A task that ends
+  // cancelled is not a fault.
+  task<> join() {
+    task<> joined;
+    std::unique_lock<std::mutex> hold(state_->lock);
+    if (state_->joiner) detail::fail<std::logic_error>("the task_group is already being joined");
+    state_->joiner = detail::promise<void>(joined);
+    state_->release_joiner_if_idle(hold);
+    return joined;
+  }
+
+private:
+  struct state {
+    explicit state(const cancellation_source& canceller) : source(canceller) {}
+    ~state() { failed.report(); }
+
+    void release_joiner_if_idle(std::unique_lock<std::mutex>& hold) noexcept {
+      if (running > 0 || !joiner) return;
+      detail::promise<void> done = std::move(joiner);
+      detail::failures found = std::exchange(failed, {});
+      hold.unlock();
+      if (found.has_fault()) return std::move(found).deliver(std::move(done));
+      done.set_value();
+    }
+
+    cancellation_source source;
+    std::mutex lock;
+    std::size_t running = 0;
+    detail::failures failed;
+    detail::promise<void> joiner;
+  };
+
+  template <class T> struct member : detail::relay<member<T>>, detail::pooled {
+    member(std::shared_ptr<state> group, task<T>& started) noexcept
+        : owner(std::move(group)), watched(std::move(started)) {}
+
+    void on_wake() noexcept {
+      const std::shared_ptr<state> group = std::move(owner);
+      if (watched.status() == task_status::faulted) {
+        {
+          const std::lock_guard<std::mutex> hold(group->lock);
+          group->failed.collect(watched);
+        }
+        detail::cancel_and_report(*detail::token_access::state(group->source.token()));
+      }
+      delete this;
+      std::unique_lock<std::mutex> hold(group->lock);
+      --group->running;
+      group->release_joiner_if_idle(hold);
+    }
+
+    std::shared_ptr<state> owner;
+    task<T> watched;
+  };
+
+  std::shared_ptr<state> state_ = std::make_shared<state>(cancellation_source());
+};
+
+} // namespace movenext
