@@ -1,0 +1,124 @@
+#include "support.hpp"
+
+#if defined(TEST_BOOST_ASIO)
+#include <boost/asio.hpp>
+namespace net = boost::asio;
+using net_error = boost::system::system_error;
+#else
+#include <asio.hpp>
+namespace net = asio;
+using net_error = std::system_error;
+#endif
+
+#include <movenext/asio.hpp>
+
+namespace testing_support {
+
+struct Asio : testing::Test {
+  Asio() { net::local::connect_pair(near, far); }
+
+  net::io_context io;
+  net::local::stream_protocol::socket near{io}, far{io};
+  char data[4] = {};
+};
+
+TEST_F(Asio, OperationsGiveTasksOfTheirResults) {
+  task<std::size_t> read = net::async_read(near, net::buffer(data), use_task);
+  task<std::size_t> written = net::async_write(far, net::buffer("abc"), use_task);
+  task<> posted = net::post(io, use_task);
+  io.run();
+  EXPECT_EQ(read.get() + written.get(), 8U);
+  EXPECT_STREQ(data, "abc");
+  EXPECT_TRUE(posted.is_completed());
+}
+
+TEST_F(Asio, AnErrorCodeIsThrown) {
+  task<std::size_t> read = near.async_read_some(net::buffer(data), use_task);
+  far.close();
+  io.run();
+  try {
+    read.get();
+    ADD_FAILURE();
+  } catch (const net_error& error) {
+    EXPECT_EQ(error.code(), net::error::eof);
+  }
+}
+
+TEST_F(Asio, DestroyingTheContextBreaksPendingOperations) {
+  task<> waiting;
+  {
+    net::io_context other;
+    waiting = net::post(other, use_task);
+  }
+  EXPECT_THROW(waiting.get(), broken_promise);
+}
+
+TEST_F(Asio, TheSchedulerIsTheContextOfItsContinuations) {
+  asio_scheduler context(net::make_strand(io));
+  auto busy = net::make_work_guard(io);
+  int resumed = 0;
+  const auto check = [&] {
+    EXPECT_EQ(scheduler::current(), &context);
+    EXPECT_TRUE(io.get_executor().running_in_this_thread());
+    if (++resumed == 4) busy.reset();
+  };
+  task<> done = run(context, [&] {
+    return await_each(
+        4, [&](int step) { return step % 2 ? delay(1ms) : net::post(io, use_task); }, check);
+  });
+  io.run();
+  EXPECT_EQ(done.status(), task_status::completed);
+  EXPECT_EQ(scheduler::current(), nullptr);
+}
+
+TEST_F(Asio, TheSchedulerMayBeDestroyedBeforeItsIoContext) {
+  task<> orphan;
+  {
+    net::io_context other;
+    asio_scheduler context(other.get_executor());
+    const scheduler_scope scope(context);
+    orphan = await_once([&] { return net::post(other, use_task); });
+  }
+  EXPECT_FALSE(orphan.is_completed());
+}
+
+#if !defined(TEST_BOOST_ASIO) || BOOST_ASIO_VERSION >= 101900
+TEST_F(Asio, ATokenCancelsOneOperationFromAnotherThread) {
+  const cancellation_source source;
+  net::steady_timer timer(io, 1h);
+  task<> waited = timer.async_wait(use_task(source.token()));
+  task<std::size_t> canceled = net::async_read(near, net::buffer(data), use_task(source.token()));
+  task<std::size_t> other = canceled.then([&](task<std::size_t> first) {
+    EXPECT_EQ(first.status(), task_status::canceled);
+    far.send(net::buffer("abc"));
+    return near.async_read_some(net::buffer(data), use_task);
+  });
+  source.cancel_after(1ms);
+  io.run();
+  EXPECT_EQ(waited.status(), task_status::canceled);
+  EXPECT_EQ(other.get(), 4U);
+  EXPECT_EQ(timer.async_wait(use_task(source.token())).status(), task_status::canceled);
+}
+
+TEST_F(Asio, ASignalThatArrivesAfterTheOperationIsIgnored) {
+  const cancellation_source source;
+  auto timer = std::make_unique<net::steady_timer>(io, 0s);
+  task<> waited = timer->async_wait(use_task(source.token())).then([&](task<> finished) {
+    timer.reset();
+    source.cancel();
+    finished.get();
+  });
+  io.run();
+  EXPECT_EQ(waited.status(), task_status::completed);
+}
+
+TEST_F(Asio, AnAbortThatTheTokenDidNotCauseIsAnError) {
+  net::steady_timer timer(io, 1h);
+  task<> waited = timer.async_wait(use_task(cancellation_source().token()));
+  timer.cancel();
+  io.run();
+  EXPECT_THROW(waited.get(), net_error);
+}
+#endif
+
+} // namespace testing_support

@@ -1,0 +1,107 @@
+#include "support.hpp"
+
+namespace testing_support {
+namespace {
+
+// Lets a test decide when each of a producer's pauses ends.
+struct producer_steps {
+  stream<int> start(int count) {
+    return count_to(count, [this](int step) {
+      reached.push_back(step);
+      current = task_source<>();
+      return current.get_task();
+    });
+  }
+
+  ints reached;
+  task_source<> current;
+};
+
+} // namespace
+
+TEST(Stream, RunsOnlyInsideNext) {
+  ints reached;
+  stream<int> numbers = count_to(2, [&](int step) {
+    reached.push_back(step);
+    return completed_task();
+  });
+  EXPECT_EQ(reached, ints{});
+  EXPECT_EQ(numbers.next().get(), 0);
+  EXPECT_EQ(reached, ints{0});
+  EXPECT_EQ(numbers.next().get(), 1);
+  EXPECT_EQ(numbers.next().get(), std::nullopt);
+  EXPECT_EQ(numbers.next().get(), std::nullopt);
+  EXPECT_EQ(reached, (ints{0, 1, -1}));
+}
+
+TEST(Stream, DeliversAfterAPauseAndRefusesAnOverlappingNext) {
+  producer_steps steps;
+  stream<int> numbers = steps.start(3);
+  auto first = numbers.next();
+  EXPECT_THROW(numbers.next().forget(), std::logic_error);
+  steps.current.set_result();
+  EXPECT_EQ(first.get(), 0);
+  auto second = numbers.next();
+  steps.current.set_exception(fault("boom"));
+  EXPECT_EQ(thrown_by(second), "boom");
+  EXPECT_EQ(numbers.next().get(), std::nullopt);
+}
+
+TEST(Stream, CloseEndsThePendingEmitAndWaitsForCleanup) {
+  producer_steps steps;
+  stream<int> numbers = steps.start(3);
+  auto first = numbers.next();
+  steps.current.set_result();
+  task<> closed = numbers.close();
+  EXPECT_EQ(steps.reached, (ints{0, -1}));
+  EXPECT_FALSE(closed.is_completed());
+  steps.current.set_exception(fault("cleanup"));
+  EXPECT_EQ(thrown_by(closed), "cleanup");
+  EXPECT_EQ(numbers.next().get(), std::nullopt);
+}
+
+TEST(Stream, DroppedDuringNextDeliversThatItemAndCleansUpDetached) {
+  unobserved_log log;
+  producer_steps steps;
+  auto first = steps.start(3).next();
+  steps.current.set_result();
+  EXPECT_EQ(first.get(), 0);
+  EXPECT_EQ(steps.reached, (ints{0, -1}));
+  steps.current.set_exception(fault("cleanup"));
+  EXPECT_EQ(log.messages(), strings{"cleanup"});
+}
+
+TEST(Stream, DroppedUnstartedOnlyDestroysItsArguments) {
+  const auto calls = std::make_shared<int>(0);
+  stream<int> numbers = count_to(1, [calls](int) {
+    ++*calls;
+    return completed_task();
+  });
+  {
+    const stream<int> moved = std::move(numbers);
+  }
+  EXPECT_THROW(numbers.next().forget(), std::logic_error);
+  EXPECT_EQ(calls.use_count(), 1);
+  EXPECT_EQ(*calls, 0);
+}
+
+TEST(Stream, KeepsItsAsyncLocalsApartFromTheConsumers) {
+  async_local<int> local;
+  ints seen;
+  {
+    stream<int> numbers = count_to(3, [&](int) {
+      seen.push_back(local.get());
+      local.set(local.get() + 1);
+      return completed_task();
+    });
+    EXPECT_EQ(numbers.next().get(), 0);
+    EXPECT_EQ(local.get(), 0);
+    local.set(50);
+    EXPECT_EQ(numbers.next().get(), 1);
+  }
+  EXPECT_EQ(local.get(), 50);
+  EXPECT_EQ(seen, (ints{0, 1, 2}));
+  local.reset();
+}
+
+} // namespace testing_support
