@@ -71,6 +71,21 @@ TEST_F(Asio, TheSchedulerIsTheContextOfItsContinuations) {
   EXPECT_EQ(scheduler::current(), nullptr);
 }
 
+TEST_F(Asio, ACompletionIsPostedOnlyIfItIsNotOnTheSchedulersExecutor) {
+  const auto handlers_run = [&](scheduler& context) {
+    task<> done = run(context, [&] {
+      return await_once([&] { return net::post(io, use_task); },
+                        [&] { EXPECT_EQ(scheduler::current(), &context); });
+    });
+    io.restart();
+    return io.run();
+  };
+  asio_scheduler same(io.get_executor());
+  EXPECT_EQ(handlers_run(same), 2U);
+  asio_scheduler strand(net::make_strand(io));
+  EXPECT_EQ(handlers_run(strand), 3U);
+}
+
 TEST_F(Asio, TheSchedulerMayBeDestroyedBeforeItsIoContext) {
   task<> orphan;
   {

@@ -24,6 +24,19 @@ TEST(Context, AnAwaitResumesOnItUnlessConfiguredNotTo) {
   EXPECT_TRUE(captured.is_completed());
 }
 
+TEST(Context, AllowsBlockingUnlessItForbidsIt) {
+  manual_scheduler context;
+  const task_source<> source;
+  const task<> unfinished = source.get_task();
+  {
+    const scheduler_scope strict(context, forbid_blocking);
+    EXPECT_THROW(unfinished.get(), deadlock_error);
+  }
+  const scheduler_scope lenient(context);
+  run([&] { source.set_result(); }).get();
+  unfinished.get();
+}
+
 TEST(EventLoop, BringsAFunctionBackFromThePool) {
   event_loop loop;
   const std::thread::id caller = std::this_thread::get_id();
@@ -106,6 +119,20 @@ TEST(ThreadPool, TheDestructorFinishesQueuedWorkAndWhatItPosts) {
   }
   EXPECT_EQ(count, 500);
   EXPECT_THROW(thread_pool(0), std::invalid_argument);
+}
+
+TEST(ThreadPool, MayBeDestroyedOnItsOwnThread) {
+  for (const std::size_t threads : {1U, 3U}) {
+    auto pool = std::make_unique<thread_pool>(threads);
+    std::atomic<int> count{0};
+    await_once([&] { return switch_to(*pool); },
+               [&] {
+                 for (int index = 0; index < 100; ++index) run(*pool, [&] { ++count; }).forget();
+                 pool.reset();
+                 EXPECT_EQ(count, 100);
+               })
+        .get();
+  }
 }
 
 TEST(ThreadPool, StealsFromABlockedWorker) {

@@ -78,15 +78,23 @@ private:
   struct any_executor {
     virtual ~any_executor() = default;
     virtual void post(job&& work) = 0;
+    virtual bool is_running_here() const noexcept = 0;
   };
   template <class Executor> struct holder final : any_executor {
     explicit holder(Executor&& from) : executor(std::move(from)) {}
     void post(job&& work) override { detail::post_to(executor, std::move(work)); }
+    bool is_running_here() const noexcept override {
+      if constexpr (detail::is_valid<detail::running_test, Executor>)
+        return executor.running_in_this_thread();
+      else
+        return false;
+    }
 
     Executor executor;
   };
 
   scheduler* counterpart() noexcept override { return &stand_in_; }
+  bool is_running_here() const noexcept override { return executor_->is_running_here(); }
 
   std::unique_ptr<any_executor> executor_;
   detail::stand_in& stand_in_;

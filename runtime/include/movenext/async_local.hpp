@@ -31,12 +31,15 @@ struct MOVENEXT_SHARED local_values final : ambient {
     return nullptr;
   }
 
-  // Puts a changed copy of the current set in force. A null value removes the key.
-  static void assign(key_type key, std::shared_ptr<const void> value) {
-    static thread_local const struct release_at_exit {
-      ~release_at_exit() { install(nullptr); }
-    } cleanup;
+  static void release_at_thread_exit() noexcept {
+    static thread_local const struct releaser {
+      ~releaser() { install(nullptr); }
+    } instance;
+  }
 
+  // Puts a changed copy of the current set in force. A null value removes the key.
+  template <class T> static void assign(key_type key, std::shared_ptr<T> value) {
+    release_at_thread_exit();
     auto changed = std::make_unique<local_values>();
     if (const auto* current = static_cast<const local_values*>(this_thread.locals))
       for (const entry& known : current->entries)
@@ -66,7 +69,7 @@ public:
   }
 
   void set(T value) { detail::local_values::assign(key_, std::make_shared<T>(std::move(value))); }
-  void reset() { detail::local_values::assign(key_, nullptr); }
+  void reset() { detail::local_values::assign<T>(key_, nullptr); }
 
 private:
   detail::local_values::key_type key_ = detail::local_values::new_key();

@@ -82,7 +82,7 @@ private:
     std::shared_ptr<countdown> pending;
   };
 
-  void follow(const cancellation_token& token) {
+  template <class Token> void follow(const Token& token) {
     state_->links.push_back(token.on_cancel([target = std::weak_ptr<state>(state_)] {
       if (const auto alive = target.lock()) alive->cancel();
     }));

@@ -19,7 +19,7 @@ struct MOVENEXT_SHARED operation_canceled : std::runtime_error {
 
 struct MOVENEXT_SHARED deadlock_error : std::logic_error {
   deadlock_error()
-      : std::logic_error("blocking on an unfinished task would stall this thread's event_loop") {}
+      : std::logic_error("blocking on an unfinished task would stall this thread's loop") {}
 };
 
 struct MOVENEXT_SHARED broken_promise : std::logic_error {

@@ -63,12 +63,11 @@ private:
         detail::fail<std::logic_error>("the event_loop is already running on another thread");
       ++loop.sessions_;
       loop.runner_ = std::this_thread::get_id();
-      outer_ = std::exchange(detail::this_thread.pumping, &loop);
+      detail::this_thread.pumping = &loop; // Until `context_` ends.
     }
     session(const session&) = delete;
     session& operator=(const session&) = delete;
     ~session() {
-      detail::this_thread.pumping = outer_;
       const std::lock_guard<std::mutex> hold(loop_.lock_);
       --loop_.sessions_;
     }
@@ -76,7 +75,6 @@ private:
   private:
     event_loop& loop_;
     scheduler_scope context_;
-    scheduler* outer_ = nullptr;
   };
 
   scheduler* counterpart() noexcept override { return stand_in_; }

@@ -6,12 +6,12 @@
 #include <movenext/detail/pooled.hpp>
 
 #include <cstddef>
-#include <iterator>
 #include <memory>
 #include <mutex>
 #include <stdexcept>
 #include <type_traits>
 #include <utility>
+#include <vector> // Declares std::begin and std::end, and is much lighter than <iterator>.
 
 namespace movenext {
 namespace detail {

@@ -75,8 +75,7 @@ private:
 template <class T = void> class [[nodiscard]] shared_task {
 public:
   using value_type = T;
-  using reference =
-      std::conditional_t<std::is_void_v<T>, void, std::add_lvalue_reference_t<const T>>;
+  using reference = typename detail::const_view<T>::type;
 
   // An empty task, like one that was moved from.
   shared_task() = default;

@@ -16,6 +16,10 @@ enum class task_status : unsigned char { running, completed, faulted, canceled }
 
 namespace detail {
 struct task_access;
+
+template <class T> struct const_view : type_tag<const T&> {};
+template <> struct const_view<void> : type_tag<void> {};
+
 template <class Operand, class T> class configured_awaiter;
 } // namespace detail
 
@@ -60,13 +64,17 @@ public:
     wait();
     return finished().get();
   }
+  typename detail::const_view<T>::type get() const& {
+    wait();
+    return finished().get();
+  }
   T get() && {
     wait();
     return finished().take();
   }
 
   // Every fault of a finished task, without cancellations.
-  std::vector<std::exception_ptr> exceptions() {
+  std::vector<std::exception_ptr> exceptions() const {
     if (status() != task_status::faulted) return {};
     std::vector<std::exception_ptr> all = peek_faults();
     finished().observe_error();
@@ -95,12 +103,12 @@ private:
   detail::shared_state<T>& shared() const noexcept {
     return static_cast<detail::shared_state<T>&>(*local_.state());
   }
-  MOVENEXT_INLINE detail::outcome<T>& finished() noexcept {
+  MOVENEXT_INLINE detail::outcome<T>& finished() const noexcept {
     return is_shared() ? shared().result : local_;
   }
 
-  detail::fault_list** faults() noexcept { return is_shared() ? shared().faults() : nullptr; }
-  detail::fault_list peek_faults() {
+  detail::fault_list** faults() const noexcept { return is_shared() ? shared().faults() : nullptr; }
+  detail::fault_list peek_faults() const {
     detail::fault_list** several = faults();
     return several && *several ? **several : detail::fault_list{finished().peek_error()};
   }
@@ -112,7 +120,7 @@ private:
     local_.clear();
   }
 
-  detail::outcome<T> local_;
+  mutable detail::outcome<T> local_; // Looking at a fault marks it as seen.
 };
 
 namespace detail {

@@ -15,6 +15,14 @@ template <class T> struct task_builder : basic_builder<T> {
     return launch<machine_type>(detail::task_frame<T, machine_type>::create(make));
   }
 
+  // For a builder that keeps state: first calls `prepare(builder)`, which must not throw.
+  template <class Make, class Prepare> static task<T> start(Make make, Prepare prepare) {
+    using frame_type = detail::task_frame<T, decltype(make())>;
+    detail::shared_state<T>* frame = frame_type::create(make);
+    [&]() noexcept { prepare(frame_type::machine(frame).builder); }();
+    return launch<decltype(make())>(frame);
+  }
+
   // `JustMade` says that the frame was allocated by this thread, in this call.
   template <class Machine, bool JustMade = true>
   MOVENEXT_INLINE static task<T> launch(detail::shared_state<T>* frame) {

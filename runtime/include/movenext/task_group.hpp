@@ -18,7 +18,7 @@ namespace movenext {
 // fault cancels the group's token. Destroying the group neither cancels nor waits.
 class task_group {
 public:
-  task_group() = default;
+  task_group() : task_group(cancellation_token()) {}
   // A group whose token is also cancelled when `parent` is.
   explicit task_group(const cancellation_token& parent)
       : state_(std::make_shared<state>(cancellation_source::linked(parent))) {}
@@ -94,7 +94,7 @@ private:
     task<T> watched;
   };
 
-  std::shared_ptr<state> state_ = std::make_shared<state>(cancellation_source());
+  std::shared_ptr<state> state_;
 };
 
 } // namespace movenext

@@ -2,6 +2,7 @@
 
 #include <movenext/detail/ambient.hpp>
 #include <movenext/detail/ring.hpp>
+#include <movenext/detail/waiter.hpp>
 #include <movenext/scheduler.hpp>
 
 #include <atomic>
@@ -11,6 +12,7 @@
 #include <mutex>
 #include <stdexcept>
 #include <thread>
+#include <utility>
 
 namespace movenext {
 
@@ -32,7 +34,8 @@ public:
   thread_pool(const thread_pool&) = delete;
   thread_pool& operator=(const thread_pool&) = delete;
 
-  // Finishes the queued work, and whatever that posts.
+  // Finishes the queued work, and whatever that posts. It may run on one of the pool's own threads,
+  // which is where a function with a local pool resumes.
   ~thread_pool() override { join(); }
 
   void post(continuation work) override {
@@ -107,7 +110,9 @@ private:
       if (!work) work = search(index);
       if (!work) return;
       work();
+      detail::run_deferred(); // There are some only if a resumption is destroying the pool.
       detail::install(nullptr);
+      if (member().pool != this) return; // The work has destroyed the pool.
     }
   }
 
@@ -180,7 +185,13 @@ private:
       stopping_ = true;
     }
     changed_.notify_all();
-    for (std::size_t index = 0; index < started_; ++index) workers_[index].thread.join();
+    if (owns_this_thread()) {
+      const detail::ambient_scope destroyer;
+      serve(member().index);
+      workers_[std::exchange(member(), {}).index].thread.detach();
+    }
+    for (std::size_t index = 0; index < started_; ++index)
+      if (workers_[index].thread.joinable()) workers_[index].thread.join();
   }
 
   work_queue shared_; // Takes the work of other threads. Its lock also guards sleeping.

@@ -2,6 +2,7 @@
 // the empty one, so a program that sets none pays only for null tests.
 #pragma once
 
+#include <movenext/detail/pooled.hpp>
 #include <movenext/detail/thread_state.hpp>
 
 #include <atomic>
@@ -70,12 +71,12 @@ private:
 };
 
 // A paused function's values travel with its continuation, so that frames need no field for them.
-struct continuation_with_locals {
+struct continuation_with_locals : pooled {
   continuation resume;
   ambient* values;
 
   MOVENEXT_COLD static continuation wrap(continuation resume) {
-    auto* box = new continuation_with_locals{resume, this_thread.locals};
+    auto* box = new continuation_with_locals{{}, resume, this_thread.locals};
     retain(box->values);
     return {&call, box};
   }

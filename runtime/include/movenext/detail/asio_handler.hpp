@@ -3,6 +3,7 @@
 
 #include <movenext/cancellation_token.hpp>
 #include <movenext/detail/promise.hpp>
+#include <movenext/detail/stand_in.hpp>
 #include <movenext/ready.hpp>
 
 #include <atomic>
@@ -34,6 +35,7 @@ template <class Executor, class Handler> void post_to(const Executor& executor, 
 }
 
 template <class T> using executor_of = decltype(std::declval<T&>().get_executor());
+template <class T> using running_test = decltype(std::declval<const T&>().running_in_this_thread());
 
 template <class Asio, class T> class asio_handler {
 public:
@@ -44,9 +46,20 @@ public:
     if (done_) done_.set_error(make_error<broken_promise>());
   }
 
-  void operator()() { done_.set_value(); }
+  template <class... Arguments> void operator()(Arguments&&... arguments) {
+    // On the executor of the caller's asio_scheduler, the function resumes without another post.
+    const rollback restore([outer = this_thread.context] { this_thread.context = outer; });
+    if (home_) home_->enter_if_running_here();
+    complete(std::forward<Arguments>(arguments)...);
+  }
 
-  template <class First, class... Rest> void operator()(First&& first, Rest&&... rest) {
+protected:
+  promise<T> done_;
+
+private:
+  void complete() noexcept { done_.set_value(); }
+
+  template <class First, class... Rest> void complete(First&& first, Rest&&... rest) noexcept {
     if constexpr (!is_asio_status<Asio, plain_t<First>>)
       done_.set_value(std::forward<First>(first), std::forward<Rest>(rest)...);
     else if (MOVENEXT_UNLIKELY(first))
@@ -55,14 +68,12 @@ public:
       done_.set_value(std::forward<Rest>(rest)...);
   }
 
-protected:
-  promise<T> done_;
-
-private:
   static std::exception_ptr to_exception(const std::exception_ptr& error) noexcept { return error; }
   static std::exception_ptr to_exception(const typename Asio::error_code& code) noexcept {
     return make_error<typename Asio::system_error>(code);
   }
+
+  stand_in* home_ = stand_in::of_this_thread();
 };
 
 // Joins a token to one operation. It is shared by the handler and a signal on its way.

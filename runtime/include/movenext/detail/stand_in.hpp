@@ -25,6 +25,18 @@ public:
     return *chosen;
   }
 
+  // The calling thread's context, if it is a stand-in.
+  static stand_in* of_this_thread() noexcept {
+    return current() != this_thread.context ? static_cast<stand_in*>(this_thread.context) : nullptr;
+  }
+
+  // Becomes the thread's context, if its owner is running on this thread anyway.
+  void enter_if_running_here() noexcept {
+    const std::lock_guard<std::mutex> hold(lock_);
+    const scheduler* owner = counterpart();
+    if (owner && owner->is_running_here()) this_thread.context = this;
+  }
+
   // Once this returns, no call of the owner's `post` is in progress, and none will follow.
   void retire() noexcept {
     {

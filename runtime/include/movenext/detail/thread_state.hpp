@@ -23,7 +23,7 @@ struct registration {
 
 struct thread_state {
   scheduler* context = nullptr;
-  scheduler* pumping = nullptr; // The event_loop that the thread is running.
+  scheduler* pumping = nullptr; // The loop that the thread is running, and must not block.
   ambient* locals = nullptr;    // The async_local values in force; owns one reference.
   registration* registering = nullptr;
   waiter* first_deferred = nullptr; // Resumptions put off because `depth` reached its limit.

@@ -9,6 +9,10 @@
 #include <thread>
 #include <utility>
 
+#if defined(__linux__)
+#include <sys/prctl.h>
+#endif
+
 namespace movenext::detail {
 
 using clock = std::chrono::steady_clock;
@@ -79,14 +83,27 @@ public:
   }
 
 private:
+  // Before sleeping, since the function that a timer resumes often arms the next one.
+  static constexpr unsigned spin_rounds = 16;
+
   timer_queue() {
     std::thread([this] { serve(); }).detach();
   }
 
   [[noreturn]] void serve() noexcept {
+#if defined(__linux__)
+    prctl(PR_SET_TIMERSLACK, 1UL); // By default every sleep may be 50 microseconds late.
+#endif
     std::unique_lock<std::mutex> hold(lock_);
-    for (;;) {
-      expire_until(clock::now(), hold);
+    for (unsigned idle_rounds = 0;;) {
+      if (expire_until(clock::now(), hold)) idle_rounds = 0;
+      if (!earliest_ && idle_rounds < spin_rounds) {
+        ++idle_rounds;
+        hold.unlock();
+        std::this_thread::yield();
+        hold.lock();
+        continue;
+      }
       const clock::time_point next = earliest_ ? earliest_->deadline_ : clock::time_point::max();
       asleep_until_ = next;
       if (next == clock::time_point::max())
@@ -97,8 +114,10 @@ private:
     }
   }
 
-  void expire_until(clock::time_point now, std::unique_lock<std::mutex>& hold) noexcept {
-    while (earliest_ && earliest_->deadline_ <= now) {
+  // Returns whether any timer was due.
+  bool expire_until(clock::time_point now, std::unique_lock<std::mutex>& hold) noexcept {
+    bool any = false;
+    for (; earliest_ && earliest_->deadline_ <= now; any = true) {
       timer& due = *earliest_;
       remove(due);
       due.stage_ = timer::stage::over;
@@ -106,6 +125,7 @@ private:
       hand_off_resumptions([&] { due.on_expiry(); });
       hold.lock();
     }
+    return any;
   }
 
   void remove(timer& node) noexcept {
