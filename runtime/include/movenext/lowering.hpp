@@ -1,6 +1,9 @@
 // Everything that generated code refers to.
 #pragma once
 
+#include <movenext/closure.hpp>
 #include <movenext/fused.hpp>
+#include <movenext/generic.hpp>
+#include <movenext/packs.hpp>
 #include <movenext/storage.hpp>
 #include <movenext/task_builder.hpp>

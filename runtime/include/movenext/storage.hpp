@@ -5,7 +5,6 @@
 #include <movenext/builder.hpp>
 
 #include <cstddef>
-#include <cstring>
 #include <initializer_list>
 #include <memory>
 #include <new>
@@ -105,6 +104,58 @@ template <class Reference, class Source>
 using reference_slot =
     slot<typename decltype(detail::referent<Reference, Source>())::type, Reference>;
 
+// An operand of a template that is read if it is a scalar, and otherwise bound to a reference.
+template <class Operand>
+using scalar_slot = slot<std::conditional_t<std::is_scalar_v<detail::plain_t<Operand>>,
+                                            detail::plain_t<Operand>, Operand>>;
+
+// The parameter of `move_next`.
+template <class Builder> using turn_for = typename Builder::turn_type;
+
+// The value of a `return` that has to wait for a `[[finally]]`.
+template <class Builder> class pending_result {
+  using result_type = typename Builder::result_type;
+  using argument = std::conditional_t<std::is_void_v<result_type>, std::nullptr_t, result_type>;
+
+public:
+  void return_value(argument value) {
+    stored_.clear();
+    stored_.set_value(static_cast<argument&&>(value));
+  }
+  result_type take() { return stored_.take(); }
+
+private:
+  detail::outcome<result_type> stored_;
+};
+
+// Memory from a class's own `operator new`, held while the initialiser awaits.
+template <class T> class allocation {
+  using type = std::remove_cv_t<T>;
+  template <class U> using unsized_delete = decltype(U::operator delete(std::declval<void*>()));
+  template <class U>
+  using sized_delete = decltype(U::operator delete(std::declval<void*>(), sizeof(U)));
+
+public:
+  allocation() : address_(type::operator new(sizeof(T))) {}
+  allocation(const allocation&) = delete;
+  allocation& operator=(const allocation&) = delete;
+  ~allocation() {
+    if (!address_) return;
+    if constexpr (detail::is_valid<unsized_delete, type>) type::operator delete(address_);
+    else if constexpr (detail::is_valid<sized_delete, type>) type::operator delete(address_, sizeof(T));
+    else ::operator delete(address_);
+  }
+
+  void* address() const noexcept { return address_; }
+  T* release(T* object) noexcept {
+    address_ = nullptr;
+    return object;
+  }
+
+private:
+  void* address_;
+};
+
 // The list over a hoisted backing array. The standard gives no constructor for this; libstdc++ and
 // libc++ both hold a pointer and a size.
 template <class T, std::size_t Size>
@@ -113,10 +164,7 @@ std::initializer_list<std::remove_const_t<T>> list_over(T (&elements)[Size]) noe
     const T* first;
     std::size_t size;
   } layout{elements, Size};
-  std::initializer_list<std::remove_const_t<T>> list;
-  static_assert(sizeof list == sizeof layout);
-  std::memcpy(static_cast<void*>(&list), &layout, sizeof list);
-  return list;
+  return __builtin_bit_cast(std::initializer_list<std::remove_const_t<T>>, layout);
 }
 
 } // namespace movenext

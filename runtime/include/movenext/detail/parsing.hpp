@@ -6,7 +6,8 @@
 #include <movenext/awaitable.hpp>
 #include <movenext/builder.hpp>
 
-template <class Operand> movenext::await_result_t<Operand> operator~(Operand&&) {
+template <class Operand>
+[[clang::annotate("movenext::await")]] movenext::await_result_t<Operand> operator~(Operand&&) {
   __builtin_unreachable();
 }
 

@@ -1,0 +1,124 @@
+#pragma once
+
+#include "movenext/IR/Stmt.h"
+#include "movenext/IR/Variable.h"
+
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Allocator.h"
+
+#include <deque>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace movenext::ir {
+
+/// Whether every machine has a member of this name.
+inline bool isMachineMember(llvm::StringRef Name) {
+  return Name == "state" || Name == "builder" || Name == "move_next";
+}
+
+/// Hands out names that mean nothing else in a function.
+class Names {
+public:
+  void reserve(llvm::StringRef Name) { Taken.insert(Name); }
+  /// `Wanted`, with a suffix if that is taken.
+  std::string unique(const llvm::Twine &Wanted);
+
+private:
+  llvm::StringSet<> Taken;
+  llvm::StringMap<unsigned> Suffixes;
+};
+
+/// A type, constant or using-declaration that moves from the body to the prologue, where the
+/// machine's fields can see it.
+struct MovedDeclaration {
+  enum Kind : unsigned char { Other, Type, Constant } Kind = Other;
+  Text Code;
+  std::string Name;
+  const Branch *Under = nullptr;
+};
+
+struct Error {
+  TokenIndex Where;
+  std::string Message;
+};
+
+/// An async function or lambda.
+struct Function {
+  const Source *File = nullptr;
+  std::string Name;
+  TokenRange Range, BodyRange;
+  /// Everything before the stub's body.
+  Text Signature;
+  Text Builder; ///< The builder's type.
+  bool HasExceptions = true;
+  /// The `#if` lines of the body, with an `#error` on each side that was not parsed.
+  std::vector<std::string> Directives;
+
+  /// What the stub hands to the machine, in order.
+  std::vector<Variable *> Inputs;
+  std::vector<MovedDeclaration> Moved;
+  Stmt *Body = nullptr;
+
+  /// Fusion gives a callee a companion function, which returns its machine.
+  struct {
+    std::string Obstacle; ///< Why it cannot have one, if it cannot.
+    Text BeforeName, AfterName, TemplateArguments;
+    std::string Name;
+    bool IsUsed = false;
+  } Companion;
+
+  /// The hoisted fields, in order. Those of one group share storage.
+  std::vector<std::vector<Variable *>> Layout;
+  /// Set when the output repeats a name in an inner scope, which -Wshadow would report.
+  bool Shadows = false;
+
+  /// Shared with the functions nested in this one.
+  std::shared_ptr<Names> Namer;
+  std::string BuilderAlias;
+  std::vector<Error> Errors;
+
+  std::deque<Variable> Variables;
+  std::deque<Lambda> Lambdas;
+  std::deque<Branch> Branches;
+  std::deque<Expansion> Expansions;
+
+  /// A fresh name made of `Stem` and the next number.
+  std::string numbered(llvm::StringRef Stem);
+  Variable &addVariable(enum Variable::Role Role, std::string VariableName);
+  Expr &addExpr(Text Code, TokenRange Where = {});
+  Stmt &addStmt(enum Stmt::Kind Kind, TokenRange Where, Text Code = {});
+  Stmt &addBlock(TokenRange Where, std::vector<Stmt *> Children);
+  Stmt &addIf(TokenRange Where, Expr &Condition, std::vector<Stmt *> Then);
+  Stmt &addDeclare(TokenRange Where, Variable &Var, InitStyle Style, Text Init);
+  /// A temporary of a built-in scalar type.
+  Variable &addScalar(llvm::StringRef Stem, llvm::StringRef Type);
+
+private:
+  std::deque<Expr> Exprs;
+  std::deque<Stmt> Stmts;
+  llvm::StringMap<unsigned> Counters;
+};
+
+/// A stretch of the file that the output replaces. It starts and ends outside any macro invocation.
+struct Region {
+  TokenRange Range;
+  Text Code;
+  unsigned LastLine = 0;
+};
+
+/// One input file.
+struct Unit {
+  std::string Path;
+  Source File;
+  /// In source order.
+  std::deque<Function> Functions;
+  std::vector<Region> Regions;
+  /// Every file that the parse read.
+  std::vector<std::string> Dependencies;
+  /// Keeps the spellings of tokens that macros made.
+  llvm::BumpPtrAllocator Strings;
+};
+
+} // namespace movenext::ir

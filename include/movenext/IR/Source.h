@@ -1,0 +1,73 @@
+// The input file as the parser saw it: its tokens after macro expansion, each tied to the bytes
+// that produced it.
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <string>
+#include <vector>
+
+namespace movenext::ir {
+
+using TokenIndex = unsigned;
+/// After every real token, and not one of the values that DenseMap reserves.
+inline constexpr TokenIndex NoToken = 1U << 30;
+
+/// Both ends are included.
+struct TokenRange {
+  TokenIndex First = NoToken, Last = NoToken;
+
+  bool contains(TokenIndex Index) const { return First <= Index && Index <= Last; }
+};
+
+struct Token {
+  llvm::StringRef Spelling;
+  /// Byte offsets of the token, or of the whole macro invocation that it comes from.
+  unsigned Begin = 0, End = 0;
+  unsigned Line = 0;
+  /// Every token of that invocation. Unset for a token written in the file itself.
+  TokenRange Macro;
+  bool IsIdentifier = false;
+  bool SpaceBefore = false;
+  /// Writing the invocation again, or elsewhere, could expand to something else.
+  bool MustExpand = false;
+
+  bool isFromMacro() const { return Macro.First != NoToken; }
+};
+
+/// One piece of what stands between two tokens.
+struct Trivia {
+  enum Kind : unsigned char { Space, Newline, Comment, Pragma } Kind;
+  llvm::StringRef Text;
+};
+
+class Source {
+public:
+  std::string Text;
+  std::vector<Token> Tokens;
+  /// Byte ranges, by their start, that `#if` left out.
+  llvm::DenseMap<unsigned, unsigned> Skipped;
+  /// Byte ranges, by their start, of macro invocations. Those met between tokens expand to nothing.
+  llvm::DenseMap<unsigned, unsigned> Invocations;
+
+  const Token &operator[](TokenIndex Index) const { return Tokens[Index]; }
+  bool is(TokenIndex Index, llvm::StringRef Spelling) const {
+    return Index < Tokens.size() && Tokens[Index].Spelling == Spelling;
+  }
+  llvm::StringRef bytes(unsigned Begin, unsigned End) const {
+    return llvm::StringRef(Text).slice(Begin, End);
+  }
+
+  /// What stands before a token, without skipped text or any directive but `#pragma`.
+  std::vector<Trivia> triviaBefore(TokenIndex Index) const;
+  /// The whole preprocessor directive on the line that holds byte `Offset`.
+  llvm::StringRef directiveAt(unsigned Offset) const;
+  /// The width of the white space that starts a token's line.
+  unsigned indentation(TokenIndex Index) const;
+  /// The bracket that pairs with the one at `Index`, in either direction.
+  TokenIndex partner(TokenIndex Index) const;
+};
+
+} // namespace movenext::ir

@@ -1,0 +1,96 @@
+#pragma once
+
+#include "movenext/IR/Text.h"
+
+#include <string>
+
+namespace movenext::ir {
+
+/// A branch of an `if constexpr` that depends on a template parameter. A type written there may be
+/// ill-formed when the branch is discarded.
+struct Branch {
+  const Branch *Outer;
+  Text Condition;
+};
+
+/// A pack expansion with an await in its pattern, which runs as a loop over the elements.
+struct Expansion {
+  Variable *Index;
+  Variable *Built; ///< The elements' temporaries, in the order they were made.
+  Text Anchor;     ///< A type that names one of the expanded packs.
+};
+
+/// A parameter, local or temporary of one async function.
+struct Variable {
+  enum Role : unsigned char {
+    Parameter,
+    Capture, ///< What an async lambda takes from outside, `this` included.
+    Local,
+    Static,    ///< A `static` local. It stays where it is declared.
+    Caught,    ///< A handler's reference to its exception, bound again on each resume.
+    Binding,   ///< A structured binding that is only another name for `Meaning`.
+    Temporary, ///< Made by a pass.
+    Awaiter,
+  } Role;
+  Function *Owner;
+  /// As written. Lambdas always know the variable by this name.
+  std::string Name;
+  TokenIndex Where = NoToken;
+
+  /// The declared type. Empty if nothing can ask for it, because no await follows the declaration.
+  Text Type;
+  /// If not empty, a field needs this `movenext::slot` type, and is dereferenced for use.
+  Text SlotType;
+  /// Written before a field's declaration.
+  Text Alignment;
+  /// What it stands for: in the stub, for a Parameter or Capture. For an Awaiter, the operand.
+  Text Meaning;
+  /// Set if `Type` is valid only in that branch.
+  const Branch *Under = nullptr;
+  /// Says whether a temporary that only some paths build has been built.
+  Variable *BuiltFlag = nullptr;
+  /// Set for a temporary of which each element of that expansion has one.
+  const Expansion *Element = nullptr;
+  /// Why the variable cannot be a field, if it cannot.
+  std::string Refusal;
+
+  /// How the stub hands it to the machine.
+  enum Passing : unsigned char { AsIs, Moved, ByType } Passing = AsIs;
+
+  bool TypeIsPrefix = true; ///< `Type Name` is a valid declaration.
+  bool IsPack = false;
+  bool IsThis = false;
+  bool IsAssignable = false; ///< A scalar that `=` can initialise.
+  bool HasDestructor = true; ///< Or may have one, in a template.
+  bool EndsQuietly = false;  ///< No user code runs when it is destroyed.
+  bool Escapes = false;      ///< Something may keep its address.
+  bool NameIsShared = false; ///< Its name means something else too, somewhere in the function.
+
+  // Decided by hoisting.
+  bool IsField = false;
+  std::string Reason;      ///< Why it is a field.
+  std::string StorageName; ///< The name in the machine, if that differs from `Name`.
+  std::string Alias;       ///< The name of its type in the prologue, if it needs one.
+  std::string SlotAlias;
+  std::string GuardName;
+
+  Variable(enum Role Role, Function &Owner, std::string Name)
+      : Role(Role), Owner(&Owner), Name(std::move(Name)) {}
+
+  const std::string &storageName() const { return StorageName.empty() ? Name : StorageName; }
+  bool isInSlot() const { return IsField && !SlotType.empty(); }
+  bool isFromStub() const { return Role == Parameter || Role == Capture; }
+};
+
+/// A lambda expression in an async function.
+struct Lambda {
+  Text Code;
+  /// The function's variables that it mentions.
+  std::vector<Variable *> Uses;
+  const Branch *Under = nullptr;
+  /// Set by hoisting if a field's type depends on the closure type. The lambda then moves to the
+  /// prologue, inside a function of this name.
+  std::string Factory;
+};
+
+} // namespace movenext::ir

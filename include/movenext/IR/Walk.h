@@ -1,0 +1,25 @@
+#pragma once
+
+#include "movenext/IR/Function.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace movenext::ir {
+
+/// Calls `Visit` on each piece of the statement's own text, but not that of its children.
+void forEachPiece(const Stmt &Statement, llvm::function_ref<void(const Piece &)> Visit);
+
+/// Calls `Visit` on each statement directly inside this one, in source order, including those that
+/// stand inside its text and its expression.
+void forEachChild(const Stmt &Statement, llvm::function_ref<void(Stmt &)> Visit);
+
+/// Calls `Visit` on each variable that the text uses, through a lambda or a structured binding too.
+void forEachVariable(const Text &Code, llvm::function_ref<void(const Variable &)> Visit);
+
+/// Whether the variable's type is written in a way that means the same anywhere in the function.
+bool isSelfContained(const Variable &Var);
+
+/// Whether the statement contains an await, before or after spilling.
+bool pauses(const Stmt &Statement);
+
+} // namespace movenext::ir

@@ -1,0 +1,34 @@
+// The lowering, as passes over the tree. Each leaves a function that `printBody` can show.
+#pragma once
+
+#include "movenext/IR/Function.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace movenext {
+
+/// Moves each `[[finally]]`, and each handler that awaits, out of its `try`.
+void lowerHandlers(ir::Function &Fn);
+
+/// Gives each await a statement of its own, storing what was evaluated before it in temporaries.
+void spillAwaits(ir::Function &Fn);
+
+/// Decides which variables become fields, and names them and their types.
+void hoistVariables(ir::Function &Fn);
+
+/// Embeds the machine of each directly awaited callee in its caller's.
+void fuseCalls(ir::Function &Fn);
+
+/// Numbers the awaits, and adds the guards, scopes and switches that let `move_next` resume.
+void buildStates(ir::Function &Fn);
+
+struct LoweringOptions {
+  bool Fusion = true;
+};
+
+using PassObserver = llvm::function_ref<void(llvm::StringRef Pass, const ir::Function &)>;
+
+/// Runs every pass on every function. What cannot be lowered is left in `Function::Errors`.
+void lower(ir::Unit &Input, const LoweringOptions &Options, PassObserver AfterPass = {});
+
+} // namespace movenext

@@ -1,0 +1,110 @@
+#include "ProloguePrinter.h"
+
+#include "movenext/IR/Walk.h"
+
+namespace movenext {
+using namespace ir;
+
+void ProloguePrinter::print() {
+  for (const MovedDeclaration &Moved : Fn.Moved) printMoved(Moved);
+  for (const Variable &Var : Fn.Variables) define(Var);
+  for (const Lambda &Lam : Fn.Lambdas) define(Lam);
+  for (const Variable &Var : Fn.Variables) {
+    if (Var.SlotAlias.empty()) continue;
+    Out.moveTo(Var.Where);
+    printAlias(Var.SlotAlias, Var.SlotType, Var.Under);
+  }
+}
+
+void ProloguePrinter::defineMentioned(const Text &Mentioning, const Branch *Under) {
+  for (; Under; Under = Under->Outer) defineMentioned(Under->Condition);
+  for (const Piece &Part : Mentioning.Pieces) {
+    if (Part.Kind == Piece::Closure) define(*Part.Lam);
+    if (Part.Kind == Piece::TypeOf) define(*Part.Var);
+  }
+  forEachVariable(Mentioning, [&](const Variable &Var) { define(Var); });
+}
+
+void ProloguePrinter::printConditions(const Branch *Under) {
+  if (!Under) return;
+  printConditions(Under->Outer);
+  Code.print("if constexpr (" + Under->Condition + ") ", Place::Prologue);
+}
+
+void ProloguePrinter::printAlias(const std::string &Name, const Text &Type, const Branch *Under,
+                                 const Text &Definition) {
+  if (!Under) {
+    Code.print("using " + Name + " = " + Type + ";", Place::Prologue);
+    return Out.endLine();
+  }
+  const std::string Probe = Fn.Namer->unique(Name + "_probe");
+  Out.write("const auto " + Probe + " = [] { ");
+  printConditions(Under);
+  Code.print("{ " + Definition, Place::Moved);
+  Code.print("return movenext::found<" + Type + ">{}; } };", Place::Prologue);
+  Out.endLine();
+  Out.line("using " + Name + " = movenext::probed<decltype(" + Probe + "())>;");
+}
+
+void ProloguePrinter::printValue(const std::string &Name, const Branch *Under,
+                                 llvm::function_ref<void()> Value, const Text &Definition) {
+  Out.write((Under ? "[[maybe_unused]] " : "") + ("static constexpr auto " + Name) + " = ");
+  if (!Under) {
+    Value();
+    return Out.line(";");
+  }
+  Out.write("[] { ");
+  std::string Otherwise;
+  for (const Branch *Level = Under; Level; Level = Level->Outer)
+    Otherwise += " else return movenext::absent{};";
+  printConditions(Under);
+  Code.print("{ " + Definition + "return ", Place::Moved);
+  Value();
+  Out.line("; }" + Otherwise + " }();");
+}
+
+void ProloguePrinter::printMoved(const MovedDeclaration &Moved) {
+  defineMentioned(Moved.Code, Moved.Under);
+  Out.moveTo(Moved.Code.firstToken());
+  if (!Moved.Under || Moved.Kind == MovedDeclaration::Other) {
+    Code.print(Moved.Code, Place::Moved);
+    return Out.endLine();
+  }
+  if (Moved.Kind == MovedDeclaration::Type)
+    return printAlias(Moved.Name, Moved.Name, Moved.Under, Moved.Code + " ");
+  printValue(Moved.Name, Moved.Under, [&] { Out.write(Moved.Name); }, Moved.Code + " ");
+}
+
+void ProloguePrinter::define(const Variable &Var) {
+  if (Var.Owner != &Fn || (Var.Alias.empty() && !Var.Element) || !Defined.insert(&Var).second)
+    return;
+  defineMentioned(Var.Type, Var.Under);
+  if (Var.Element) return;
+  Out.moveTo(Var.Where);
+  printAlias(Var.Alias, Var.Type, Var.Under);
+}
+
+void ProloguePrinter::define(const Lambda &Lam) {
+  if (Lam.Factory.empty() || !Defined.insert(&Lam).second) return;
+  Text Parameters;
+  for (Variable *Var : Lam.Uses) {
+    define(*Var);
+    const Text Type = Code.typeOf(*Var);
+    const Piece &Last = Type.Pieces.back();
+    const bool EndsInReference =
+        Last.Kind == Piece::Token && Out.source()[Last.Written.First].Spelling.starts_with("&");
+    Parameters += (Parameters.empty() ? "" : ", ") + Type + (EndsInReference ? "" : "&") +
+                  (Var->IsPack ? "... " : " ") + Var->Name;
+  }
+  for (const Piece &Part : Lam.Code.Pieces)
+    if (Part.Kind == Piece::TypeOf) define(*Part.Var);
+  defineMentioned({}, Lam.Under);
+
+  Out.moveTo(Lam.Code.firstToken());
+  printValue(Lam.Factory, Lam.Under, [&] {
+    Code.print("[](" + Parameters + ") { return ", Place::Prologue);
+    Code.print(Lam.Code + "; }", Place::Lambda);
+  });
+}
+
+} // namespace movenext

@@ -1,0 +1,275 @@
+#include "StmtPrinter.h"
+
+#include "movenext/IR/Walk.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace movenext {
+using namespace ir;
+
+static Text valueOf(const Stmt &Statement) {
+  return Statement.Value ? Statement.Value->written() : Text();
+}
+
+/// In a pack expansion, makes a call that runs `Action` for the current element.
+static Text forElement(const Stmt &Statement, const Text &Action) {
+  return "movenext::for_element(" + Text::use(*Statement.Element->Index) + ", movenext::step<" +
+         Statement.Element->Anchor + ">([&] { " + Action + " })...)";
+}
+
+static Text perform(const Stmt &Statement, const Text &Action) {
+  return Statement.Element ? forElement(Statement, Action) + ";" : Action;
+}
+
+StmtPrinter::StmtPrinter(Writer &Out, const Function &Fn, std::string Turn, std::string Done)
+    : Out(Out), Fn(Fn), Code(Out, &Fn), Turn(std::move(Turn)), Done(std::move(Done)) {
+  Code.PrintStatement = [this](const Stmt &Statement) { printEmbedded(Statement); };
+}
+
+void StmtPrinter::printBody() {
+  const auto Reversed = llvm::reverse(Fn.Body->Children);
+  const auto Last = llvm::find_if(Reversed, [](const Stmt *Statement) {
+    return Statement->Kind != Stmt::Comments && Statement->Kind != Stmt::End;
+  });
+  if (Last != Reversed.end()) FinalReturn = *Last;
+  printChildren(*Fn.Body);
+}
+
+void StmtPrinter::line(const Text &Line) {
+  Code.print(Line);
+  Out.endLine();
+}
+
+void StmtPrinter::printChildren(const Stmt &Block) {
+  bool Unreachable = false;
+  for (const Stmt *Child : Block.Children) {
+    if (Unreachable && Child->Kind == Stmt::End) continue;
+    Unreachable = Child->Kind == Stmt::Return;
+    print(*Child);
+  }
+}
+
+void StmtPrinter::printBlock(const Stmt &Block) {
+  Out.open();
+  printChildren(Block);
+  Out.close();
+}
+
+void StmtPrinter::printEmbedded(const Stmt &Statement) {
+  if (Statement.Kind == Stmt::Jump) return Code.print(Statement.Code);
+  if (Statement.Kind == Stmt::Return && !Statement.Value) return Code.print(jumpToEnd());
+  if (Statement.Kind == Stmt::Return)
+    return Code.print("{ " + handOver(Statement, Turn) + " " + jumpToEnd() + " }");
+  const unsigned Outer = Out.nestInLine();
+  printBlock(Statement);
+  Out.setIndent(Outer);
+}
+
+Text StmtPrinter::jumpToEnd() {
+  UsesDone = true;
+  return "goto " + Done + ";";
+}
+
+Text StmtPrinter::handOver(const Stmt &Return, const Text &Receiver) const {
+  const Text Value = valueOf(Return), Call = Receiver + ".return_value(" + Value + ");";
+  if (!Return.MayBeVoid) return Call;
+  return "if constexpr (std::is_void_v<typename " + Fn.BuilderAlias + "::result_type>) { " + Value +
+         "; } else { " + Call + " }";
+}
+
+Text StmtPrinter::construction(const Stmt &Statement) const {
+  Variable &Var = *Statement.Var;
+  const Text Value = valueOf(Statement), Name = Text::name(Var);
+  if (Var.IsAssignable) return Statement.Value ? Name + " = " + Value + ";" : Text();
+
+  const bool IsWrittenType =
+      isSelfContained(Var) && Var.SlotType.empty() &&
+      (Var.Type.Pieces.size() == 1 || Var.Type.Pieces[0].Kind == Piece::Token);
+  Text Type = IsWrittenType ? Var.Type : "decltype(" + Name + ")";
+  if (Var.Element) Type = "movenext::cell_type<decltype(" + Name + ")>";
+  const Text New = "::new (movenext::at(" + ((Var.Element ? "*" : "") + Name) + ")) " + Type;
+  if (Var.isInSlot()) return New + "{" + Value + "};";
+  if (Statement.Style == InitStyle::Copy) return New + "(" + Value + ");";
+  if (Statement.Style == InitStyle::StrictCopy)
+    return New + "([&]() -> " + Type + " { return " + Value + "; }());";
+  return New + Value + ";";
+}
+
+void StmtPrinter::printDeclare(const Stmt &Declare) {
+  Variable &Var = *Declare.Var;
+  if (Var.IsField) {
+    if (!Declare.IsDeferred) line(construction(Declare));
+    return;
+  }
+  if (Declare.Code.empty()) Code.print(Code.typeOf(Var) + " " + Text::name(Var), Place::Field);
+  const bool HasEquals = Declare.Style != InitStyle::None && Declare.Style != InitStyle::Direct;
+  line(Declare.Code + (HasEquals ? " = " : "") + valueOf(Declare) + ";");
+}
+
+void StmtPrinter::quoteSource(TokenRange Range) {
+  constexpr size_t Limit = 80;
+  const Source &File = Out.source();
+  std::string Quote;
+  for (TokenIndex Index = Range.First; Index <= Range.Last && Quote.size() <= Limit; ++Index) {
+    if (Index != Range.First && (File[Index].SpaceBefore || Index == Range.First + 1)) Quote += ' ';
+    const llvm::StringRef Spelling = File[Index].Spelling;
+    const bool Fits = Quote.size() + Spelling.size() <= Limit && !Spelling.contains('\n');
+    Quote += Fits ? Spelling : "...";
+    if (!Fits) break;
+  }
+  Out.comment("// " + Quote);
+}
+
+void StmtPrinter::printAwait(const Stmt &Await) {
+  const Text Awaiter = Text::use(*Await.Var);
+  if (Await.Code.empty()) return line("await " + Awaiter + ";");
+  const std::string SaveState = "state = " + std::to_string(Await.State) + ";";
+  if (Await.IsFused) {
+    printLabel(Await.Code + ":");
+    Out.line(SaveState);
+    line("if (!" + Awaiter + ".is_completed(" + Turn + ")) return;");
+  } else {
+    const Text Test = Awaiter + ".is_completed()";
+    Code.print("if (!" + (Await.Element ? forElement(Await, "return " + Test + ";") : Test) + ")");
+    Out.open();
+    Out.line(SaveState);
+    line(perform(Await, "builder.await_on_completed(" + Awaiter + ", *this, " + Turn + ");"));
+    Out.line("return;");
+    Out.close();
+    printLabel(Await.Code + ":");
+  }
+  Out.line("state = -1;");
+  if (Await.ForwardsException)
+    line("if (builder.forward_exception(" + Awaiter + ", " + Turn + ")) " + jumpToEnd());
+}
+
+/// A long run of states is the `default`, which keeps the output linear in the number of awaits.
+void StmtPrinter::printDispatch(const Stmt &Dispatch) {
+  const auto Width = [](const Stmt::Case &Case) { return Case.LastState - Case.FirstState + 1; };
+  const Stmt::Case &Widest =
+      *llvm::max_element(Dispatch.Cases, [&](const Stmt::Case &A, const Stmt::Case &B) {
+        return Width(A) < Width(B);
+      });
+  const bool HasDefault = Width(Widest) > 3;
+  std::vector<std::string> Arms;
+  if (HasDefault) Arms.emplace_back("case -1: break;");
+  for (const Stmt::Case &Case : Dispatch.Cases) {
+    if (HasDefault && &Case == &Widest) continue;
+    std::string &Arm = Arms.emplace_back();
+    for (unsigned State = Case.FirstState; State <= Case.LastState; ++State)
+      Arm += "case " + std::to_string(State) + ": ";
+    Arm += "goto " + Case.Label + ";";
+  }
+  if (HasDefault) Arms.push_back("default: goto " + Widest.Label + ";");
+
+  if (Arms.size() <= 2) return Out.line("switch (state) { " + llvm::join(Arms, " ") + " }");
+  Out.write("switch (state)");
+  Out.open();
+  for (const std::string &Arm : Arms) Out.line(Arm);
+  Out.close();
+  Out.endLine();
+}
+
+void StmtPrinter::printLabel(const Text &Label) {
+  Out.beginLabel();
+  Code.print(Label);
+  Out.endLabel();
+}
+
+void StmtPrinter::printIf(const Stmt &If) {
+  for (const Stmt *Link = &If;;) {
+    Code.print(Link->Code + " (" + valueOf(*Link) + ")");
+    printBlock(*Link->Children[0]);
+    if (Link->Children.size() == 1) break;
+    const Stmt &Else = *Link->Children[1];
+    Out.write(" else ");
+    if (Else.Children.size() != 1 || Else.Children[0]->Kind != Stmt::If) {
+      printBlock(Else);
+      break;
+    }
+    Link = Else.Children[0];
+  }
+}
+
+void StmtPrinter::printTry(const Stmt &Try) {
+  Out.write("try");
+  printBlock(*Try.Children[0]);
+  for (const Stmt *Catch : llvm::drop_begin(Try.Children)) {
+    Code.print(" catch (" + Catch->Code + ")");
+    printBlock(*Catch->Children[0]);
+  }
+}
+
+void StmtPrinter::print(const Stmt &Statement) {
+  if (Statement.Kind == Stmt::Comments) return Out.writeComments(Statement.Range.First);
+  Variable *Var = Statement.Var;
+  const bool Builds =
+      Statement.Kind == Stmt::Assign || (Statement.Kind == Stmt::Declare && !Statement.IsDeferred);
+  if (Builds && Var->Role == Variable::Awaiter) quoteSource(Statement.Range);
+  Out.moveTo(Statement.Range.First);
+
+  switch (Statement.Kind) {
+  case Stmt::Block:
+    printBlock(Statement);
+    break;
+  case Stmt::Verbatim:
+  case Stmt::Jump:
+    Code.print(perform(Statement, Statement.Code));
+    break;
+  case Stmt::Evaluate:
+    Code.print(valueOf(Statement) + ";");
+    break;
+  case Stmt::Declare:
+    printDeclare(Statement);
+    break;
+  case Stmt::Assign:
+    Code.print(perform(Statement, construction(Statement)));
+    break;
+  case Stmt::If:
+    printIf(Statement);
+    break;
+  case Stmt::Loop:
+  case Stmt::Switch:
+    Code.print(Statement.Value ? "switch (" + valueOf(Statement) + ")" : Statement.Code);
+    printBlock(*Statement.Children[0]);
+    Code.print(Statement.Tail);
+    break;
+  case Stmt::Label:
+  case Stmt::Entry:
+    printLabel(Statement.Code);
+    break;
+  case Stmt::Try:
+    printTry(Statement);
+    break;
+  case Stmt::Store:
+    Code.print(handOver(Statement, Text::use(*Var)));
+    break;
+  case Stmt::Return:
+    if (Statement.Value) line(handOver(Statement, Turn));
+    if (&Statement != FinalReturn) Code.print(jumpToEnd());
+    break;
+  case Stmt::Await:
+    printAwait(Statement);
+    break;
+  case Stmt::End:
+    if (!Var->GuardName.empty()) Out.write(Var->GuardName + ".destroy_now();");
+    break;
+  case Stmt::Guard:
+    Code.print("movenext::scope_guard " + Var->GuardName + "(" + Text::name(*Var) + ", " + Turn +
+               (Var->BuiltFlag ? ", " + Text::name(*Var->BuiltFlag) : Text()) + ");");
+    break;
+  case Stmt::Release:
+    Out.write(Var->GuardName + ".release();");
+    break;
+  case Stmt::Dispatch:
+    printDispatch(Statement);
+    break;
+  case Stmt::Comments:
+  case Stmt::Catch:
+  case Stmt::Finally:
+    llvm_unreachable("printed above, or removed by the first pass");
+  }
+  Out.endLine();
+}
+
+} // namespace movenext

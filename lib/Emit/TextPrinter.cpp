@@ -1,0 +1,119 @@
+#include "TextPrinter.h"
+
+#include "MachinePrinter.h"
+
+namespace movenext {
+using namespace ir;
+
+Text TextPrinter::typeOf(const Variable &Var) const {
+  if (Var.IsPack) return "decltype(" + Var.Meaning + ")";
+  return Var.Alias.empty() ? Var.Type : Text(Var.Alias);
+}
+
+/// A name that has not changed is still its source token, so a macro around it can stay.
+void TextPrinter::appendName(const std::string &Name, TokenIndex Written, Text &Flat) const {
+  Flat += Written != NoToken && Out.source().is(Written, Name) ? Text::token(Written) : Text(Name);
+}
+
+void TextPrinter::resolveUse(const Piece &Use, Place Where, Text &Flat) const {
+  const Variable &Var = *Use.Var;
+  const TokenIndex Written = Use.Written.First;
+  if (Where == Place::Lambda || Var.Owner != Fn) return appendName(Var.Name, Written, Flat);
+  if (Var.Role == Variable::Binding) return resolve(Var.Meaning, Where, Flat);
+
+  const bool InClass = Where == Place::Field && Var.IsField && !Var.IsPack && !Var.Element;
+  if (Where == Place::Body || InClass) {
+    if (Var.isInSlot() || Var.Element)
+      Flat += "(*" + Var.storageName() + ")";
+    else
+      appendName(Var.storageName(), Written, Flat);
+  } else if (Var.Role == Variable::Parameter) {
+    Flat += Var.Meaning;
+  } else {
+    resolve("std::declval<" + typeOf(Var) + "&>()", Place::Prologue, Flat);
+  }
+}
+
+void TextPrinter::resolveClosure(const Lambda &Lam, Place Where, Text &Flat) const {
+  if (!Lam.Factory.empty()) {
+    Text Call = Lam.Factory + "(";
+    for (Variable *Var : Lam.Uses)
+      Call += (Var == Lam.Uses.front() ? "" : ", ") + Text::use(*Var) + (Var->IsPack ? "..." : "");
+    return resolve(Call + ")", Where, Flat);
+  }
+
+  // A lambda would capture the machine, not a field. So an outer lambda binds each name first.
+  Text Bindings;
+  for (Variable *Var : Lam.Uses) {
+    const bool IsPlainLocal =
+        !Var->IsField && Var->Role != Variable::Binding && Var->StorageName.empty();
+    if (!IsPlainLocal && !Var->IsThis && !Var->IsPack)
+      Bindings += ", &" + Var->Name + " = " + Text::use(*Var);
+  }
+  if (!Bindings.empty()) resolve("[&" + Bindings + "] { return ", Where, Flat);
+  resolve(Lam.Code, Place::Lambda, Flat);
+  if (!Bindings.empty()) Flat += "; }()";
+}
+
+void TextPrinter::resolve(const Text &Code, Place Where, Text &Flat) const {
+  for (const Piece &Part : Code.Pieces) {
+    if (Part.Kind == Piece::Use) {
+      resolveUse(Part, Where, Flat);
+    } else if (Part.Kind == Piece::Name) {
+      appendName(Part.Var->storageName(), Part.Written.First, Flat);
+    } else if (Part.Kind == Piece::Closure) {
+      resolveClosure(*Part.Lam, Where, Flat);
+    } else if (Part.Kind != Piece::TypeOf) {
+      Flat.Pieces.push_back(Part);
+    } else if (!Part.Var->Alias.empty() || Part.Var->IsPack) {
+      Flat += typeOf(*Part.Var);
+    } else {
+      Flat +=
+          "decltype(" + (Where == Place::Lambda ? Part.Var->Name : Part.Var->storageName()) + ")";
+    }
+  }
+}
+
+/// How many pieces make up a whole, unchanged macro invocation at the start of `Pieces`, or 0.
+size_t TextPrinter::intactMacro(llvm::ArrayRef<Piece> Pieces) const {
+  const TokenIndex First = Pieces.front().Written.First;
+  const Token &Tok = Out.source()[First];
+  if (Tok.Macro.First != First || Tok.MustExpand) return 0;
+  const size_t Count = 2 * size_t{Tok.Macro.Last - First} + 1;
+  if (Pieces.size() < Count) return 0;
+  for (size_t Index = 0; Index < Count; ++Index)
+    if (Pieces[Index].Kind != (Index % 2 ? Piece::Gap : Piece::Token) ||
+        Pieces[Index].Written.First != First + (Index + 1) / 2)
+      return 0;
+  return Count;
+}
+
+void TextPrinter::print(const Text &Code, Place Where) {
+  Text Flat;
+  resolve(Code, Where, Flat);
+  const Source &File = Out.source();
+  const bool KeepLayout = Where != Place::Field && Where != Place::Prologue;
+  for (llvm::ArrayRef<Piece> Rest = Flat.Pieces; !Rest.empty();) {
+    const Piece &Part = Rest.front();
+    const TokenIndex Index = Part.Written.First;
+    size_t Count = 1;
+    if (Part.Kind == Piece::Token) {
+      const size_t Macro = intactMacro(Rest);
+      Count = std::max(Count, Macro);
+      Out.writeSource(Index,
+                      Macro ? File.bytes(File[Index].Begin, File[Index].End) : File[Index].Spelling,
+                      KeepLayout);
+    } else if (Part.Kind == Piece::Gap) {
+      Out.writeGap(Index, KeepLayout);
+    } else if (Part.Kind == Piece::Statement) {
+      PrintStatement(*Part.Child);
+    } else if (Part.Kind == Piece::Async) {
+      printFunction(Out, *Part.Fn);
+    } else {
+      Out.write(Part.String);
+    }
+    Rest = Rest.drop_front(Count);
+  }
+}
+
+} // namespace movenext

@@ -1,0 +1,176 @@
+#include "Writer.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace movenext {
+using namespace ir;
+using llvm::StringRef;
+
+constexpr unsigned IndentStep = 2;
+
+void Writer::moveTo(TokenIndex Where) {
+  if (Where == NoToken) return;
+  Origin = File[Where].Line;
+  Anchor = File.indentation(Where);
+}
+
+Writer::Line &Writer::startLine(unsigned Columns, unsigned SourceLine) {
+  IsOpen = true;
+  return Lines.emplace_back(Line{{}, {}, Columns, SourceLine});
+}
+
+void Writer::write(const llvm::Twine &Text) {
+  const std::string Added = Text.str();
+  if (Added.empty()) return;
+  Line &Last = current();
+  Last.Code += Added;
+  Last.Newlines += static_cast<unsigned>(StringRef(Added).count('\n'));
+  BareLabel = 0;
+}
+
+void Writer::continueAt(TokenIndex Index) {
+  const unsigned Columns = File.indentation(Index);
+  startLine(Indent + (Columns > Anchor ? Columns - Anchor : 0), File[Index].Line);
+}
+
+void Writer::writeSource(TokenIndex Index, StringRef Text, bool KeepLine) {
+  // A macro may use __LINE__, and a call std::source_location.
+  const Token &Tok = File[Index];
+  if (LineDirectives && KeepLine && (Tok.IsIdentifier || Tok.isFromMacro())) {
+    Line &Last = current();
+    if (Last.Code.empty())
+      Last.Origin = Tok.Line;
+    else if (Last.Origin + Last.Newlines != Tok.Line)
+      startLine(Indent + 2 * IndentStep, Tok.Line);
+  }
+  write(Text);
+}
+
+/// Whether two tokens would become one if nothing stood between them.
+static bool wouldJoin(char Left, char Right) {
+  const auto IsWordy = [](char C) {
+    return llvm::isAlnum(C) || !llvm::isASCII(C) || StringRef("_$\"'").contains(C);
+  };
+  const StringRef Operators = "+-*/%^&|<>=!:.#";
+  return (IsWordy(Left) && IsWordy(Right)) ||
+         (Operators.contains(Left) && Operators.contains(Right)) ||
+         (llvm::isDigit(Left) && Right == '.');
+}
+
+void Writer::writeGap(TokenIndex Index, bool KeepLayout) {
+  const Token &Tok = File[Index], &Previous = File[Index - 1];
+  const bool InsideMacro = Tok.isFromMacro() && Tok.Macro.First != Index;
+  if (InsideMacro || !KeepLayout) {
+    const bool Spaced = InsideMacro ? Tok.SpaceBefore : Previous.End != Tok.Begin;
+    const bool MayJoin = (Tok.isFromMacro() || Previous.isFromMacro()) &&
+                         wouldJoin(Previous.Spelling.back(), Tok.Spelling.front());
+    if (Spaced || MayJoin) write(" ");
+    return;
+  }
+
+  const std::vector<Trivia> Items = File.triviaBefore(Index);
+  if (Items.empty() && (Tok.isFromMacro() || Previous.isFromMacro()) &&
+      wouldJoin(Previous.Spelling.back(), Tok.Spelling.front()))
+    write(" ");
+  bool AtLineStart = false;
+  for (const Trivia &Item : Items) {
+    if (Item.Kind == Trivia::Newline) {
+      if (AtLineStart) blankLine();
+      AtLineStart = true;
+    } else if (Item.Kind == Trivia::Pragma) {
+      directive(Item.Text);
+      AtLineStart = false;
+    } else if (Item.Kind == Trivia::Comment || !AtLineStart) {
+      if (std::exchange(AtLineStart, false)) continueAt(Index);
+      write(Item.Text);
+    }
+  }
+  if (AtLineStart) continueAt(Index);
+}
+
+void Writer::writeComments(TokenIndex Index) {
+  if (File[Index].isFromMacro() && File[Index].Macro.First != Index) return;
+  const size_t Label = BareLabel;
+  unsigned Newlines = 0;
+  bool OnFirstLine = true;
+  for (const Trivia &Item : File.triviaBefore(Index)) {
+    if (Item.Kind == Trivia::Newline) {
+      OnFirstLine = false;
+      if (++Newlines == 2) blankLine();
+    }
+    if (Item.Kind != Trivia::Comment && Item.Kind != Trivia::Pragma) continue;
+    Newlines = 0;
+    if (Item.Kind == Trivia::Pragma) {
+      directive(Item.Text);
+    } else if (OnFirstLine && Lines.back().Comment.empty() && Lines.back().Origin) {
+      Lines.back().Comment = ("  " + Item.Text).str();
+    } else {
+      comment(Item.Text);
+    }
+  }
+  endLine();
+  BareLabel = Label;
+}
+
+void Writer::line(const llvm::Twine &Text) {
+  write(Text);
+  endLine();
+}
+
+void Writer::blankLine() {
+  if (!Lines.empty() && !Lines.back().Code.empty()) startLine(0, 0);
+  endLine();
+}
+
+void Writer::directive(StringRef Text) {
+  startLine(0, 0).Code = Text.str();
+  endLine();
+}
+
+void Writer::comment(const llvm::Twine &Text) {
+  startLine(Indent, 0).Code = Text.str();
+  endLine();
+}
+
+void Writer::open() {
+  line(IsOpen && !Lines.back().Code.empty() && Lines.back().Code.back() != ' ' ? " {" : "{");
+  Indent += IndentStep;
+}
+
+void Writer::close() {
+  if (BareLabel) Lines[BareLabel - 1].Code += ";";
+  endLine();
+  Indent -= IndentStep;
+  write("}");
+}
+
+void Writer::beginLabel() { startLine(Indent - IndentStep, 0); }
+
+void Writer::endLabel() {
+  BareLabel = Lines.size();
+  endLine();
+}
+
+unsigned Writer::nestInLine() { return std::exchange(Indent, current().Indent); }
+
+std::string Writer::finish(unsigned FirstLine, unsigned LastLine) const {
+  std::string Result;
+  unsigned Assumed = FirstLine;
+  for (const Line &Next : Lines) {
+    const bool IsFirst = &Next == &Lines.front();
+    if (!IsFirst) Result += '\n';
+    if (LineDirectives && !IsFirst && Next.Origin && Next.Origin != Assumed) {
+      Assumed = Next.Origin;
+      Result += "#line " + std::to_string(Assumed) + "\n";
+    }
+    const std::string Text = StringRef(Next.Code).rtrim(" \t").str() + Next.Comment;
+    if (!IsFirst && !Text.empty()) Result.append(Next.Indent, ' ');
+    Result += Text;
+    Assumed += 1 + static_cast<unsigned>(StringRef(Text).count('\n'));
+  }
+  if (LineDirectives && Assumed != LastLine + 1)
+    Result += "\n#line " + std::to_string(LastLine) + "\n";
+  return Result;
+}
+
+} // namespace movenext

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "movenext/IR/Source.h"
+
+#include "llvm/ADT/Twine.h"
+
+#include <string>
+#include <vector>
+
+namespace movenext {
+
+/// Lays out lines of output, and remembers which source line each one stands for.
+class Writer {
+public:
+  Writer(const ir::Source &File, bool LineDirectives)
+      : File(File), LineDirectives(LineDirectives) {}
+
+  const ir::Source &source() const { return File; }
+
+  /// The following lines stand for the line of this token, and source text that spans lines keeps
+  /// its indentation relative to it.
+  void moveTo(ir::TokenIndex Where);
+  /// The following lines generate no code, so any line number will do.
+  void moveToNowhere() { Origin = 0; }
+
+  void write(const llvm::Twine &Text);
+  /// Writes the text of a source token, or of the macro invocation that starts with it.
+  void writeSource(ir::TokenIndex Index, llvm::StringRef Text, bool KeepLine);
+  /// Writes what stands before a token: as it is, or else as one space.
+  void writeGap(ir::TokenIndex Index, bool KeepLayout);
+  /// Writes the comments and blank lines that stand before a statement or a closing brace.
+  void writeComments(ir::TokenIndex Index);
+
+  void endLine() { IsOpen = false; }
+  void line(const llvm::Twine &Text);
+  void blankLine();
+  void directive(llvm::StringRef Text);
+  void comment(const llvm::Twine &Text);
+
+  /// Ends the line with `{`, and indents.
+  void open();
+  /// Starts a line with `}`.
+  void close();
+  /// Call around the text of a label.
+  void beginLabel();
+  void endLabel();
+
+  /// Indents what follows to the depth of the line being written. Returns the depth to restore.
+  unsigned nestInLine();
+  void setIndent(unsigned Columns) { Indent = Columns; }
+
+  /// The text, to go in the middle of a file: it starts on `FirstLine`, and what follows it must
+  /// count as being on `LastLine`.
+  std::string finish(unsigned FirstLine, unsigned LastLine) const;
+
+private:
+  struct Line {
+    std::string Code, Comment;
+    unsigned Indent, Origin;
+    unsigned Newlines = 0; ///< Inside raw strings, macro invocations and comments.
+  };
+
+  Line &startLine(unsigned Columns, unsigned SourceLine);
+  Line &current() { return IsOpen ? Lines.back() : startLine(Indent, Origin); }
+  void continueAt(ir::TokenIndex Index);
+
+  const ir::Source &File;
+  bool LineDirectives;
+  std::vector<Line> Lines;
+  bool IsOpen = false;
+  unsigned Indent = 0, Origin = 0, Anchor = 0;
+  /// The line of a label that no statement has followed yet, counted from 1.
+  size_t BareLabel = 0;
+};
+
+} // namespace movenext

@@ -1,0 +1,119 @@
+// A fused call needs the type of its callee's machine, which is a local class. So the callee's body
+// moves into a companion function that returns the machine, declared just before the stub.
+
+#include "FunctionContext.h"
+
+namespace movenext {
+using namespace clang;
+using ir::Text, ir::TokenIndex, ir::TokenRange;
+
+/// Whether the instantiations of a template that calls itself would contain each other.
+static bool hasCycle(const FunctionContext &C) {
+  llvm::DenseMap<const FunctionDecl *, bool> IsFinished;
+  const std::function<bool(const FunctionDecl *)> Visit = [&](const FunctionDecl *Caller) {
+    if (const auto [Known, IsNew] = IsFinished.try_emplace(Caller, false); !IsNew)
+      return !Known->second;
+    const bool Found = llvm::any_of(C.SelfCallees.lookup(Caller), Visit);
+    IsFinished[Caller] = true;
+    return Found;
+  };
+  return llvm::any_of(C.Instances, [&](const FunctionDecl *Instance) {
+    return Visit(Instance->getCanonicalDecl());
+  });
+}
+
+/// The companion comes first, so it can name the function only if that has been declared before.
+static bool needsOwnDeclaration(const FunctionContext &C) {
+  if (C.Decl.getPreviousDecl() || C.Decl.isCXXClassMember()) return false;
+  for (TokenIndex Index = C.Fn.BodyRange.First; Index <= C.Fn.BodyRange.Last; ++Index)
+    if (C.Source.is(Index, C.Decl.getName()) && !C.Source.is(Index - 1, ".") &&
+        !C.Source.is(Index - 1, "->") && llvm::none_of(C.SelfCalls, [&](const ir::CallSite *Call) {
+          return Call->Name == Index && Call->Obstacle.empty();
+        }))
+      return true;
+  return false;
+}
+
+static const char *templateObstacle(const FunctionTemplateDecl &Template) {
+  if (llvm::any_of(Template.specializations(), [](const FunctionDecl *Instance) {
+        return Instance->getTemplateSpecializationKind() != TSK_ImplicitInstantiation &&
+               Instance->getTemplateSpecializationKind() != TSK_Undeclared;
+      }))
+    return "it has an explicit specialisation or instantiation";
+  if (Template.getPreviousDecl()) return "it is a template that is declared twice";
+  bool AfterPack = false;
+  for (const NamedDecl *Parameter : *Template.getTemplateParameters()) {
+    if (Parameter->isImplicit()) continue;
+    if (AfterPack || !Parameter->getIdentifier())
+      return "its stub cannot pass on its template arguments";
+    AfterPack = Parameter->isParameterPack();
+  }
+  return nullptr;
+}
+
+static const char *obstacle(const FunctionContext &C) {
+  const FunctionDecl &Decl = C.Decl;
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Decl);
+  if (C.Lambda) return "it is a lambda";
+  if (!isRuntimeType(Decl.getReturnType(), "task")) return "it does not return a task";
+  if (!Decl.getIdentifier()) return "it is an operator";
+  if (Method && Method->isVirtual()) return "it is virtual";
+  if (Method && Method->isExplicitObjectMemberFunction())
+    return "it has an explicit object parameter";
+  if (Decl.getQualifier()) return "it is defined outside its class or namespace";
+  if (llvm::any_of(Decl.redecls(), std::mem_fn(&Decl::getFriendObjectKind)))
+    return "it is a friend";
+  if (Decl.isFunctionTemplateSpecialization()) return "it is an explicit specialisation";
+  if (Decl.isExternC() || Decl.isWeak()) return "another definition may take its place";
+  if (C.NamesItself) return "it uses __PRETTY_FUNCTION__";
+  if (needsOwnDeclaration(C)) return "it refers to itself";
+  const FunctionTemplateDecl *Template = Decl.getDescribedFunctionTemplate();
+  return Template ? templateObstacle(*Template) : nullptr;
+}
+
+static void addTemplateHeader(FunctionContext &C, Rewrites &Signature) {
+  const FunctionTemplateDecl *Template = C.Decl.getDescribedFunctionTemplate();
+  if (!Template || Template->getTemplateParameters()->getParam(0)->isImplicit()) return;
+  const TemplateParameterList &Parameters = *Template->getTemplateParameters();
+  TokenRange Header = {C.at(Parameters.getTemplateLoc()), C.at(Parameters.getRAngleLoc())};
+  if (const Expr *Constraint = Parameters.getRequiresClause())
+    Header.Last = C.at(Constraint->getEndLoc());
+  C.Fn.Companion.BeforeName = Signature.text(Header) + " ";
+
+  std::vector<std::string> Names;
+  for (const NamedDecl *Parameter : Parameters)
+    if (!Parameter->isImplicit())
+      Names.push_back(Parameter->getName().str() + (Parameter->isParameterPack() ? "..." : ""));
+  C.Fn.Companion.TemplateArguments = "<" + llvm::join(Names, ", ") + ">";
+}
+
+void buildCompanion(FunctionContext &C, Rewrites &Signature) {
+  if (hasCycle(C))
+    for (ir::CallSite *Call : C.SelfCalls) Call->Obstacle = "it is recursive";
+  auto &Companion = C.Fn.Companion;
+  if (const char *Reason = obstacle(C)) {
+    Companion.Obstacle = Reason;
+    return;
+  }
+
+  const FunctionDecl &Decl = C.Decl;
+  do Companion.Name = C.File.Globals.unique("make_" + C.Fn.Name + "_machine");
+  while (C.File.AST.Idents.find(Companion.Name) != C.File.AST.Idents.end());
+
+  addTemplateHeader(C, Signature);
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Decl);
+  const bool IsShared = (Decl.isInlined() || Decl.isTemplated()) && Decl.isExternallyVisible();
+  if (Method ? Method->isStatic() : !IsShared)
+    Companion.BeforeName += "static ";
+  else if (!Method && !Decl.isTemplated())
+    Companion.BeforeName += "inline ";
+  Companion.BeforeName += "auto ";
+
+  TokenRange Parameters = C.range(Decl.getFunctionTypeLoc().getParensRange());
+  while (
+      llvm::is_contained({"const", "volatile", "&", "&&"}, C.Source[Parameters.Last + 1].Spelling))
+    ++Parameters.Last;
+  Companion.AfterName = Signature.text(Parameters);
+}
+
+} // namespace movenext

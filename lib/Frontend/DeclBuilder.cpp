@@ -1,0 +1,323 @@
+// Splits a declaration into one Declare statement for each variable.
+
+#include "Builders.h"
+#include "Types.h"
+
+namespace movenext {
+using namespace clang;
+using ir::InitStyle, ir::NoToken, ir::Text, ir::TokenIndex, ir::TokenRange;
+
+static bool isOneOf(const ir::Source &Source, TokenIndex Index,
+                    std::initializer_list<StringRef> Spellings) {
+  return llvm::is_contained(Spellings, Source[Index].Spelling);
+}
+
+DeclBuilder::Declarator DeclBuilder::split(const VarDecl &Var, TokenRange Range,
+                                           const Declarator *Previous) const {
+  const ir::Source &Source = C.Source;
+  Declarator Result{&Var, {}, {}, {}, {}};
+  const TokenIndex Name = C.at(Var.getLocation());
+  Result.Name = {Name, isa<DecompositionDecl>(Var) ? Source.partner(Name) : Name};
+  TokenIndex Start = Name;
+  if (Previous) {
+    Result.Specifiers = Previous->Specifiers;
+    Start = (Previous->Style == InitStyle::None ? Previous->Rest.Last : Previous->Init.Last) + 2;
+  } else {
+    while (isOneOf(Source, Start - 1,
+                   {"*", "&", "&&", "(", "const", "volatile", "__restrict", "__restrict__"}))
+      --Start;
+    while (isOneOf(Source, Start, {"const", "volatile"})) ++Start;
+    Result.Specifiers = {Range.First, Start - 1};
+  }
+
+  // A comma may also stand between template arguments, so the end is looked for past the AST's end.
+  TokenIndex Covered = Result.Name.Last, Equals = NoToken, LastGroup = NoToken, End = Start;
+  for (const SourceLocation Loc :
+       {Var.getEndLoc(), Var.getInit() ? Var.getInit()->getEndLoc() : SourceLocation()})
+    if (const TokenIndex Index = C.at(Loc); Range.contains(Index))
+      Covered = std::max(Covered, Index);
+  for (; End <= Range.Last && (End <= Covered || !isOneOf(Source, End, {",", ";"})); ++End) {
+    if (Equals == NoToken && Source.is(End, "=")) Equals = End;
+    if (isOneOf(Source, End, {"(", "[", "{"})) End = Source.partner(LastGroup = End);
+  }
+
+  const auto *Construct =
+      dyn_cast_or_null<CXXConstructExpr>(Var.getInit() ? Var.getInit()->IgnoreImplicit() : nullptr);
+  const bool IsImplied =
+      !Var.getInit() || (Construct && Construct->getParenOrBraceRange().isInvalid() &&
+                         !Construct->isListInitialization());
+  Result.Rest = {Start, End - 1};
+  if (Equals != NoToken) {
+    Result.Style = Source.is(Equals + 1, "{") ? InitStyle::CopyList : InitStyle::Copy;
+    Result.Init = {Equals + 1, End - 1};
+    Result.Rest.Last = Equals - 1;
+  } else if (!IsImplied && LastGroup != NoToken && LastGroup > Result.Name.Last &&
+             !Source.is(LastGroup, "[")) {
+    Result.Style = InitStyle::Direct;
+    Result.Init = {LastGroup, End - 1};
+    Result.Rest.Last = LastGroup - 1;
+  }
+  return Result;
+}
+
+void DeclBuilder::build(const DeclStmt &Statement, TokenRange Range, TokenIndex ScopeEnd,
+                        Statements &Out) {
+  const auto IsVariable = [&](const Decl *D) {
+    return isa<VarDecl>(D) && C.Variables.contains(cast<VarDecl>(D));
+  };
+  if (isa<StaticAssertDecl>(*Statement.decl_begin()))
+    return Out.push_back(&C.Fn.addStmt(ir::Stmt::Verbatim, Range, C.Code.text(Range)));
+  if (llvm::none_of(Statement.decls(), IsVariable)) return moveWhole(Statement, Range, ScopeEnd);
+
+  std::optional<Declarator> Previous;
+  for (const Decl *D : Statement.decls()) {
+    if (const auto *Tag = dyn_cast<TagDecl>(D)) {
+      if (Tag->isThisDeclarationADefinition()) moveTag(*Tag, ScopeEnd);
+      continue;
+    }
+    if (!IsVariable(D))
+      return C.File.error(C.at(D->getLocation()),
+                          "declare this in a statement of its own, since an await follows it");
+    const auto &Var = *cast<VarDecl>(D);
+    Declarator Written{&Var, {Range.First, Range.Last - 1}, {}, {}, {}};
+    if (Var.getIdentifier() || isa<DecompositionDecl>(Var))
+      Written = split(Var, Range, Previous ? &*Previous : nullptr);
+    Previous = Written;
+    if (isConstant(Var))
+      moveConstant(Written, ScopeEnd);
+    else
+      declare(Written, buildInit(Written), Out);
+  }
+}
+
+/// The one expression in `(e)` or `{e}`, if the brackets do no more than pass it on.
+static const Expr *soleArgument(const VarDecl &Var) {
+  const Expr *Core = writtenCore(Var.getInit());
+  if (const auto *List = dyn_cast<ParenListExpr>(Core))
+    return List->getNumExprs() == 1 && !isa<PackExpansionExpr>(List->getExpr(0)) ? List->getExpr(0)
+                                                                                 : nullptr;
+  if (const auto *Construct = dyn_cast<CXXConstructExpr>(Core);
+      Construct && !isa<CXXTemporaryObjectExpr>(Construct))
+    return Construct->getConstructor()->isCopyOrMoveConstructor() ? Construct->getArg(0) : nullptr;
+  const auto *List = dyn_cast<InitListExpr>(Core);
+  if (!List)
+    return isa<CXXStdInitializerListExpr, CXXParenListInitExpr>(Core) ? nullptr : Var.getInit();
+  const bool PassesOn =
+      List->getNumInits() == 1 &&
+      (List->getType()->isVoidType() || List->getType()->isScalarType() || List->isTransparent());
+  return PassesOn ? List->getInit(0) : nullptr;
+}
+
+ir::Expr *DeclBuilder::buildInit(Declarator &Written) {
+  const VarDecl &Var = *Written.Var;
+  if (Written.Style == InitStyle::None) return nullptr;
+  if (Var.isStaticLocal()) return &C.Fn.addExpr(C.Code.text(Written.Init), Written.Init);
+  if (Written.Style == InitStyle::Copy) {
+    const Expr *Init = Var.getInit();
+    if (const auto *Loop = dyn_cast<ArrayInitLoopExpr>(Init->IgnoreImplicit()))
+      Init = Loop->getCommonExpr()->getSourceExpr();
+    ir::Expr &Value = Exprs.build(*Init);
+    if (!Var.getType()->isArrayType() || isa<DecompositionDecl>(Var)) return &Value;
+    Written.Style = InitStyle::CopyList; // A string literal.
+    return &C.Fn.addExpr("{" + Value.written() + "}", Written.Init);
+  }
+
+  const bool IsAuto = Var.getTypeSourceInfo()->getType()->getContainedAutoType() &&
+                      Written.Style == InitStyle::Direct;
+  const bool IsReference = Var.getType()->isReferenceType();
+  if (const Expr *Argument = IsAuto || IsReference ? soleArgument(Var) : nullptr) {
+    Written.Style = InitStyle::Copy;
+    return &Exprs.build(*Argument);
+  }
+  if (!IsReference) return &Exprs.buildArguments(*Var.getInit(), Written.Init);
+  Written.Style = InitStyle::Copy;
+  return &Exprs.build(*Var.getInit());
+}
+
+void DeclBuilder::buildImplied(const VarDecl &Var, TokenRange Range, Text Init, Statements &Out) {
+  Declarator Written = split(Var, Range, nullptr);
+  Written.Style = InitStyle::Copy;
+  declare(Written, &C.Fn.addExpr(std::move(Init), Range), Out);
+}
+
+Text DeclBuilder::typeOfCaught(const VarDecl &Var, TokenRange Range) {
+  if (!Var.getIdentifier()) return C.Code.text(Range);
+  ir::Variable &Caught = *C.Variables.lookup(&Var);
+  spellType(Caught, split(Var, Range, nullptr));
+  return Caught.Type;
+}
+
+ir::Variable &DeclBuilder::buildHidden(const VarDecl *Var, StringRef Name, bool IsReference,
+                                       ir::Expr &Init, Statements &Out) {
+  ir::Variable &Hidden = C.Fn.addVariable(ir::Variable::Local, C.Fn.numbered(Name));
+  ir::Stmt &Declare = C.Fn.addDeclare(Init.Range, Hidden, InitStyle::Copy, {});
+  Declare.Value = &Init;
+  Declare.Code = (IsReference ? "auto&& " : "auto ") + Text::name(Hidden);
+  Hidden.Type = IsReference ? "decltype((" + Text::operand(0) + "))&&"
+                            : "std::decay_t<decltype(" + Text::operand(0) + ")>";
+  if (IsReference) Hidden.SlotType = "movenext::slot<decltype((" + Text::operand(0) + "))>";
+  Hidden.Under = C.Under;
+  if (Var) describe(Hidden, *Var, Declare);
+  Hidden.Escapes = !IsReference || Hidden.Escapes;
+  Out.push_back(&Declare);
+  return Hidden;
+}
+
+void DeclBuilder::declare(const Declarator &Written, ir::Expr *Init, Statements &Out) {
+  ir::Variable &Var = *C.Variables.lookup(Written.Var);
+  const auto *Whole = dyn_cast<DecompositionDecl>(Written.Var);
+  if (Whole) {
+    std::vector<StringRef> Parts;
+    for (const BindingDecl *Part : Whole->bindings()) Parts.push_back(Part->getName().trim('_'));
+    Var.Name = C.Fn.Namer->unique(llvm::join(Parts, "_") + "_whole");
+    C.Code.replace(Written.Name, Text::name(Var));
+  } else if (Var.Name.empty()) {
+    Var.Name = C.Fn.numbered("members");
+    for (const FunctionContext::Mention &Member : C.Mentions[&Var])
+      C.Code.edit(Member.Where).Before = Text::use(Var) + ".";
+  }
+
+  ir::Stmt &Declare =
+      C.Fn.addStmt(ir::Stmt::Declare,
+                   {Written.Rest.First == NoToken ? Written.Specifiers.First : Written.Rest.First,
+                    Written.Init.Last});
+  Declare.Var = &Var;
+  Declare.Value = Init;
+  Declare.Style = Written.Style;
+  const bool IsAdjacent = Written.Specifiers.Last + 1 == Written.Rest.First;
+  Declare.Code = C.Code.text(Written.Specifiers) +
+                 (IsAdjacent ? Text::gap(Written.Rest.First) : " ") +
+                 (Written.Rest.First == NoToken ? Text::name(Var) : C.Code.text(Written.Rest));
+  spellType(Var, Written);
+  describe(Var, *Written.Var, Declare);
+  if (Var.Role == ir::Variable::Static) passStaticToLambdas(Var, *Written.Var);
+  Out.push_back(&Declare);
+  if (Whole) buildBindings(*Whole, Out);
+}
+
+/// Whether building the object can tell anyone its address.
+static bool constructionEscapes(const ASTContext &AST, const Expr *Init) {
+  const auto Escapes = [&](const Expr *Part) { return constructionEscapes(AST, Part); };
+  if (isa_and_nonnull<CXXDefaultInitExpr>(Init)) return !Init->isEvaluatable(AST);
+  if (!Init || Init->getType()->isScalarType()) return false;
+  const Expr *Value = Init->IgnoreImplicit();
+  if (const auto *Cast = dyn_cast<CastExpr>(Value)) return Escapes(Cast->getSubExpr());
+  if (const auto *List = dyn_cast<InitListExpr>(Value))
+    return llvm::any_of(List->inits(), Escapes) || Escapes(List->getArrayFiller());
+  if (const auto *Construct = dyn_cast<CXXConstructExpr>(Value))
+    return !Construct->getConstructor()->isTrivial() && !isInStd(*Construct->getConstructor());
+  // A function may return a copy of a trivially copyable object, so it cannot rely on the address.
+  return !Value->getType().isTriviallyCopyableType(AST);
+}
+
+void DeclBuilder::describe(ir::Variable &Var, const VarDecl &Written, ir::Stmt &Declare) {
+  const bool IsDependent = Written.getType()->isDependentType() ||
+                           (Written.getInit() && Written.getInit()->isTypeDependent());
+  const llvm::ArrayRef<const VarDecl *> Known =
+      IsDependent && C.File.IsHeader ? llvm::ArrayRef<const VarDecl *>() : Uses.of(Written);
+  const bool IsDeduced = Written.getTypeSourceInfo() &&
+                         Written.getTypeSourceInfo()->getType()->getContainedDeducedType();
+  bool IsReference = Written.getType()->isReferenceType(), HasTemporary = Known.empty(),
+       IsStrict = Known.empty() && !IsDeduced;
+  Var.HasDestructor = Known.empty();
+  Var.EndsQuietly = !Known.empty();
+  Var.Escapes |= Known.empty();
+  for (const VarDecl *Instance : Known) {
+    QualType Stored = Instance->getType();
+    IsReference |= Stored->isReferenceType();
+    if (const Expr *Init = Instance->getInit()) {
+      const auto Layers = Use{&C.Decl, Init, nullptr}.layers();
+      IsStrict |=
+          Layers.size() > 1 && hasExplicitConversion(Layers.front().Value->getType(), Stored);
+      HasTemporary |= Layers.back().isExtended();
+      if (Layers.back().isExtended()) Stored = Layers.back().Temporary->getType();
+      Var.Escapes |= !Stored->isReferenceType() && constructionEscapes(C.File.AST, Init);
+    }
+    Var.HasDestructor |= Stored.isDestructedType() != QualType::DK_none;
+    Var.EndsQuietly &= endsQuietly(Stored);
+  }
+  if (Written.getType()->isVariablyModifiedType())
+    Var.Refusal = "a variable-length array cannot live across an await";
+  if (Written.hasAttr<CleanupAttr>()) {
+    Var.Refusal = "a variable with the 'cleanup' attribute cannot live across an await";
+    Var.HasDestructor = true;
+  }
+
+  if (!IsReference) {
+    const QualType Type = Written.getType();
+    // GCC warns about any `new` of an initializer_list, but not about one in a slot.
+    if (Declare.Value && Declare.Value->Kind == ir::Expr::List)
+      Var.SlotType = "movenext::slot<" + Var.Type + ">";
+    const bool IsPlain = Declare.Style == InitStyle::None || Declare.Style == InitStyle::Copy;
+    Var.IsAssignable = !IsDependent && IsPlain && Type->isScalarType() && !Type.hasQualifiers();
+    if (IsStrict && Declare.Style == InitStyle::Copy && !Var.IsAssignable)
+      Declare.Style = InitStyle::StrictCopy;
+    return;
+  }
+
+  // The reference's own slot holds the temporary that it binds directly. Braces have no type to put
+  // there, so their object is stored separately.
+  ir::Expr *&Init = Declare.Value;
+  const ir::Expr *Innermost = Init;
+  while (Innermost->Kind == ir::Expr::Conversion) Innermost = Innermost->Operands[0];
+  if (Innermost->IsBraced) {
+    HasTemporary = Var.HasDestructor = false;
+    Init->IsExtended = true;
+  } else {
+    if (Init->Kind == ir::Expr::Conversion)
+      Init = Init->Operands[0];
+    else
+      Init->IsExtended = false;
+  }
+  Init->summarise();
+  Var.Escapes = HasTemporary;
+  if (!Var.SlotType.empty()) return;
+  Var.SlotType = HasTemporary ? "movenext::reference_slot<" + Var.Type + ", decltype((" +
+                                    Text::operand(0) + "))>"
+                              : "movenext::slot<" + Var.Type + ">";
+}
+
+void DeclBuilder::buildBindings(const DecompositionDecl &Whole, Statements &Out) {
+  ir::Variable &Hidden = *C.Variables.lookup(&Whole);
+  const QualType Type = Whole.getType().getNonReferenceType();
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  if (Whole.getType()->isArrayType())
+    C.File.error(Hidden.Where, "cannot lower a structured binding that copies an array before an "
+                               "await; bind it by reference");
+
+  for (const auto &[Index, Part] : llvm::enumerate(Whole.bindings())) {
+    ir::Variable &Var = *C.Variables.lookup(Part);
+    const std::string Number = std::to_string(Index);
+    const Text Arguments = "<" + Number + ", " + std::to_string(Whole.bindings().size()) + ", " +
+                           Text::typeOf(Hidden) + ">";
+    const auto *Member = dyn_cast_or_null<MemberExpr>(Part->getBinding());
+    Hidden.Escapes |= Var.Escapes;
+    Var.Under = Hidden.Under;
+    Var.Type = "movenext::element_t" + Arguments;
+    if (Member) {
+      Var.Meaning = Text::use(Hidden) + "." + Member->getMemberDecl()->getName();
+      Var.Type = Member->getMemberDecl()->getType()->isReferenceType()
+                     ? "decltype(" + Var.Meaning + ")"
+                     : "std::remove_reference_t<decltype((" + Var.Meaning + "))>";
+    } else if (Type->isArrayType()) {
+      Var.Meaning = Text::use(Hidden) + "[" + Number + "]";
+    } else if (Class && isInStd(*Class) && Class->getName() == "pair") {
+      Var.Meaning = Text::use(Hidden) + (Index ? ".second" : ".first");
+    }
+    if (!Var.Meaning.empty()) {
+      Var.Role = ir::Variable::Binding;
+      continue;
+    }
+
+    // `get` runs once, here, and may return a value that the name then keeps alive.
+    const Text Value = "movenext::element" + Arguments + "(" + Text::use(Hidden) + ")";
+    ir::Stmt &Declare = C.Fn.addDeclare({Var.Where, Var.Where}, Var, InitStyle::Copy, Value);
+    Declare.Code = "[[maybe_unused]] auto&& " + Text::name(Var);
+    Var.SlotType = "movenext::slot<decltype(" + Value + ")>";
+    Var.HasDestructor = !Class || !isInStd(*Class);
+    Var.Escapes = Hidden.Escapes = true;
+    Out.push_back(&Declare);
+  }
+}
+
+} // namespace movenext

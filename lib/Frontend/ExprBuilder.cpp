@@ -1,0 +1,411 @@
+// The shape of an expression: which operands it has, and in what order they are evaluated.
+
+#include "Builders.h"
+#include "Types.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace movenext {
+using namespace clang;
+using ir::NoToken, ir::Text, ir::TokenIndex, ir::TokenRange;
+using Operands = llvm::SmallVector<const Expr *, 4>;
+
+/// The written operands that an expression evaluates, in the order that they are written.
+static Operands operandsOf(const Expr &Core) {
+  Operands Result;
+  const auto Add = [&](auto &&Children) {
+    for (const Stmt *Child : Children) {
+      const auto *Operand = dyn_cast_or_null<Expr>(Child);
+      if (!Operand ||
+          isa<CXXDefaultArgExpr, CXXDefaultInitExpr, ImplicitValueInitExpr, OpaqueValueExpr>(
+              Operand))
+        continue;
+      const auto *This = dyn_cast<CXXThisExpr>(Operand->IgnoreImpCasts());
+      if (!This || !This->isImplicit()) Result.push_back(Operand);
+    }
+  };
+  const auto *Typeid = dyn_cast<CXXTypeidExpr>(&Core);
+  const auto *Member = dyn_cast<MemberExpr>(&Core);
+  if (isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, RequiresExpr, UserDefinedLiteral,
+          PredefinedExpr, SubstNonTypeTemplateParmExpr, GenericSelectionExpr, OffsetOfExpr>(Core) ||
+      (Typeid && !Typeid->isPotentiallyEvaluated()) || (Member && Member->isImplicitAccess()))
+    return Result;
+  if (const CXXStdInitializerListExpr *List = initializerList(Core))
+    return operandsOf(*List->getSubExpr()->IgnoreImplicit());
+  if (const auto *List = dyn_cast<InitListExpr>(&Core))
+    Add((List->getSyntacticForm() ? List->getSyntacticForm() : List)->inits());
+  else if (const auto *List = dyn_cast<CXXParenListInitExpr>(&Core))
+    Add(List->getUserSpecifiedInitExprs());
+  else if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&Core))
+    Add(llvm::drop_end(Operator->arguments(), Operator->getNumArgs() == 2 &&
+                                                  llvm::is_contained({OO_PlusPlus, OO_MinusMinus},
+                                                                     Operator->getOperator())));
+  else if (const auto *Rewritten = dyn_cast<CXXRewrittenBinaryOperator>(&Core))
+    Result = {Rewritten->getLHS(), Rewritten->getRHS()};
+  else if (const auto *Cast = dyn_cast<ExplicitCastExpr>(&Core))
+    Result = {castOperand(*Cast)};
+  else if (const auto *Designated = dyn_cast<DesignatedInitExpr>(&Core))
+    Result = {Designated->getInit()};
+  else if (const auto *Elvis = dyn_cast<BinaryConditionalOperator>(&Core))
+    Result = {Elvis->getCommon()};
+  else if (const auto *New = dyn_cast<CXXNewExpr>(&Core)) {
+    Add(New->placement_arguments());
+    if (New->isArray() && New->getArraySize() &&
+        !isa<IntegerLiteral>((*New->getArraySize())->IgnoreImpCasts()))
+      Result.push_back(*New->getArraySize());
+    if (const Expr *Init = New->getInitializer()) {
+      const Expr *Inner = writtenCore(Init);
+      const bool HasArguments =
+          isa<InitListExpr, ParenListExpr, CXXParenListInitExpr>(Inner) ||
+          (isa<CXXConstructExpr>(Inner) && !isa<CXXTemporaryObjectExpr>(Inner));
+      if (HasArguments)
+        Result.append(operandsOf(*Inner));
+      else
+        Add(Operands{Init});
+    }
+  } else {
+    Add(Core.children());
+  }
+  return Result;
+}
+
+static OverloadedOperatorKind operatorOf(const Expr &Core) {
+  if (const auto *Binary = dyn_cast<BinaryOperator>(&Core))
+    return Binary->isPtrMemOp() ? OO_ArrowStar
+                                : BinaryOperator::getOverloadedOperator(Binary->getOpcode());
+  if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&Core)) return Operator->getOperator();
+  return isa<ArraySubscriptExpr>(Core) ? OO_Subscript : OO_None;
+}
+
+ir::TokenRange ExprBuilder::rangeOf(const Expr &E) const {
+  const Expr *Step = &E;
+  while (!isa<ParenExpr>(Step) && stepInside(Step)) Step = stepInside(Step);
+  return Uses.rangeOfCore(*Step);
+}
+
+ir::Expr &ExprBuilder::build(const Expr &E) {
+  const llvm::SaveAndRestore Whole(Full, rangeOf(E));
+  const llvm::SaveAndRestore Outside(InOpenCall, false);
+  return operand(E, /*InSequence=*/true);
+}
+
+ir::Expr &ExprBuilder::buildArguments(const Expr &Init, TokenRange Range) {
+  const Expr &Core = *writtenCore(&Init);
+  const TokenRange Own = Uses.rangeOfCore(Core);
+  const bool IsList = Own.First == Range.First && Own.Last == Range.Last;
+  if (IsList && initializerList(Core) == &Core) return build(Init);
+  const llvm::SaveAndRestore Whole(Full, Range);
+  ir::Expr &Node = C.Fn.addExpr({}, Range);
+  Node.IsSequenced = C.Source.is(Range.First, "{");
+  if (IsList && !isa<ParenExpr>(Init))
+    buildPlain(Node, Core);
+  else
+    addOperands(Node, {&Init});
+  Node.summarise();
+  return Node;
+}
+
+ir::Expr &ExprBuilder::operand(const Expr &E, bool InSequence) {
+  const Expr &Core = *writtenCore(&E);
+  const bool IsOpen = InOpenCall;
+  ir::Expr &Node = core(Core, rangeOf(E));
+  InOpenCall = IsOpen;
+  describe(Node, Core, usesOf(Core), InSequence);
+  return addLayers(Node, usesOf(Core), InSequence);
+}
+
+void ExprBuilder::addOperands(ir::Expr &Node, llvm::ArrayRef<const Expr *> Written) {
+  std::vector<TokenRange> Ranges;
+  for (const Expr *Operand : Written) {
+    const TokenRange Range = rangeOf(*Operand);
+    if (Range.First == NoToken || !Node.Range.contains(Range.First)) continue;
+    Node.Operands.push_back(&operand(*Operand, Node.IsSequenced));
+    Ranges.push_back(Range);
+  }
+  Node.Code = C.Code.text(Node.Range, Ranges);
+}
+
+ir::Expr &ExprBuilder::core(const Expr &Core, TokenRange Range) {
+  ir::Expr &Node = C.Fn.addExpr({}, Range);
+  InOpenCall = C.File.IsHeader && Core.isTypeDependent();
+  const auto *New = dyn_cast<CXXNewExpr>(&Core);
+  if (C.awaitOperand(Core)) {
+    buildAwait(Node, Core);
+  } else if (const auto *Lambda = dyn_cast<LambdaExpr>(&Core)) {
+    buildLambda(Node, *Lambda);
+  } else if (const auto *Block = dyn_cast<StmtExpr>(&Core)) {
+    Node.Kind = ir::Expr::Statements;
+    Node.Code = "({ ... })";
+    const bool HasValue =
+        llvm::none_of(usesOf(Core), [](const Use &U) { return U.Outer->getType()->isVoidType(); });
+    Node.Body =
+        &Stmts.buildValueBlock(*Block->getSubStmt(), HasValue && !Core.getType()->isVoidType());
+  } else if (isa<PackExpansionExpr, CXXFoldExpr>(Core)) {
+    buildExpansion(Node, Core);
+  } else if (!New || !buildNew(Node, *New)) {
+    buildPlain(Node, Core);
+  }
+  return Node;
+}
+
+void ExprBuilder::buildPlain(ir::Expr &Node, const Expr &Core) {
+  Operands Written = operandsOf(Core);
+  const OverloadedOperatorKind Operator = operatorOf(Core);
+  const auto IsCall = [](const Use &U) { return isa<CallExpr>(writtenCore(U.Outer)); };
+  const bool IsOverloaded = usesOf(Core).empty() ? isa<CallExpr>(Core) && !Core.isTypeDependent()
+                                                 : llvm::any_of(usesOf(Core), IsCall);
+  const auto *Construct = dyn_cast<CXXConstructExpr>(&Core);
+  const auto *New = dyn_cast<CXXNewExpr>(&Core);
+  const bool IsAssignment = CXXOperatorCallExpr::isAssignmentOp(Operator);
+  if (IsAssignment) std::reverse(Written.begin(), Written.end());
+
+  if (isa<ConditionalOperator>(Core)) Node.Kind = ir::Expr::Conditional;
+  if (!IsOverloaded && Operator == OO_AmpAmp) Node.Kind = ir::Expr::And;
+  if (!IsOverloaded && Operator == OO_PipePipe) Node.Kind = ir::Expr::Or;
+  if (!IsOverloaded && Operator == OO_Comma) Node.Kind = ir::Expr::Comma;
+  Node.IsBraced = C.Source.is(Node.Range.First, "{");
+  Node.IsSequenced |= Node.IsBraced || Node.Kind != ir::Expr::Plain || IsAssignment ||
+                      (Construct && Construct->isListInitialization()) ||
+                      (New && New->getInitializationStyle() == CXXNewInitializationStyle::Braces) ||
+                      llvm::is_contained({OO_LessLess, OO_GreaterGreater, OO_ArrowStar, OO_Comma,
+                                          OO_AmpAmp, OO_PipePipe},
+                                         Operator) ||
+                      (Operator == OO_Subscript && Written.size() == 2);
+  Node.IsBuiltin =
+      Operator != OO_None && !IsOverloaded && !C.isOpen() && Node.Kind == ir::Expr::Plain;
+  Node.ThrowsFirst = New != nullptr;
+  addOperands(Node, Written);
+  addDefaultArguments(Node, Core);
+
+  if (Node.Kind == ir::Expr::Comma) {
+    const TokenIndex Parentheses = Node.Operands[0]->Range.First - Node.Range.First;
+    Node.Type = Parentheses ? "(" + Text::operand(0) + ")" : Text::operand(0);
+  }
+  if (const auto *Elvis = dyn_cast<BinaryConditionalOperator>(&Core);
+      Elvis && C.awaitsIn(rangeOf(*Elvis->getFalseExpr())))
+    C.File.error(C.at(Elvis->getQuestionLoc()),
+                 "cannot lower an await after the GNU '?:' operator; write the middle operand");
+  else if (Node.Operands.empty() && C.awaitsIn(Node.Range))
+    C.File.error(Node.Range.First, "cannot lower an await inside this kind of expression");
+}
+
+/// A call spells out its default arguments if one of them makes a temporary that may have to be
+/// kept.
+void ExprBuilder::addDefaultArguments(ir::Expr &Node, const Expr &Core) {
+  const auto DefaultsOf = [](const Expr &Call) {
+    Operands Found;
+    for (const Stmt *Child : Call.children())
+      if (const auto *Default = dyn_cast_or_null<CXXDefaultArgExpr>(Child))
+        Found.push_back(Default->getExpr());
+    return Found;
+  };
+  std::vector<Use> Calls = usesOf(Core);
+  if (Calls.empty()) Calls.push_back({&C.Decl, &Core, nullptr});
+  std::vector<std::vector<Use>> Arguments;
+  for (const Use &Call : Calls) {
+    const Expr *Consumer = writtenCore(Call.Outer);
+    if (const auto *Cast = dyn_cast<ExplicitCastExpr>(Consumer))
+      Consumer = Cast->getSubExpr()->IgnoreImplicit();
+    for (const auto &[Index, Default] : llvm::enumerate(DefaultsOf(*Consumer))) {
+      Arguments.resize(std::max(Arguments.size(), Index + 1));
+      Arguments[Index].push_back({Call.Instance, Default, Consumer});
+    }
+  }
+  const auto Lasts = [](const Use &U) {
+    return U.listLasts() || llvm::any_of(U.layers(), std::mem_fn(&Layer::Lasts));
+  };
+  while (!Arguments.empty() && llvm::none_of(Arguments.back(), Lasts)) Arguments.pop_back();
+  if (Arguments.empty()) return;
+
+  // They go before the bracket that closes the call, inside any parentheses around it.
+  const TokenIndex Close = Uses.rangeOfCore(Core).Last;
+  auto At = llvm::find_if(Node.Code.Pieces, [&](const ir::Piece &Part) {
+    return Part.Kind == ir::Piece::Gap && Part.Written.First == Close;
+  });
+  for (const std::vector<Use> &Known : Arguments) {
+    const Expr &Default = *writtenCore(Known.front().Outer);
+    const auto Spell = [&](const Use &U) {
+      const Expr &Written = *writtenCore(U.Outer);
+      const auto *Construct = dyn_cast<CXXConstructExpr>(&Written);
+      const bool IsEmptyList =
+          (isa<InitListExpr>(Written) || (Construct && !isa<CXXTemporaryObjectExpr>(Construct))) &&
+          operandsOf(Written).empty();
+      const InitListExpr *List = dyn_cast<InitListExpr>(&Written);
+      return IsEmptyList
+                 ? "{}"
+                 : spellDefaultArgument(
+                       C, List && List->getSyntacticForm() ? *List->getSyntacticForm() : Written);
+    };
+    const std::string Spelled = Spell(Known.front());
+    ir::Expr &Value = C.Fn.addExpr(Spelled, Node.Range);
+    Value.IsBraced = llvm::StringRef(Spelled).starts_with("{");
+    describe(Value, Default, Known, /*InSequence=*/false);
+    ir::Expr &Added = C.Fn.addExpr(Text::operand(0), Node.Range);
+    Added.Kind = ir::Expr::Default;
+    Added.Operands = {&addLayers(Value, Known, /*InSequence=*/false)};
+    const bool IsFirst = &Known == &Arguments.front() && C.Source.partner(Close) + 1 == Close;
+    Added.Operator = IsFirst ? "" : ", ";
+    Added.IsTemporary = llvm::any_of(Known, Lasts);
+    if (Spelled.empty() || Known.size() != Calls.size() || At == Node.Code.Pieces.end() ||
+        llvm::any_of(Known, [&](const Use &U) { return Spell(U) != Spelled; }))
+      Added.Refusal =
+          "a default argument of this call makes a temporary that has to outlast an await, "
+          "and cannot be written here; pass the argument explicitly";
+    Added.summarise();
+    if (At != Node.Code.Pieces.end())
+      At = std::next(Node.Code.Pieces.insert(
+          At, Text::operand(static_cast<unsigned>(Node.Operands.size())).Pieces[0]));
+    Node.Operands.push_back(&Added);
+  }
+}
+
+void ExprBuilder::buildAwait(ir::Expr &Node, const Expr &Await) {
+  const Expr &Operand = *C.awaitOperand(Await);
+  Node.Kind = ir::Expr::Await;
+  addOperands(Node, {&Operand});
+  // The awaiter holds a prvalue operand itself.
+  ir::Expr &Held = *Node.Operands[0];
+  Held.IsTemporary = Held.IsExtended = Held.IsDeferrable = false;
+  Held.summarise();
+
+  std::vector<Use> Known = usesOf(Await);
+  Node.AwaitsTask = Node.AwaiterIsTrivial =
+      !Known.empty() && !(C.isOpen() && Operand.isTypeDependent());
+  for (const Use &Instance : Known) {
+    const auto *Call = dyn_cast<CXXOperatorCallExpr>(writtenCore(Instance.Outer));
+    const Expr *Awaited = C.awaitOperand(*writtenCore(Instance.Outer));
+    if (!Awaited) continue;
+    if (!Call || !isAwaitOperator(*Call->getDirectCallee()))
+      return C.File.error(
+          Node.Range.First,
+          "'" + Awaited->IgnoreImpCasts()->getType().getAsString(C.File.AST.getPrintingPolicy()) +
+              "' is not awaitable");
+    const CXXRecordDecl *Class = Awaited->getType()->getAsCXXRecordDecl();
+    const bool IsOwnAwaiter = Class && Class->hasMemberName(&C.File.AST.Idents.get("on_completed"));
+    Node.AwaitsTask &= isRuntimeType(Awaited->getType(), "task");
+    Node.AwaiterIsTrivial &=
+        IsOwnAwaiter && (Awaited->isLValue() || !Awaited->getType().isDestructedType());
+  }
+  findCallee(Node.Call, *writtenCore(&Operand));
+
+  const auto *Call = dyn_cast<CallExpr>(writtenCore(&Operand));
+  const NamedDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  if (const auto *Lookup = Call ? dyn_cast<UnresolvedLookupExpr>(Call->getCallee()) : nullptr;
+      Lookup && Lookup->getNumDecls())
+    Callee = Lookup->decls_begin()->getUnderlyingDecl();
+  if (Callee && Callee->getQualifiedNameAsString() == "movenext::emit")
+    Node.Body = &C.Fn.addStmt(ir::Stmt::Return, Node.Range);
+}
+
+void ExprBuilder::findCallee(ir::CallSite &Site, const Expr &Operand) {
+  const auto *Written = dyn_cast<CallExpr>(&Operand);
+  if (!Written || isa<CXXOperatorCallExpr>(Written)) return;
+  Site.Name = C.at(Written->getCallee()->IgnoreImpCasts()->getExprLoc());
+  const auto Block = [&](const char *Reason) {
+    if (Site.Obstacle.empty()) Site.Obstacle = Reason;
+  };
+  for (const Use &Instance : usesOf(Operand)) {
+    const auto *Call = dyn_cast<CallExpr>(writtenCore(Instance.Outer));
+    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+    ir::Function *Target = Callee ? C.File.Functions.lookup(C.File.keyOf(*Callee)) : nullptr;
+    if (!Target || (Site.Callee && Site.Callee != Target)) {
+      Block("its instantiations call different functions");
+      continue;
+    }
+    Site.Callee = Target;
+    if (Target == &C.Fn)
+      C.SelfCallees[Instance.Instance->getCanonicalDecl()].push_back(Callee->getCanonicalDecl());
+    const Expr *Name = Call->getCallee()->IgnoreImpCasts();
+    const NamedDecl *Found = nullptr;
+    if (const auto *Reference = dyn_cast<DeclRefExpr>(Name)) Found = Reference->getFoundDecl();
+    if (const auto *Member = dyn_cast<MemberExpr>(Name)) Found = Member->getFoundDecl().getDecl();
+    if (!Found || isa<UsingShadowDecl>(Found) || !C.Source.is(Site.Name, Target->Name))
+      Block("it is not called by its own name");
+    if (Callee->getDefinition() && Callee->getDefinition()->getPreviousDecl() &&
+        llvm::any_of(Call->arguments(), llvm::IsaPred<CXXDefaultArgExpr>))
+      Block("it has default arguments in an earlier declaration");
+  }
+  if (!Site.Callee) return;
+  if (Site.Callee == &C.Fn)
+    C.SelfCalls.push_back(&Site);
+  else if (Site.Callee->Range.Last > C.Fn.Range.First)
+    Block("it is defined later in the file");
+  if (InExpansion) Block("the call is in a pack expansion");
+  if (C.isOpen() && Operand.isTypeDependent())
+    Block("other files may instantiate the call differently");
+}
+
+void ExprBuilder::buildLambda(ir::Expr &Node, const LambdaExpr &Lambda) {
+  const TokenRange Range = C.range(Lambda.getSourceRange());
+  if (!C.awaitsIn(Range)) {
+    Node.Code = C.Code.text(Node.Range);
+    return;
+  }
+  if (C.File.Functions.contains(C.File.keyOf(*Lambda.getCallOperator())))
+    return C.File.error(
+        Range.First,
+        "cannot lower an await in the captures of an async lambda; await it into a variable first");
+  Node.Kind = ir::Expr::Closure;
+  std::vector<TokenRange> Ranges;
+  for (const LambdaCapture &Capture : Lambda.explicit_captures()) {
+    if (!Lambda.isInitCapture(&Capture)) continue;
+    const Expr *Init = cast<VarDecl>(Capture.getCapturedVar())->getInit();
+    const TokenRange Written = rangeOf(*Init);
+    if (!C.awaitsIn({C.at(Capture.getLocation()), Range.Last})) break;
+    Node.Operands.push_back(&operand(*Init, /*InSequence=*/true));
+    Ranges.push_back(Written);
+  }
+  C.Code.removeHole(Range.First);
+  Node.Lam = &C.addLambda(Range, Ranges);
+  Node.Code = Text::closure(*Node.Lam);
+}
+
+/// Nobody can tell when the standard allocation functions are called, but a class's own ones can.
+bool ExprBuilder::buildNew(ir::Expr &Node, const CXXNewExpr &New) {
+  const auto IsObservable = [](const Use &U) {
+    const auto *Instance = dyn_cast<CXXNewExpr>(writtenCore(U.Outer));
+    const FunctionDecl *Allocator = Instance ? Instance->getOperatorNew() : nullptr;
+    return Allocator && !Allocator->isReplaceableGlobalAllocationFunction() &&
+           !Allocator->isReservedGlobalPlacementOperator();
+  };
+  const Expr *Init = New.getInitializer();
+  const TokenRange Type = C.range(New.getAllocatedTypeSourceInfo()->getTypeLoc().getSourceRange());
+  const TokenRange Arguments = {Type.Last + 1, C.at(New.getEndLoc())};
+  if (!Init || !C.awaitsIn(Arguments) || llvm::none_of(usesOf(New), IsObservable)) return false;
+  if (New.isArray() || New.getNumPlacementArgs() || New.passAlignment() || New.isParenTypeId()) {
+    C.File.error(Node.Range.First, "cannot lower an await in the initialiser of this form of "
+                                   "'new'; await it into a variable first");
+    return false;
+  }
+  Node.Kind = ir::Expr::New;
+  Node.Type = C.Code.text({C.at(New.getBeginLoc()) + 1, Type.Last});
+  Node.Operands = {&buildArguments(*Init, Arguments)};
+  Node.Code = C.Code.text(Node.Range, {Arguments});
+  return true;
+}
+
+void ExprBuilder::buildExpansion(ir::Expr &Node, const Expr &Core) {
+  const auto *Fold = dyn_cast<CXXFoldExpr>(&Core);
+  const Expr *Pattern = Fold ? Fold->getPattern() : cast<PackExpansionExpr>(Core).getPattern();
+  Node.Kind = ir::Expr::Expansion;
+  Node.IsSequenced = true;
+  Operands Written = {Pattern};
+  if (Fold) {
+    Node.Operator = BinaryOperator::getOpcodeStr(Fold->getOperator());
+    Node.FoldsLeft = Fold->isLeftFold();
+    if (Fold->getInit())
+      Written.insert(Node.FoldsLeft ? Written.begin() : Written.end(), Fold->getInit());
+  }
+  const llvm::SaveAndRestore Inside(InExpansion, true);
+  addOperands(Node, Written);
+
+  llvm::SmallVector<UnexpandedParameterPack, 2> Packs;
+  C.File.Sema.collectUnexpandedParameterPacks(const_cast<Expr *>(Pattern), Packs);
+  const TokenIndex Where = C.at(Packs.front().second);
+  const Text Pack = C.Code.text({Where, Where});
+  const bool IsType = isa<const TemplateTypeParmType *>(Packs.front().first);
+  Node.Count = "sizeof...(" + Pack + ")";
+  Node.Type = IsType ? Pack : "decltype(" + Pack + ")";
+}
+
+} // namespace movenext

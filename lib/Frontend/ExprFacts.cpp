@@ -1,0 +1,254 @@
+// What spilling needs to know about an operand: whether it makes a temporary, whether it can wait,
+// and how to store it. One answer has to hold for every instantiation.
+
+#include "Builders.h"
+#include "Types.h"
+
+namespace movenext {
+using namespace clang;
+using ir::Keeping, ir::Text;
+
+static bool isMovable(Sema &S, QualType Type) {
+  CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition()) return true;
+  const CXXConstructorDecl *Move = S.LookupMovingConstructor(Class, 0);
+  return Move && !Move->isDeleted() && Move->getAccess() == AS_public;
+}
+
+/// Adds what one instantiation says about the object that would be stored.
+static void addStorage(ir::Expr &Node, const Layer &Known, bool IsFirst) {
+  const QualType Type = Known.Value->getType();
+  const bool HoldsObject = Known.Value->isPRValue() || Known.IsRead;
+  if (IsFirst) {
+    Node.HasDestructor = false;
+    Node.EndsQuietly = Node.IsAssignable = true;
+  }
+  Node.HasDestructor |= HoldsObject && Type.isDestructedType();
+  Node.EndsQuietly &= !HoldsObject || endsQuietly(Type);
+  Node.IsAssignable &= HoldsObject && Type->isScalarType();
+  Node.IsTemporary |= Known.Lasts;
+  Node.IsExtended |= Known.isExtended();
+}
+
+/// An immovable argument is built last, in place. In an aggregate the order is fixed.
+static void checkMovable(Sema &S, ir::Expr &Node, const Layer &Known, const Use &Where) {
+  const bool IsPassedOn =
+      !Known.Temporary && !Known.Lasts && (Known.Value->isPRValue() || Known.IsRead);
+  if (!IsPassedOn || isMovable(S, Known.Value->getType())) return;
+  if (isa_and_nonnull<InitListExpr, CXXParenListInitExpr>(Where.Consumer))
+    Node.Refusal =
+        "this member cannot be moved, so it cannot be built before an await in the same braces";
+  else if (Node.Kind == ir::Expr::Plain || Node.Kind == ir::Expr::Conversion)
+    Node.Keep = Keeping::Operands;
+  else
+    Node.Refusal = "this value cannot be moved, so it cannot be kept across a later await";
+}
+
+static bool hasOwnEffects(const Expr &Core) {
+  if (const auto *Construct = dyn_cast<CXXConstructExpr>(&Core))
+    return !Construct->getConstructor()->isTrivial();
+  if (const auto *Call = dyn_cast<CallExpr>(&Core)) return !Call->isCallToStdMove();
+  if (const auto *Unary = dyn_cast<UnaryOperator>(&Core); Unary && Unary->isIncrementDecrementOp())
+    return true;
+  if (const auto *Binary = dyn_cast<BinaryOperator>(&Core); Binary && Binary->isAssignmentOp())
+    return true;
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(&Core))
+    return Lambda->HasSideEffects(Lambda->getLambdaClass()->getASTContext());
+  if (const auto *Cast = dyn_cast<ExplicitCastExpr>(&Core); Cast && !Core.getType()->isScalarType())
+    return true;
+  if (isa<DeclRefExpr, OverloadExpr, DependentScopeDeclRefExpr, CXXDependentScopeMemberExpr,
+          CXXThisExpr>(Core))
+    return false;
+  return Core.isTypeDependent() || isa<CXXNewExpr, CXXDeleteExpr, CXXThrowExpr, StmtExpr,
+                                       CXXDynamicCastExpr, AtomicExpr, VAArgExpr>(Core);
+}
+
+bool ExprBuilder::isDeferrable(const ir::Expr &Node, const Expr &Core) const {
+  if (Node.HasEffects || Node.Kind != ir::Expr::Plain ||
+      !llvm::all_of(Node.Operands, std::mem_fn(&ir::Expr::IsDeferrable)))
+    return false;
+  if (isa<LambdaExpr>(Core))
+    return cast<LambdaExpr>(Core).capture_size() == 0 && !Core.isInstantiationDependent();
+  if (Node.Keep != Keeping::Copy && Node.Keep != Keeping::ScalarCopy) return true;
+
+  // A read can wait if nothing can change the variable meanwhile.
+  const auto *Name = dyn_cast<DeclRefExpr>(&Core);
+  if (!Name || !Core.getType()->isScalarType() || Core.getType().isVolatileQualified())
+    return false;
+  const QualType Declared = Name->getDecl()->getType();
+  if (Declared->isReferenceType() || isa<BindingDecl>(Name->getDecl())) return false;
+  if (Declared.isConstQualified()) return true;
+  const ir::Variable *Var = C.Variables.lookup(Name->getDecl());
+  if (!Var || Var->Escapes ||
+      (Var->Role != ir::Variable::Local && Var->Role != ir::Variable::Parameter))
+    return false;
+  return C.Writes.lower_bound({Var, Full.First}) == C.Writes.upper_bound({Var, Full.Last});
+}
+
+static Keeping keepingOf(llvm::ArrayRef<Layer> Known) {
+  bool CopiesScalar = false, BindsScalar = false, CopiesClass = false, BindsClass = false,
+       HasValue = false;
+  for (const Layer &One : Known) {
+    const bool IsScalar = One.Value->getType()->isScalarType();
+    if (One.Value->getType()->isVoidType()) return Keeping::Effect;
+    if (One.Value->isPRValue())
+      HasValue = true;
+    else if (One.IsRead)
+      (IsScalar ? CopiesScalar : CopiesClass) = true;
+    else
+      (IsScalar ? BindsScalar : BindsClass) = true;
+  }
+  const bool Copies = CopiesScalar || CopiesClass, Binds = BindsScalar || BindsClass;
+  if (!Binds && (Copies || HasValue)) return Copies ? Keeping::Copy : Keeping::Value;
+  return CopiesScalar && !BindsScalar ? Keeping::ScalarCopy : Keeping::Identity;
+}
+
+void ExprBuilder::describe(ir::Expr &Node, const Expr &Core, llvm::ArrayRef<Use> Known,
+                           bool InSequence) {
+  if (InOpenCall || (C.File.IsHeader && Core.isTypeDependent())) Known = {};
+  Node.Under = Core.isInstantiationDependent() ? C.Under : nullptr;
+  llvm::SmallVector<Layer, 2> Layers;
+  for (const Use &One : Known) Layers.push_back(One.layers().front());
+  Node.Keep = keepingOf(Layers);
+  for (const auto &[One, Where] : llvm::zip(Layers, Known)) {
+    addStorage(Node, One, &One == Layers.begin());
+    if (Where.layers().size() == 1) checkMovable(C.File.Sema, Node, One, Where);
+  }
+  const bool IsCopied = llvm::any_of(
+      Layers, [](const Layer &One) { return One.IsRead && !One.Value->getType()->isScalarType(); });
+  if (InSequence && IsCopied &&
+      (Node.Keep == Keeping::Identity || Node.Keep == Keeping::ScalarCopy))
+    Node.Refusal = "some instantiations copy this operand before the await and others bind it; "
+                   "copy it into a variable first";
+  // With no instantiation to go by, anything but a name may be a temporary.
+  const bool IsName = isa<DeclRefExpr, OverloadExpr, DependentScopeDeclRefExpr,
+                          CXXDependentScopeMemberExpr, MemberExpr, StringLiteral>(Core);
+  if (Known.empty() && C.Decl.isTemplated())
+    Node.IsTemporary = !IsName && !Core.getType()->isVoidType();
+  if (Known.empty() && Core.getType()->isVoidType()) Node.Keep = Keeping::Effect;
+
+  const bool IsMethod =
+      Core.hasPlaceholderType() || llvm::any_of(Layers, [](const Layer &One) {
+        return One.Value->hasPlaceholderType() || (One.Value->refersToBitField() && !One.IsRead);
+      });
+  const bool IsUnknownMember = Known.empty() && isa<CXXDependentScopeMemberExpr>(Core);
+  if (IsMethod || IsUnknownMember || Node.IsBraced || isa<DesignatedInitExpr>(Core) ||
+      (Known.empty() && IsName && Node.Operands.empty())) {
+    Node.Keep = Keeping::Operands;
+    Node.IsTemporary = Node.IsExtended = false;
+  }
+  if (Node.Kind == ir::Expr::Expansion && Node.Operator.empty()) Node.IsTemporary = false;
+
+  Node.HasEffects = Node.Kind == ir::Expr::Await || hasOwnEffects(Core) ||
+                    llvm::any_of(Node.Operands, std::mem_fn(&ir::Expr::HasEffects));
+  Node.HasEffects |= IsCopied && llvm::any_of(Layers, [&](const Layer &One) {
+                       return !One.Value->getType().isTriviallyCopyableType(C.File.AST);
+                     });
+  Node.IsDeferrable = isDeferrable(Node, Core);
+  Node.summarise();
+}
+
+/// The array behind an `initializer_list` is a temporary too.
+static void makeList(FunctionContext &C, ir::Expr &Node, llvm::ArrayRef<Use> Known) {
+  std::vector<TypeInInstance> Elements;
+  std::set<uint64_t> Sizes;
+  for (const Use &One : Known) {
+    const CXXStdInitializerListExpr *List = initializerList(*writtenCore(One.Outer));
+    if (!List) continue;
+    const auto *Array = cast<MaterializeTemporaryExpr>(List->getSubExpr());
+    const ConstantArrayType *Type = C.File.AST.getAsConstantArrayType(Array->getType());
+    addStorage(Node, {Layer::Written, Array->getSubExpr(), false, Array, One.listLasts()},
+               Elements.empty());
+    Elements.push_back({Type->getElementType().getUnqualifiedType(), One.Instance});
+    Sizes.insert(Type->getZExtSize());
+  }
+  if (!Node.IsTemporary && !Node.IsExtended) return;
+  Node.Kind = ir::Expr::List;
+  Node.Keep = Keeping::Value;
+  Node.Type = spellType(C, Elements, Node.Range.First);
+  if (Node.Type.empty() || Sizes.size() != 1 || Elements.size() != Known.size())
+    Node.Refusal = "the array behind this list has to outlast an await, and its type cannot be "
+                   "written here; put the elements in a container first";
+  Node.Type += "[" + std::to_string(*Sizes.begin()) + "]";
+  Node.summarise();
+}
+
+ir::Expr &ExprBuilder::addLayers(ir::Expr &Node, llvm::ArrayRef<Use> Known, bool InSequence) {
+  if (Known.empty()) return Node;
+  // Braces have no type of their own, so what they build counts as a conversion.
+  std::vector<llvm::SmallVector<Layer, 2>> Above;
+  for (const Use &One : Known) {
+    llvm::SmallVector<Layer, 2> &Layers = Above.emplace_back(One.layers());
+    const Expr *Core = Layers[0].Value;
+    const bool BuildsObject = Node.IsBraced && initializerList(*Core) != Core &&
+                              Core->isPRValue() && !Core->getType()->isArrayType() &&
+                              !isa_and_nonnull<CXXFunctionalCastExpr>(One.Consumer);
+    if (BuildsObject || (Node.IsBraced && Layers[0].Temporary && initializerList(*Core) != Core))
+      Layers[0].Kind = Layer::Conversion;
+    else
+      Layers.erase(Layers.begin());
+  }
+  if (Node.IsBraced) makeList(C, Node, Known);
+
+  // Where the instantiations take different ways, only the type that they arrive at is common.
+  const auto SameShape = [&](llvm::ArrayRef<Layer> Layers) {
+    return llvm::equal(Layers, Above.front(),
+                       [](const Layer &A, const Layer &B) { return A.Kind == B.Kind; });
+  };
+  const bool IsUniform = llvm::all_of(Above, SameShape);
+  if (!IsUniform) {
+    for (const auto &[Layers, One] : llvm::zip(Above, Known)) {
+      if (llvm::any_of(Layers, [](const Layer &L) { return L.Kind == Layer::Arrow; })) return Node;
+      const bool Lasts = llvm::any_of(Layers, std::mem_fn(&Layer::Lasts));
+      const Layer Last = Layers.empty() ? One.layers().back() : Layers.back();
+      Layers = {{Layer::Conversion, Last.Value, false, Last.Temporary, Lasts}};
+    }
+  }
+
+  ir::Expr *Top = &Node;
+  for (size_t Level = 0; Level < Above.front().size(); ++Level) {
+    ir::Expr &Next = C.Fn.addExpr(Text::operand(0), Node.Range);
+    Next.Operands = {Top};
+    Next.Keep = Keeping::Value;
+    Next.Under = C.Under;
+    Next.Kind = Above.front()[Level].Kind == Layer::Arrow ? ir::Expr::Plain : ir::Expr::Conversion;
+    std::vector<TypeInInstance> Types;
+    bool IsBound = true, IsStandard = true;
+    for (const auto &[Layers, One] : llvm::zip(Above, Known)) {
+      const Layer &Here = Layers[Level];
+      const QualType Type = IsUniform ? Here.Value->getType() : One.Outer->getType();
+      addStorage(Next, Here, Types.empty());
+      if (Level + 1 == Layers.size()) checkMovable(C.File.Sema, Next, Here, One);
+      Types.push_back({Type.getUnqualifiedType(), One.Instance});
+      IsBound &= One.Outer->isGLValue();
+      IsStandard &= ownsItsContents(Type);
+      if (hasExplicitConversion(writtenCore(One.Outer)->getType(), Type))
+        Next.Style = ir::InitStyle::StrictCopy;
+    }
+
+    if (Next.Kind == ir::Expr::Plain) {
+      Top->Code += std::exchange(Top->KeptSuffix, "");
+      Next.KeptSuffix = ".operator->()";
+    } else {
+      if (Top->IsBraced) Next.Style = ir::InitStyle::CopyList;
+      Next.Type = spellType(C, Types, Node.Range.First);
+      Next.IsDeferrable = IsStandard && Top->IsDeferrable && Top->Keep != Keeping::Copy &&
+                          llvm::all_of(Known, [](const Use &One) {
+                            return isa<StringLiteral, IntegerLiteral>(writtenCore(One.Outer));
+                          });
+      if (Next.Type.empty() &&
+          (Next.IsTemporary || Next.IsExtended || (InSequence && !Node.IsBraced)))
+        Next.Refusal = "this operand is converted to a temporary that has to outlast an await, and "
+                       "whose type cannot be written here; write the conversion out";
+      else if (Next.Type.empty())
+        Next.Keep = Keeping::Operands;
+      Next.BindsReference = !IsUniform && IsBound && !Next.Type.empty();
+      if (Next.BindsReference) Next.Type = "const " + Next.Type + "&";
+    }
+    Next.summarise();
+    Top = &Next;
+  }
+  return *Top;
+}
+
+} // namespace movenext

@@ -1,0 +1,52 @@
+#include "FileContext.h"
+
+namespace movenext {
+using namespace clang;
+
+void FileContext::error(ir::TokenIndex Where, const llvm::Twine &Message) const {
+  DiagnosticsEngine &Diags = AST.getDiagnostics();
+  Diags.Report(Where == ir::NoToken ? SourceLocation() : Tokens.location(Where),
+               Diags.getCustomDiagID(DiagnosticsEngine::Error, "%0"))
+      << Message.str();
+}
+
+ir::TokenIndex FileContext::keyOf(const FunctionDecl &Function) const {
+  const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
+  const Stmt *Body = writtenBody(Pattern ? *Pattern : Function);
+  return Body ? Tokens.at(Body->getBeginLoc()) : ir::NoToken;
+}
+
+ir::TokenRange FileContext::attributeList(ir::TokenIndex Name) const {
+  ir::TokenIndex First = Name;
+  while (!Unit.File.is(First, "[") || !Unit.File.is(First + 1, "[")) --First;
+  return {First, Unit.File.partner(First)};
+}
+
+ir::TokenIndex FileContext::withAttributes(ir::TokenIndex First) const {
+  const ir::Source &Source = Unit.File;
+  while (Source.is(First - 1, "]") && Source.is(First - 2, "]") &&
+         Source.is(Source.partner(First - 1) + 1, "["))
+    First = Source.partner(First - 1);
+  return First;
+}
+
+const Stmt *writtenBody(const FunctionDecl &Function) {
+  const Stmt *Body = Function.getBody();
+  const auto *Coroutine = dyn_cast_or_null<CoroutineBodyStmt>(Body);
+  if (!Coroutine) return Body;
+  // Clang puts a function-try-block in a compound statement that has no braces.
+  const CompoundStmt *Block = Coroutine->getBody();
+  return Block->getLBracLoc().isValid() ? Block : Block->body_front();
+}
+
+bool isRuntimeType(QualType Type, StringRef Name) {
+  const NamedDecl *Class = Type->getAsCXXRecordDecl();
+  if (const auto *Dependent = Type.getCanonicalType()->getAs<TemplateSpecializationType>();
+      !Class && Dependent)
+    Class = Dependent->getTemplateName().getAsTemplateDecl();
+  if (!Class || !Class->getIdentifier() || Class->getName() != Name) return false;
+  const auto *Scope = dyn_cast<NamespaceDecl>(Class->getDeclContext());
+  return Scope && Scope->getName() == "movenext";
+}
+
+} // namespace movenext

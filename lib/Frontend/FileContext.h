@@ -1,0 +1,46 @@
+#pragma once
+
+#include "TokenMap.h"
+
+namespace movenext {
+
+/// What the builders of all functions in a file share.
+struct FileContext {
+  FileContext(clang::Sema &Sema, const TokenMap &Tokens, ir::Unit &Unit, bool IsHeader)
+      : AST(Sema.Context), Sema(Sema), Tokens(Tokens), Unit(Unit), IsHeader(IsHeader) {}
+
+  clang::ASTContext &AST;
+  clang::Sema &Sema;
+  const TokenMap &Tokens;
+  ir::Unit &Unit;
+  /// A header's templates may be instantiated in files that the tool does not see.
+  bool IsHeader;
+
+  /// Both are keyed by the first token of a function's body, which its instantiations share.
+  llvm::DenseMap<ir::TokenIndex, ir::Function *> Functions;
+  llvm::DenseMap<ir::TokenIndex, std::vector<const clang::FunctionDecl *>> Instantiations;
+  /// The `await` and `finally` tokens that belong to some async function.
+  llvm::DenseSet<ir::TokenIndex> Claimed;
+  /// Names that companion functions have taken.
+  ir::Names Globals;
+
+  void error(ir::TokenIndex Where, const llvm::Twine &Message) const;
+  /// The key of a function that is defined in the main file, or NoToken.
+  ir::TokenIndex keyOf(const clang::FunctionDecl &Function) const;
+  /// The brackets and contents of the attribute list that holds the token.
+  ir::TokenRange attributeList(ir::TokenIndex Name) const;
+  /// Steps back over any `[[...]]` that ends just before the token.
+  ir::TokenIndex withAttributes(ir::TokenIndex First) const;
+};
+
+/// The body as it was written, without the coroutine that Clang wraps around it.
+const clang::Stmt *writtenBody(const clang::FunctionDecl &Function);
+
+/// Whether the type is a specialisation of the class template `movenext::Name`.
+bool isRuntimeType(clang::QualType Type, llvm::StringRef Name);
+
+/// Builds the unit's functions and regions.
+void buildUnit(FileContext &File, llvm::ArrayRef<AsyncMark> Marks,
+               llvm::ArrayRef<const clang::FunctionDecl *> Instantiated);
+
+} // namespace movenext

@@ -1,0 +1,105 @@
+// Building one async function takes these steps, each in the file of that name:
+//
+//   ControlScan    finds the awaits and jumps, and refuses what cannot cross an await
+//   NameScan       makes the variables, and notes what each name refers to
+//   SelfScan       rewrites `this`, written or implied
+//   StmtBuilder    builds the tree, with DeclBuilder and ExprBuilder
+//   Signature      builds the stub and its inputs
+//   Companion      says whether callers can fuse it
+#pragma once
+
+#include "FileContext.h"
+#include "Rewrites.h"
+
+namespace movenext {
+
+struct FunctionContext {
+  FunctionContext(FileContext &File, const clang::FunctionDecl &Decl, ir::Function &Fn,
+                  FunctionContext *Outer);
+
+  FileContext &File;
+  const ir::Source &Source;
+  const clang::FunctionDecl &Decl;
+  const clang::Stmt &Body;
+  ir::Function &Fn;
+  FunctionContext *Outer; ///< The async function that this one is written in.
+  const clang::LambdaExpr *Lambda = nullptr;
+  ir::TokenIndex Attribute = ir::NoToken;
+  /// The function itself, or the instantiations of a template.
+  std::vector<const clang::FunctionDecl *> Instances;
+  Rewrites Code;
+
+  // From ControlScan.
+  /// Every `await` and `[[finally]]` of this function, in order. A statement with one is taken
+  /// apart.
+  std::vector<ir::TokenIndex> Awaits, Finallys;
+  std::vector<ir::TokenIndex> Labels;
+  /// Each `case` and the `switch` that it belongs to.
+  std::vector<std::pair<ir::TokenIndex, ir::TokenIndex>> Cases;
+  /// Loops in which a `continue` has become a `goto`.
+  llvm::DenseMap<const clang::Stmt *, std::string> ContinueLabels;
+  std::vector<const clang::Stmt *> Returns;
+
+  // From NameScan and SelfScan.
+  struct Mention {
+    ir::TokenIndex Where;
+    bool IsTypeOnly = false;
+  };
+  llvm::DenseMap<const clang::ValueDecl *, ir::Variable *> Variables;
+  llvm::DenseMap<const ir::Variable *, std::vector<Mention>> Mentions;
+  /// The same, by token, for the lambdas.
+  std::multimap<ir::TokenIndex, ir::Variable *> MentionsByToken;
+  std::set<std::pair<const ir::Variable *, ir::TokenIndex>> Writes;
+  /// References to enumerators, which may be qualified.
+  llvm::DenseMap<const clang::ValueDecl *, std::vector<ir::TokenIndex>> EnumeratorUses;
+  std::vector<const clang::DeclRefExpr *> FunctionUses;
+  /// Each identifier that is looked up unqualified, and where.
+  llvm::StringMap<std::vector<ir::TokenIndex>> Identifiers;
+  std::vector<const clang::LambdaExpr *> PlainLambdas; ///< At any depth.
+  std::vector<std::pair<const clang::ValueDecl *, ir::Variable *>> Captures;
+  ir::Variable *Self = nullptr;
+  /// What `this` has become inside each lambda that captures it.
+  llvm::DenseMap<const clang::LambdaExpr *, ir::Text> SelfInLambda;
+  bool NamesItself = false; ///< It uses `__PRETTY_FUNCTION__`.
+
+  // While the tree is built.
+  const ir::Branch *Under = nullptr;
+  llvm::DenseSet<const ir::Variable *> MovedVariables;
+  /// The awaited calls of a template to itself, and which instantiation calls which.
+  std::vector<ir::CallSite *> SelfCalls;
+  llvm::DenseMap<const clang::FunctionDecl *, std::vector<const clang::FunctionDecl *>> SelfCallees;
+
+  ir::TokenIndex at(clang::SourceLocation Loc) const { return File.Tokens.at(Loc); }
+  ir::TokenRange range(clang::SourceRange Range) const { return File.Tokens.range(Range); }
+  /// The tokens of a statement, with its semicolon.
+  ir::TokenRange range(const clang::Stmt &Statement) const;
+
+  bool awaitsIn(ir::TokenRange Range) const;
+  bool mustLower(ir::TokenRange Range) const;
+  /// Whether the expression is an `await`; if so, gives its operand.
+  const clang::Expr *awaitOperand(const clang::Expr &E) const;
+  /// The `[[finally]]` in front of a statement, or NoToken.
+  ir::TokenIndex finallyOf(const clang::Stmt &Statement) const;
+  /// Whether a loop has to become `while (true)`, with its header in the body.
+  bool hasLoweredHeader(const clang::Stmt &Loop) const;
+  /// Whether nothing is known about what the template may be instantiated with.
+  bool isOpen() const { return Decl.isTemplated() && (File.IsHeader || Instances.empty()); }
+
+  void mention(ir::Variable &Var, Mention How);
+  /// The lambda's text is made when it is first needed, after the declarations before it.
+  ir::Lambda &addLambda(ir::TokenRange Range, llvm::ArrayRef<ir::TokenRange> Operands = {});
+};
+
+void scanControl(FunctionContext &Context);
+void scanNames(FunctionContext &Context);
+void scanSelf(FunctionContext &Context);
+void buildBody(FunctionContext &Context);
+/// Returns the rewrites of the signature.
+Rewrites buildSignature(FunctionContext &Context);
+void buildCompanion(FunctionContext &Context, Rewrites &Signature);
+void buildDirectives(FunctionContext &Context);
+
+/// Removes `async` from its attribute list, and the list too if that leaves it empty.
+void removeAsyncAttribute(const FileContext &File, ir::TokenIndex Name, Rewrites &From);
+
+} // namespace movenext

@@ -1,0 +1,300 @@
+#include "FunctionContext.h"
+
+#include "clang/AST/QualTypeNames.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace movenext {
+using namespace clang;
+using ir::NoToken, ir::Text, ir::TokenIndex, ir::TokenRange;
+namespace {
+
+/// Finds the uses of a variable that cannot leak its address: reading it, writing it, or doing
+/// either to a part of it. Parents are shown to it before their children.
+class HarmlessUses {
+public:
+  bool isHarmless(const Expr *E) const { return Harmless.contains(E); }
+  bool isRead(const Expr *E) const { return Read.contains(E); }
+
+  void visit(const Stmt *S) {
+    if (const auto *E = dyn_cast<Expr>(S)) return visitExpr(E);
+    // The value of an expression statement, or of a loop's increment, is dropped.
+    if (!isa<DeclStmt, ReturnStmt, CoreturnStmt, AsmStmt, CXXForRangeStmt>(S))
+      for (const Stmt *Child : S->children()) Harmless.insert(Child);
+  }
+
+private:
+  llvm::DenseSet<const Stmt *> Harmless, Read;
+
+  void inherit(const Expr *Parent, const Expr *Child) {
+    if (isHarmless(Parent)) Harmless.insert(Child);
+    if (isRead(Parent)) Read.insert(Child);
+  }
+
+  void read(const Expr *Operand) {
+    Harmless.insert(Operand);
+    Read.insert(Operand);
+  }
+
+  void visitExpr(const Expr *E) {
+    if (const auto *Cast = dyn_cast<CastExpr>(E)) {
+      if (Cast->getCastKind() == CK_LValueToRValue || Cast->getCastKind() == CK_ToVoid)
+        read(Cast->getSubExpr());
+      if (Cast->getCastKind() == CK_NoOp) inherit(E, Cast->getSubExpr());
+    } else if (const auto *Paren = dyn_cast<ParenExpr>(E)) {
+      inherit(E, Paren->getSubExpr());
+    } else if (const auto *Full = dyn_cast<FullExpr>(E)) {
+      inherit(E, Full->getSubExpr());
+    } else if (const auto *Member = dyn_cast<MemberExpr>(E)) {
+      if (isa<FieldDecl>(Member->getMemberDecl()) && !Member->isArrow())
+        inherit(E, Member->getBase());
+    } else if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E)) {
+      inherit(E, Element->getBase()->IgnoreImpCasts());
+    } else if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(E);
+               Size && !Size->isArgumentType()) {
+      read(Size->getArgumentExpr());
+    } else if (const auto *Unary = dyn_cast<UnaryOperator>(E);
+               Unary && Unary->isIncrementDecrementOp()) {
+      if (Unary->isPostfix() || isHarmless(E)) Harmless.insert(Unary->getSubExpr());
+    } else if (const auto *Binary = dyn_cast<BinaryOperator>(E); Binary && !E->isTypeDependent()) {
+      if (Binary->isCommaOp() || (Binary->isAssignmentOp() && isHarmless(E)))
+        Harmless.insert(Binary->getLHS());
+      if (Binary->isCommaOp()) inherit(E, Binary->getRHS());
+    } else if (const auto *Copy = dyn_cast<CXXConstructExpr>(E)) {
+      if (Copy->getNumArgs() == 1 && Copy->getConstructor()->isTrivial()) read(Copy->getArg(0));
+    }
+  }
+};
+
+class NameScanner : public ConstDynamicRecursiveASTVisitor {
+public:
+  explicit NameScanner(FunctionContext &Context) : C(Context) {}
+
+  void run() {
+    for (const ParmVarDecl *Parameter : C.Decl.parameters())
+      addVariable(*Parameter, ir::Variable::Parameter);
+    TraverseStmt(&C.Body);
+  }
+
+  bool VisitStmt(const Stmt *S) override {
+    Uses.visit(S);
+    return true;
+  }
+
+  bool TraverseLambdaExpr(const LambdaExpr *Lambda) override {
+    const TokenRange Range = C.range(Lambda->getSourceRange());
+    const bool IsAsync = C.File.Functions.contains(C.File.keyOf(*Lambda->getCallOperator()));
+    if (!IsAsync) C.PlainLambdas.push_back(Lambda);
+    if (Nesting == 0)
+      C.Code.addHole(Range, [&C = C, Range] { return Text::closure(C.addLambda(Range)); });
+    for (const LambdaCapture &Capture : Lambda->explicit_captures())
+      if (Capture.capturesVariable() && !Lambda->isInitCapture(&Capture))
+        refer(*Capture.getCapturedVar(), C.at(Capture.getLocation()), nullptr);
+    const llvm::SaveAndRestore Nested(Nesting, Nesting + 1);
+    return ConstDynamicRecursiveASTVisitor::TraverseLambdaExpr(Lambda);
+  }
+
+  bool TraverseLambdaCapture(const LambdaExpr *Lambda, const LambdaCapture *Capture,
+                             const Expr *) override {
+    return !Lambda->isInitCapture(Capture) || TraverseDecl(Capture->getCapturedVar());
+  }
+
+  bool TraverseDecl(const Decl *D) override {
+    const llvm::SaveAndRestore Nested(Nesting, Nesting + isa_and_nonnull<TagDecl>(D));
+    return ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
+  }
+
+  bool VisitDeclStmt(const DeclStmt *Statement) override {
+    for (const Decl *D : Statement->decls()) declare(dyn_cast<VarDecl>(D));
+    return true;
+  }
+  bool VisitCXXCatchStmt(const CXXCatchStmt *Catch) override {
+    declare(Catch->getExceptionDecl());
+    return true;
+  }
+
+  bool VisitDeclRefExpr(const DeclRefExpr *Reference) override {
+    const ValueDecl *Target = Reference->getDecl();
+    const TokenIndex Where = C.at(Reference->getLocation());
+    if (isa<EnumConstantDecl>(Target)) C.EnumeratorUses[Target].push_back(Where);
+    if (isa<FunctionDecl>(Target) && !Reference->hasQualifier())
+      C.FunctionUses.push_back(Reference);
+    if (!refer(*Target, Where, Reference) && !Reference->hasQualifier())
+      qualify(*Reference->getFoundDecl(), Where);
+    return true;
+  }
+  bool VisitSizeOfPackExpr(const SizeOfPackExpr *Size) override {
+    if (const auto *Pack = dyn_cast<VarDecl>(Size->getPack()))
+      refer(*Pack, C.at(Size->getPackLoc()), nullptr);
+    return true;
+  }
+  bool VisitUnresolvedLookupExpr(const UnresolvedLookupExpr *Lookup) override {
+    if (!Lookup->getQualifier() && Lookup->getNumDecls())
+      qualify(**Lookup->decls_begin(), C.at(Lookup->getNameLoc()));
+    return true;
+  }
+  bool VisitTagTypeLoc(TagTypeLoc Type) override {
+    if (!Type.getQualifierLoc()) qualify(*Type.getDecl(), C.at(Type.getNameLoc()));
+    return true;
+  }
+  bool VisitTypedefTypeLoc(TypedefTypeLoc Type) override {
+    if (!Type.getQualifierLoc()) qualify(*Type.getDecl(), C.at(Type.getNameLoc()));
+    return true;
+  }
+  bool VisitTemplateSpecializationTypeLoc(TemplateSpecializationTypeLoc Type) override {
+    const TemplateDecl *Template = Type.getTypePtr()->getTemplateName().getAsTemplateDecl();
+    if (Template && !Type.getQualifierLoc()) qualify(*Template, C.at(Type.getTemplateNameLoc()));
+    return true;
+  }
+
+  bool TraverseDecltypeTypeLoc(DecltypeTypeLoc Type, bool) override {
+    const auto *Name = dyn_cast<DeclRefExpr>(Type.getUnderlyingExpr());
+    ir::Variable *Var = Name ? C.Variables.lookup(Name->getDecl()) : nullptr;
+    if (!Var || Var->Role == ir::Variable::Capture) return TraverseStmt(Type.getUnderlyingExpr());
+    const TokenIndex Where = C.at(Name->getLocation());
+    C.Code.replace({Where - 2, Where + 1}, Text::typeOf(*Var));
+    C.Code.edit(Where).Instead = Text::use(*Var, Where);
+    C.mention(*Var, {Where, /*IsTypeOnly=*/true});
+    return true;
+  }
+
+  /// A field is not moved from by itself, as a local that is thrown is.
+  bool VisitCXXThrowExpr(const CXXThrowExpr *Throw) override {
+    if (Nesting || !Throw->isThrownVariableInScope()) return true;
+    const auto *Name = dyn_cast<DeclRefExpr>(Throw->getSubExpr()->IgnoreUnlessSpelledInSource());
+    if (!Name || Name->getDecl()->getType()->isReferenceType() || Name->getType()->isScalarType())
+      return true;
+    Rewrites::Edit &Change = C.Code.edit(C.at(Name->getLocation()));
+    Change.Before = "std::move(";
+    Change.After = ")";
+    return true;
+  }
+
+  /// `assert` and its like may name `move_next`, so that they need not be expanded.
+  bool VisitPredefinedExpr(const PredefinedExpr *Name) override {
+    const bool IsPretty = Name->getIdentKind() == PredefinedIdentKind::PrettyFunction;
+    if (Nesting || (IsPretty && C.File.AST.getSourceManager().isInSystemMacro(Name->getLocation())))
+      return true;
+    if (IsPretty && !C.NamesItself) {
+      PrettyName = C.Fn.Namer->unique("function_name");
+      C.Fn.Moved.push_back({ir::MovedDeclaration::Other,
+                            "static const auto& " + PrettyName + " = __PRETTY_FUNCTION__;",
+                            {}});
+      C.NamesItself = true;
+    }
+    std::string Literal = "\"";
+    llvm::raw_string_ostream(Literal).write_escaped(C.Decl.getNameAsString()) << '"';
+    C.Code.edit(C.at(Name->getLocation())).Instead = IsPretty ? PrettyName : Literal;
+    return true;
+  }
+
+private:
+  FunctionContext &C;
+  HarmlessUses Uses;
+  unsigned Nesting = 0; ///< In lambdas and local classes.
+  std::string PrettyName;
+
+  ir::Variable &addVariable(const ValueDecl &Declared, enum ir::Variable::Role Role) {
+    ir::Variable &Var =
+        C.Fn.addVariable(Role, Declared.getIdentifier() ? Declared.getName().str() : "");
+    Var.Where = C.at(Declared.getLocation());
+    C.Variables[&Declared] = &Var;
+    return Var;
+  }
+
+  void declare(const VarDecl *Declared) {
+    if (!Declared || Nesting || Declared->hasExternalStorage() || C.Variables.contains(Declared))
+      return;
+    std::vector<const ValueDecl *> Names = {Declared};
+    if (const auto *Whole = dyn_cast<DecompositionDecl>(Declared))
+      llvm::append_range(Names, Whole->bindings());
+    for (const ValueDecl *Name : Names) {
+      ir::Variable &Var = addVariable(*Name, Declared->isStaticLocal() ? ir::Variable::Static
+                                                                       : ir::Variable::Local);
+      if (!Var.Name.empty()) C.Code.edit(Var.Where).Instead = Text::name(Var, Var.Where);
+    }
+  }
+
+  /// Whether an async lambda has to capture the variable to use it as `Reference` does.
+  bool needsCapture(const ValueDecl &Target, const DeclRefExpr *Reference) const {
+    const auto *Var = dyn_cast<VarDecl>(&Target);
+    if (const auto *Binding = dyn_cast<BindingDecl>(&Target))
+      Var = dyn_cast_or_null<VarDecl>(Binding->getDecomposedDecl());
+    if (!C.Lambda || !Var || !Var->hasLocalStorage() || (Reference && Reference->isNonOdrUse()))
+      return false;
+    const TokenIndex Declared = C.at(Target.getLocation());
+    if (Declared > C.at(C.Lambda->getIntroducerRange().getEnd()) && Declared < C.Fn.Range.Last)
+      return false;
+    return !Var->isUsableInConstantExpressions(C.File.AST) ||
+           llvm::any_of(C.Lambda->captures(), [&](const LambdaCapture &Capture) {
+             return Capture.capturesVariable() && Capture.getCapturedVar() == Var;
+           });
+  }
+
+  bool refer(const ValueDecl &Target, TokenIndex Where, const DeclRefExpr *Reference) {
+    ir::Variable *Var = C.Variables.lookup(&Target);
+    if (!Var || Var->Role == ir::Variable::Capture) {
+      if (!needsCapture(Target, Reference)) return false;
+      if (!Var) {
+        Var = &addVariable(Target, ir::Variable::Capture);
+        Var->Meaning = C.Outer ? C.Outer->Code.text({Where, Where}) : Text(Var->Name);
+        C.Captures.emplace_back(&Target, Var);
+      }
+    }
+    // The members of an anonymous union refer to a variable that has no name.
+    if (!Var->Name.empty()) C.Code.edit(Where).Instead = Text::use(*Var, Where);
+    Var->Escapes |= Nesting || !Uses.isHarmless(Reference);
+    C.mention(*Var, {Where});
+    if (!Uses.isRead(Reference)) C.Writes.emplace(Var, Where);
+    return true;
+  }
+
+  /// The machine's own members hide any outer name that they share.
+  void qualify(const NamedDecl &Target, TokenIndex Where) {
+    if (Where == NoToken || !ir::isMachineMember(C.Source[Where].Spelling) ||
+        C.Fn.Range.contains(C.at(Target.getLocation())))
+      return;
+    const DeclContext *Scope = Target.getDeclContext()->getRedeclContext();
+    std::string Qualifier = "::";
+    if (const auto *Class = dyn_cast<CXXRecordDecl>(Scope)) {
+      Qualifier = Class->getName().str() + "::";
+    } else if (Scope->isFunctionOrMethod() || Target.isTemplateParameter()) {
+      return C.File.error(
+          Where, "'" + C.Source[Where].Spelling +
+                     "' is a member of every state machine, and hides this name; rename it");
+    }
+    for (; Scope->isNamespace(); Scope = Scope->getParent()->getRedeclContext())
+      if (const auto *Namespace = cast<NamespaceDecl>(Scope); !Namespace->isAnonymousNamespace())
+        Qualifier.insert(0, "::" + Namespace->getName().str());
+    C.Code.edit(Where).Before = Qualifier;
+  }
+};
+
+} // namespace
+
+void scanNames(FunctionContext &C) {
+  NameScanner(C).run();
+  scanSelf(C);
+
+  const ir::Source &Source = C.Source;
+  for (TokenIndex Index = C.Fn.Range.First; Index <= C.Fn.Range.Last; ++Index)
+    if (Source[Index].IsIdentifier && !Source.is(Index - 1, ".") && !Source.is(Index - 1, "::") &&
+        (!Source.is(Index - 1, "->") || Index < C.Fn.BodyRange.First))
+      C.Identifiers[Source[Index].Spelling].push_back(Index);
+
+  // A token that nothing has claimed as a variable or a member means something else.
+  llvm::DenseSet<TokenIndex> Declarations;
+  for (const ir::Variable &Var : C.Fn.Variables) Declarations.insert(Var.Where);
+  const TokenIndex Start =
+      C.Lambda ? C.at(C.Lambda->getIntroducerRange().getEnd()) : C.Fn.Range.First;
+  const TokenIndex OwnName = C.at(C.Decl.getLocation());
+  llvm::StringSet<> Shared;
+  for (const auto &[Name, Places] : C.Identifiers)
+    if (llvm::any_of(Places, [&](TokenIndex Index) {
+          return Index >= Start && Index != OwnName && !C.Code.isEdited(Index) &&
+                 !Declarations.contains(Index) && !Source.is(Index + 1, "::");
+        }))
+      Shared.insert(Name);
+  for (ir::Variable &Var : C.Fn.Variables) Var.NameIsShared = Shared.contains(Var.Name);
+}
+
+} // namespace movenext

@@ -1,0 +1,103 @@
+// Inside `move_next`, `this` is the machine. The user's object is the field `self`, and a lambda
+// that captured `this` captures that pointer.
+
+#include "FunctionContext.h"
+
+namespace movenext {
+using namespace clang;
+using ir::Text, ir::TokenIndex, ir::TokenRange;
+namespace {
+
+class SelfScanner : public ConstDynamicRecursiveASTVisitor {
+public:
+  explicit SelfScanner(FunctionContext &Context) : C(Context) {}
+
+  /// A local class has a `this` of its own.
+  bool TraverseDecl(const Decl *D) override {
+    return isa_and_nonnull<TagDecl>(D) || ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
+  }
+
+  bool TraverseLambdaExpr(const LambdaExpr *Lambda) override {
+    for (const LambdaCapture &Capture : Lambda->explicit_captures())
+      if (Lambda->isInitCapture(&Capture)) TraverseDecl(Capture.getCapturedVar());
+    Lambdas.push_back(Lambda);
+    if (explicitCapture(*Lambda)) self(C.at(Lambda->getBeginLoc()), Lambdas.size());
+    TraverseStmt(Lambda->getBody());
+    Lambdas.pop_back();
+    return true;
+  }
+
+  bool VisitCXXThisExpr(const CXXThisExpr *This) override {
+    const TokenIndex Where = C.at(This->getLocation());
+    if (!This->isImplicit()) C.Code.edit(Where).Instead = self(Where, Lambdas.size());
+    return true;
+  }
+  bool VisitMemberExpr(const MemberExpr *Member) override { return visitMember(*Member); }
+  bool VisitUnresolvedMemberExpr(const UnresolvedMemberExpr *Member) override {
+    return visitMember(*Member);
+  }
+  bool VisitCXXDependentScopeMemberExpr(const CXXDependentScopeMemberExpr *Member) override {
+    return visitMember(*Member);
+  }
+
+private:
+  FunctionContext &C;
+  std::vector<const LambdaExpr *> Lambdas;
+
+  template <class Member> bool visitMember(const Member &Access) {
+    if (!Access.isImplicitAccess()) return true;
+    const NestedNameSpecifierLoc Qualifier = Access.getQualifierLoc();
+    SourceLocation Begin = Qualifier ? Qualifier.getBeginLoc() : Access.getMemberLoc();
+    const TokenIndex Where = C.at(Begin.isValid() ? Begin : Access.getBeginLoc());
+    // A dependent member template needs the keyword once it follows an arrow.
+    const bool IsTemplate = !Qualifier && Access.hasExplicitTemplateArgs() && C.Decl.isTemplated();
+    C.Code.edit(Where).Before = self(Where, Lambdas.size()) + (IsTemplate ? "->template " : "->");
+    return true;
+  }
+
+  static const LambdaCapture *explicitCapture(const LambdaExpr &Lambda) {
+    const auto *Found =
+        llvm::find_if(Lambda.explicit_captures(), std::mem_fn(&LambdaCapture::capturesThis));
+    return Found == Lambda.explicit_capture_end() ? nullptr : Found;
+  }
+
+  /// The pointer, as seen inside the first `Depth` lambdas, each of which is made to capture it.
+  Text self(TokenIndex Where, size_t Depth) {
+    if (!C.Self) {
+      C.Self = &C.Fn.addVariable(ir::Variable::Capture, C.Fn.Namer->unique("self"));
+      C.Self->IsThis = true;
+    }
+    if (Depth == 0) {
+      C.mention(*C.Self, {Where});
+      return Text::use(*C.Self);
+    }
+
+    const LambdaExpr &Lambda = *Lambdas[Depth - 1];
+    const TokenRange List = C.range(Lambda.getIntroducerRange());
+    const Text Outer = self(List.First, Depth - 1), Name = C.Self->Name;
+    const LambdaCapture *Capture = explicitCapture(Lambda);
+    const bool IsCopy = Capture && Capture->getCaptureKind() == LCK_StarThis;
+    if (Capture) {
+      TokenIndex Last = C.at(Capture->getLocation());
+      if (!C.Source.is(Last, "this")) ++Last;
+      C.Code.replace({IsCopy ? Last - 1 : Last, Last},
+                     Name + " = " + (IsCopy ? "movenext::object_copy(" + Outer + ")" : Outer));
+    } else {
+      C.Code.edit(List.Last).Before =
+          (List.Last == List.First + 1 ? "" : ", ") + Name + " = " + Outer;
+    }
+    return C.SelfInLambda[&Lambda] = IsCopy ? Name + ".get()" : Name;
+  }
+};
+
+} // namespace
+
+void scanSelf(FunctionContext &C) {
+  // Only an instantiation shows that a name in a dependent base is a member.
+  if (C.Decl.isTemplated())
+    for (const FunctionDecl *Instance : C.Instances)
+      SelfScanner(C).TraverseStmt(writtenBody(*Instance));
+  SelfScanner(C).TraverseStmt(&C.Body);
+}
+
+} // namespace movenext

@@ -1,0 +1,143 @@
+// The stub: its signature, and what it hands to the machine.
+
+#include "FunctionContext.h"
+
+namespace movenext {
+using namespace clang;
+using ir::NoToken, ir::Text, ir::TokenIndex, ir::TokenRange;
+
+void removeAsyncAttribute(const FileContext &File, TokenIndex Name, Rewrites &From) {
+  const ir::Source &Source = File.Unit.File;
+  const TokenRange List = File.attributeList(Name);
+  TokenRange Removed = {Source.is(Name - 1, "::") ? Name - 2 : Name, Name};
+  if (Source.is(Removed.Last + 1, ","))
+    ++Removed.Last;
+  else if (Source.is(Removed.First - 1, ","))
+    --Removed.First;
+  else
+    Removed = List;
+  From.replace(Removed, {});
+}
+
+static void addParameter(FunctionContext &C, const ParmVarDecl &Parameter, Rewrites &Signature) {
+  ir::Variable &Var = *C.Variables.lookup(&Parameter);
+  const bool IsNamed = !Var.Name.empty();
+  if (!IsNamed) Var.Name = C.Fn.numbered("parameter");
+  Var.IsPack = Parameter.isParameterPack();
+  std::string StubName = Var.Name;
+
+  // The body gets a pack under its own name. A name that hides a type in the signature gives way
+  // too.
+  if (IsNamed && (Var.IsPack || C.Identifiers[Var.Name].front() < Var.Where)) {
+    StubName = C.Fn.Namer->unique(Var.Name + "_");
+    for (const TokenIndex Index : C.Identifiers[Var.Name])
+      if (Var.Where <= Index && Index < C.Fn.BodyRange.First)
+        Signature.edit(Index).Instead = StubName;
+  }
+  // An unnamed parameter's location is that of the token that would follow its name.
+  if (!IsNamed) Signature.edit(Var.Where).Before = " " + StubName;
+  Var.Meaning = StubName;
+
+  const QualType Type = Parameter.getType();
+  const TokenIndex First = C.at(Parameter.getTypeSpecStartLoc()), Next = Var.Where + IsNamed;
+  const bool EndsAtName = C.Source.is(Next, ",") || C.Source.is(Next, "=") ||
+                          Next == C.at(C.Decl.getFunctionTypeLoc().getRParenLoc());
+  TokenRange Written = {C.at(Parameter.getBeginLoc()), Var.Where - 1};
+  while (Written.First < First && !C.Source.is(Written.First, "const") &&
+         !C.Source.is(Written.First, "volatile"))
+    Written.First =
+        C.Source.is(Written.First, "[") ? C.Source.partner(Written.First) + 1 : Written.First + 1;
+  Var.TypeIsPrefix = EndsAtName && !Var.IsPack && Parameter.getOriginalType() == Type;
+  for (TokenIndex Index = Written.First; Index <= Written.Last; ++Index)
+    Var.TypeIsPrefix &= !C.Source.is(Index, "auto") && !C.Source.is(Index, "decltype");
+  Var.Type = Var.TypeIsPrefix ? Signature.text(Written) : Text("decltype(" + StubName + ")");
+
+  if (Type->isLValueReferenceType() || (Type->isScalarType() && !Type.isVolatileQualified()))
+    Var.Passing = ir::Variable::AsIs;
+  else if (Type->isRecordType() && !Type.isConstQualified())
+    Var.Passing = ir::Variable::Moved;
+  else
+    Var.Passing = ir::Variable::ByType;
+  if (Var.IsPack) Var.Passing = ir::Variable::ByType;
+  C.Fn.Inputs.push_back(&Var);
+}
+
+static bool capturesByValue(const FunctionContext &C) {
+  const auto IsByValue = [](const LambdaCapture &Capture) {
+    return Capture.getCaptureKind() == LCK_ByCopy || Capture.getCaptureKind() == LCK_StarThis;
+  };
+  return llvm::any_of(C.Lambda->captures(), IsByValue) ||
+         (C.Lambda->getCaptureDefault() == LCD_ByCopy && !C.Captures.empty());
+}
+
+/// The closure may be a temporary, so its by-value captures go into a block that calls share:
+///
+///   [n] (int k) {...}   [captures = share_captures([&] { return [n] { return capture_list(n); };
+///   })] (int k) {...}
+static void shareCaptures(FunctionContext &C, llvm::ArrayRef<ir::Variable *> Captured,
+                          Rewrites &Signature) {
+  const std::string Block = C.Fn.Namer->unique("captures");
+  ir::Variable &Owner = C.Fn.addVariable(ir::Variable::Capture, C.Fn.Namer->unique("owner"));
+  Owner.Type = "movenext::capture_owner";
+  Owner.Meaning = Block + ".share()";
+  Owner.Passing = ir::Variable::Moved;
+  C.Fn.Inputs.push_back(&Owner);
+
+  Text References;
+  for (const auto &[Index, Var] : llvm::enumerate(Captured)) {
+    References += (Index ? ", " : "") + Var->Meaning;
+    Var->Meaning = "movenext::captured<" + std::to_string(Index) + ">(" + Block + ")";
+  }
+  const TokenRange List = C.range(C.Lambda->getIntroducerRange());
+  const bool IsLocal = C.Lambda->getLambdaClass()->getDeclContext()->isFunctionOrMethod() ||
+                       C.Lambda->getLambdaClass()->getDeclContext()->isRecord();
+  const Text Holder = Signature.text(List) + (C.Lambda->isMutable() ? "() mutable" : "") +
+                      " { return movenext::capture_list(" + References + "); }";
+  Signature.replace(List, "[" + Block + " = movenext::share_captures(" + (IsLocal ? "[&]" : "[]") +
+                              " { return " + Holder + "; })]");
+}
+
+static void addCaptures(FunctionContext &C, Rewrites &Signature) {
+  std::vector<ir::Variable *> Captured;
+  if (C.Self) {
+    const bool IsRewritten = C.Outer && C.Outer->SelfInLambda.contains(C.Lambda);
+    C.Self->Meaning = IsRewritten ? C.Outer->SelfInLambda[C.Lambda] : "this";
+    Captured.push_back(C.Self);
+  }
+  for (const auto &[Declared, Var] : C.Captures) {
+    if (Declared->isParameterPack())
+      C.File.error(Var->Where, "an async lambda cannot capture a pack; pass it as arguments");
+    Captured.push_back(Var);
+  }
+  if (C.Lambda && capturesByValue(C)) shareCaptures(C, Captured, Signature);
+  for (ir::Variable *Var : Captured) {
+    Var->TypeIsPrefix = false;
+    Var->Type = Var->IsThis ? "std::decay_t<decltype(" + Var->Meaning + ")>"
+                            : "decltype((" + Var->Meaning + "))";
+    C.Fn.Inputs.push_back(Var);
+  }
+}
+
+static Text builderOf(const FunctionContext &C, Rewrites &Signature) {
+  if (C.Decl.isMain()) return "movenext::main_builder";
+  TypeLoc Written = C.Decl.getFunctionTypeLoc().getReturnLoc();
+  if (isa<CXXConversionDecl>(C.Decl))
+    Written = C.Decl.getNameInfo().getNamedTypeInfo()->getTypeLoc();
+  const bool IsVoid =
+      C.Decl.getReturnType()->isVoidType() || (C.Lambda && !C.Lambda->hasExplicitResultType());
+  return "movenext::builder_for<" +
+         (IsVoid ? "void" : Signature.text(C.range(Written.getSourceRange()))) + ">";
+}
+
+Rewrites buildSignature(FunctionContext &C) {
+  Rewrites Signature(C.Outer ? &C.Outer->Code : nullptr);
+  removeAsyncAttribute(C.File, C.Attribute, Signature);
+  addCaptures(C, Signature);
+  for (const ParmVarDecl *Parameter : C.Decl.parameters()) addParameter(C, *Parameter, Signature);
+  C.Fn.Builder = builderOf(C, Signature);
+  C.Fn.BuilderAlias = C.Fn.Namer->unique("builder_type");
+  C.Fn.Signature = Signature.text({C.Fn.Range.First, C.Fn.BodyRange.First - 1});
+  return Signature;
+}
+
+} // namespace movenext

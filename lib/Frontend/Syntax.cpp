@@ -1,0 +1,170 @@
+#include "Syntax.h"
+
+#include "clang/Sema/ParsedAttr.h"
+
+namespace movenext {
+using namespace clang;
+
+/// Clang builds attribute plugins itself, so this is their only way to reach the current parse.
+static thread_local AsyncMarks *CurrentMarks = nullptr;
+
+AsyncMarks::AsyncMarks() { CurrentMarks = this; }
+AsyncMarks::~AsyncMarks() { CurrentMarks = nullptr; }
+
+/// A namespace's own `operator~` would hide the global one that stands for `await`.
+static void exposeAwaitOperator(ASTContext &Ctx, DeclContext *Scope) {
+  const DeclarationName Tilde = Ctx.DeclarationNames.getCXXOperatorName(OO_Tilde);
+  for (; Scope; Scope = Scope->getParent()) {
+    if (!Scope->isNamespace() || Scope->lookup(Tilde).empty()) continue;
+    for (NamedDecl *Global : Ctx.getTranslationUnitDecl()->lookup(Tilde))
+      if (isAwaitOperator(*Global) && !llvm::is_contained(Scope->lookup(Tilde), Global))
+        Scope->makeDeclVisibleInContext(Global);
+  }
+}
+
+bool isAwaitOperator(const Decl &Operator) {
+  const FunctionDecl *Function = Operator.getAsFunction();
+  const auto *Mark = Function ? Function->getAttr<AnnotateAttr>() : nullptr;
+  return Mark && Mark->getAnnotation() == "movenext::await";
+}
+
+namespace {
+
+struct AsyncAttribute : ParsedAttrInfo {
+  AsyncAttribute() {
+    static constexpr Spelling Names[] = {{ParsedAttr::AS_CXX11, "async"},
+                                         {ParsedAttr::AS_CXX11, "movenext::async"}};
+    Spellings = Names;
+  }
+
+  AttrHandling handleDeclAttribute(Sema &S, Decl *D, const ParsedAttr &Attr) const override {
+    CurrentMarks->All.push_back({D, Attr.getLoc()});
+    exposeAwaitOperator(S.Context, D->getDeclContext());
+    return AttributeApplied;
+  }
+};
+
+const ParsedAttrInfoRegistry::Add<AsyncAttribute> Registration("async", "");
+
+} // namespace
+
+TokenRewriter::TokenRewriter(Preprocessor &PP)
+    : PP(PP), AwaitName(PP.getIdentifierInfo("await")), AsyncName(PP.getIdentifierInfo("async")),
+      FinallyName(PP.getIdentifierInfo("finally")), MainName(PP.getIdentifierInfo("main")) {}
+
+void TokenRewriter::changeKind(Token &Tok, tok::TokenKind Kind) {
+  // While the parser tries one reading of an ambiguity, the preprocessor has kept a copy to replay.
+  const bool IsCached = PP.isBacktrackEnabled() && PP.IsPreviousCachedToken(Tok);
+  Tok.setKind(Kind);
+  Tok.setIdentifierInfo(nullptr);
+  if (IsCached) PP.ReplacePreviousCachedToken({Tok});
+}
+
+TokenRewriter::Role TokenRewriter::rewrite(Token &Tok) {
+  if (Tok.is(tok::l_square) && Previous == tok::l_square && AttributeDepth == 0) {
+    AttributeDepth = 2;
+    Previous = BeforePrevious;
+    Open.pop_back();
+    return Ordinary;
+  }
+  if (AttributeDepth) return watchAttribute(Tok);
+
+  Role Result = Ordinary;
+  if (Open.back().IsTryBlock && Previous == tok::r_brace && Tok.isNot(tok::kw_catch))
+    Open.pop_back();
+  if (Open.back().AsyncAhead) watchAsyncHeader(Tok);
+  watchBrackets(Tok);
+  if (Tok.is(tok::kw_return) && Open.back().OwnsReturns) changeKind(Tok, tok::kw_co_return);
+  if (Tok.is(tok::identifier) && Tok.getIdentifierInfo() == AwaitName &&
+      !PP.getSourceManager().isInSystemHeader(
+          PP.getSourceManager().getExpansionLoc(Tok.getLocation()))) {
+    changeKind(Tok, tok::tilde);
+    Result = Await;
+  }
+  BeforePrevious = std::exchange(Previous, Tok.getKind());
+  return Result;
+}
+
+TokenRewriter::Role TokenRewriter::watchAttribute(const Token &Tok) {
+  if (Tok.isOneOf(tok::l_square, tok::l_paren)) ++AttributeDepth;
+  if (Tok.isOneOf(tok::r_square, tok::r_paren)) --AttributeDepth;
+  if (AttributeDepth != 2 || Tok.isNot(tok::identifier)) return Ordinary;
+  if (Tok.getIdentifierInfo() == FinallyName) return FinallyAttribute;
+  if (Tok.getIdentifierInfo() != AsyncName) return Ordinary;
+  Open.back().AsyncAhead = Open.back().AsyncReturns = JustMarked = true;
+  return AsyncAttribute;
+}
+
+void TokenRewriter::watchAsyncHeader(const Token &Tok) {
+  Bracket &Here = Open.back();
+  const bool IsLambda = std::exchange(JustMarked, false) && Previous != tok::identifier &&
+                        Tok.isOneOf(tok::l_paren, tok::l_brace, tok::kw_mutable, tok::kw_noexcept);
+  const bool IsMain = Tok.is(tok::identifier) && Tok.getIdentifierInfo() == MainName &&
+                      Previous != tok::coloncolon && Previous != tok::greater && Open.size() == 1;
+  if (IsLambda || IsMain) Here.AsyncReturns = false;
+  if (Tok.is(tok::arrow) || (Previous == tok::arrow && Tok.is(tok::kw_int)))
+    Here.AsyncReturns = Tok.is(tok::arrow);
+  if (Tok.is(tok::semi)) Here.AsyncAhead = false;
+  if (Tok.is(tok::kw_try)) {
+    Here.AsyncAhead = false;
+    Bracket Handlers;
+    Handlers.OwnsReturns = Here.AsyncReturns;
+    Handlers.IsTryBlock = true;
+    Open.push_back(Handlers);
+  }
+}
+
+/// Whether the last token could end the parameters or captures of a function.
+bool TokenRewriter::followsDeclarator() const {
+  return (Previous == tok::r_paren && !ClosedCondition) || Previous == tok::r_square ||
+         Previous == tok::kw_mutable || Previous == tok::kw_noexcept ||
+         Previous == tok::kw_constexpr || Previous == tok::kw_static;
+}
+
+void TokenRewriter::watchBrackets(const Token &Tok) {
+  Bracket &Here = Open.back();
+  Bracket Next;
+  Next.OwnsReturns = Here.OwnsReturns;
+  switch (Tok.getKind()) {
+  case tok::kw_struct:
+  case tok::kw_class:
+  case tok::kw_union:
+  case tok::kw_requires:
+    Here.BodyAhead = true;
+    return;
+  case tok::arrow:
+    Here.BodyAhead |= followsDeclarator();
+    return;
+  case tok::semi:
+  case tok::equal:
+    Here.BodyAhead = false;
+    return;
+  case tok::l_paren:
+    Next.IsCondition =
+        llvm::is_contained({tok::kw_if, tok::kw_for, tok::kw_while, tok::kw_switch, tok::kw_catch},
+                           Previous == tok::kw_constexpr ? BeforePrevious : Previous);
+    break;
+  case tok::l_square:
+    break;
+  case tok::l_brace:
+    if (Here.AsyncAhead && Previous != tok::kw_requires) {
+      Next.OwnsReturns = Here.AsyncReturns;
+      Here.AsyncAhead = false;
+    } else if (Here.BodyAhead || followsDeclarator()) {
+      Next.OwnsReturns = false;
+    }
+    Here.BodyAhead = false;
+    break;
+  case tok::r_paren:
+  case tok::r_square:
+  case tok::r_brace:
+    ClosedCondition = Here.IsCondition;
+    if (Open.size() > 1) Open.pop_back();
+    return;
+  default:
+    return;
+  }
+  Open.push_back(Next);
+}
+
+} // namespace movenext

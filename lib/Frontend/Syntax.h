@@ -1,0 +1,72 @@
+// Teaches Clang the syntax of async functions. `runtime/include/movenext/detail/parsing.hpp` is the
+// other half.
+#pragma once
+
+#include "Clang.h"
+
+namespace movenext {
+
+/// A declaration that carries `[[async]]`.
+struct AsyncMark {
+  clang::Decl *Declaration;
+  clang::SourceLocation Attribute;
+};
+
+/// Collects the marks of the parse that this thread runs while the object exists.
+class AsyncMarks {
+public:
+  AsyncMarks();
+  AsyncMarks(const AsyncMarks &) = delete;
+  AsyncMarks &operator=(const AsyncMarks &) = delete;
+  ~AsyncMarks();
+
+  std::vector<AsyncMark> All;
+};
+
+/// Whether this is the `operator~` that stands for `await`.
+bool isAwaitOperator(const clang::Decl &Operator);
+
+/// Watches the tokens on their way to the parser, and turns
+///
+///   * each `await` into `~`, a prefix operator with the right precedence that can be overloaded
+///   for
+///     every awaitable;
+///   * each `return` of an async function into `co_return`, for which Clang initialises a result of
+///     the right type, from braces too.
+///
+/// Only a token's kind changes, so macros still stringify what the user wrote. The parser may be
+/// far behind, so the owner of a `return` has to be worked out from the tokens. Builders check it
+/// against the AST afterwards.
+class TokenRewriter {
+public:
+  enum Role : unsigned char { Ordinary, Await, AsyncAttribute, FinallyAttribute };
+
+  explicit TokenRewriter(clang::Preprocessor &PP);
+  Role rewrite(clang::Token &Tok);
+
+private:
+  struct Bracket {
+    bool OwnsReturns = false; ///< A `return` here is that of a function that has a builder.
+    bool IsCondition = false; ///< The parentheses of `if`, `while` and the like.
+    bool IsTryBlock = false;  ///< Stands for a function-try-block, which has no bracket of its own.
+    bool BodyAhead = false;   ///< The next brace opens a plain function or a class.
+    bool AsyncAhead = false;  ///< The next brace opens an async function.
+    bool AsyncReturns = false; ///< That function is not `main`, nor a lambda without `->`.
+  };
+
+  Role watchAttribute(const clang::Token &Tok);
+  void watchAsyncHeader(const clang::Token &Tok);
+  void watchBrackets(const clang::Token &Tok);
+  void changeKind(clang::Token &Tok, clang::tok::TokenKind Kind);
+  bool followsDeclarator() const;
+
+  clang::Preprocessor &PP;
+  const clang::IdentifierInfo *AwaitName, *AsyncName, *FinallyName, *MainName;
+  std::vector<Bracket> Open{1};
+  /// The last two tokens outside attributes.
+  clang::tok::TokenKind Previous = clang::tok::unknown, BeforePrevious = clang::tok::unknown;
+  bool ClosedCondition = false, JustMarked = false;
+  unsigned AttributeDepth = 0;
+};
+
+} // namespace movenext

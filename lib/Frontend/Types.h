@@ -1,0 +1,34 @@
+// Questions about types.
+#pragma once
+
+#include "FunctionContext.h"
+
+namespace movenext {
+
+/// Whether destroying the object runs none of the user's code.
+bool endsQuietly(clang::QualType Type);
+
+/// Whether a value of the type cannot refer to anything but itself, as a `std::string` cannot.
+bool ownsItsContents(clang::QualType Type);
+
+bool isInStd(const clang::Decl &D);
+
+/// Whether `T x(e)` could pick a constructor or conversion that `T x = e` would not.
+bool hasExplicitConversion(clang::QualType From, clang::QualType To);
+
+/// A type that one instantiation of the function has at some place.
+struct TypeInInstance {
+  clang::QualType Type;
+  const clang::FunctionDecl *Instance;
+};
+
+/// Finds one spelling for a type that the source never writes, such as that of an implicit
+/// temporary. It must be valid at `Where` in every instantiation. Returns empty text if there is
+/// none.
+ir::Text spellType(FunctionContext &Context, llvm::ArrayRef<TypeInInstance> Types,
+                   ir::TokenIndex Where);
+
+/// A default argument as an expression that means the same at the call, or an empty string.
+std::string spellDefaultArgument(FunctionContext &Context, const clang::Expr &Argument);
+
+} // namespace movenext

@@ -1,0 +1,197 @@
+// Finds the async functions of a file, builds each, and works out which text they replace.
+
+#include "FunctionContext.h"
+
+namespace movenext {
+using namespace clang;
+using ir::NoToken, ir::Text, ir::TokenIndex, ir::TokenRange;
+namespace {
+
+struct Definition {
+  const FunctionDecl *Decl;
+  const LambdaExpr *Lambda;
+  TokenIndex Attribute;
+  TokenRange Range;
+};
+
+/// A lambda's call operator does not lead back to its expression, so this looks for those.
+struct LambdaFinder : ConstDynamicRecursiveASTVisitor {
+  std::vector<const LambdaExpr *> Found;
+  bool VisitLambdaExpr(const LambdaExpr *Lambda) override {
+    Found.push_back(Lambda);
+    return true;
+  }
+};
+
+void findInstantiations(FileContext &File, llvm::ArrayRef<const FunctionDecl *> Instantiated) {
+  const auto Add = [&](const FunctionDecl &Instance) {
+    if (Instance.isTemplated() || !Instance.hasBody()) return;
+    std::vector<const FunctionDecl *> &Known =
+        File.Instantiations[File.Tokens.at(writtenBody(Instance)->getBeginLoc())];
+    if (!llvm::is_contained(Known, &Instance)) Known.push_back(&Instance);
+  };
+  LambdaFinder Lambdas;
+  for (const FunctionDecl *Instance : Instantiated) {
+    Add(*Instance);
+    Lambdas.TraverseStmt(writtenBody(*Instance));
+  }
+  for (const LambdaExpr *Lambda : Lambdas.Found) Add(*Lambda->getCallOperator());
+}
+
+const char *whyNotAsync(const FunctionDecl &Function, const LambdaExpr *Lambda) {
+  if (isa<CXXConstructorDecl>(Function)) return "a constructor cannot be async";
+  if (isa<CXXDestructorDecl>(Function)) return "a destructor cannot be async";
+  if (Function.isConstexpr() && !Lambda) return "a constexpr function cannot be async";
+  if (Function.isVariadic()) return "a C-style variadic function cannot be async";
+  if (Lambda && !Lambda->hasExplicitResultType()) {
+    const QualType Deduced = Function.getReturnType();
+    return Deduced->isVoidType() || Deduced->isDependentType() || Deduced->isUndeducedType()
+               ? nullptr
+               : "an async lambda that returns a value needs a return type, such as '-> "
+                 "movenext::task<int>'";
+  }
+  if (Function.getDeclaredReturnType()->getContainedDeducedType())
+    return "an async function needs a written return type, such as 'movenext::task<int>'";
+  return nullptr;
+}
+
+class UnitBuilder {
+public:
+  explicit UnitBuilder(FileContext &File) : File(File), Source(File.Unit.File) {}
+
+  void run(llvm::ArrayRef<AsyncMark> Marks) {
+    findDefinitions(Marks);
+    for (const Definition &Found : Definitions) declare(Found);
+    for (const auto &[Found, Fn] : llvm::zip(Definitions, File.Unit.Functions)) build(Found, Fn);
+    for (const TokenIndex Await : File.Tokens.Awaits)
+      if (!File.Claimed.contains(Await))
+        File.error(Await,
+                   "'await' can only be used in the body of an [[async]] function or lambda");
+    for (const TokenIndex Finally : File.Tokens.FinallyAttributes)
+      if (!File.Claimed.contains(Finally))
+        File.error(
+            Finally,
+            "[[finally]] can only follow a try statement or a plain block in an async function");
+    buildRegions();
+  }
+
+private:
+  FileContext &File;
+  const ir::Source &Source;
+  std::vector<Definition> Definitions;
+  std::deque<FunctionContext> Contexts;
+  /// The contexts of the functions that enclose the one being built.
+  std::vector<FunctionContext *> Enclosing;
+  Rewrites TopLevel;
+  std::vector<TokenRange> Changed;
+
+  void findDefinitions(llvm::ArrayRef<AsyncMark> Marks) {
+    LambdaFinder Finder;
+    for (const Decl *D : File.AST.getTranslationUnitDecl()->noload_decls())
+      if (File.Tokens.isInMainFile(D->getLocation())) Finder.TraverseDecl(D);
+    llvm::DenseMap<const Decl *, const LambdaExpr *> Lambdas;
+    for (const LambdaExpr *Lambda : Finder.Found) Lambdas[Lambda->getCallOperator()] = Lambda;
+    llvm::DenseMap<TokenIndex, const FunctionDecl *> Marked;
+    for (const AsyncMark &Mark : Marks)
+      Marked[File.Tokens.at(Mark.Attribute)] = Mark.Declaration->getAsFunction();
+
+    for (const TokenIndex Attribute : File.Tokens.AsyncAttributes) {
+      const FunctionDecl *Function = Marked.lookup(Attribute);
+      if (!Function) {
+        File.error(Attribute,
+                   "[[async]] belongs in front of a function, or after a lambda's captures");
+        continue;
+      }
+      const LambdaExpr *Lambda = Lambdas.lookup(Function);
+      if (const char *Reason = whyNotAsync(*Function, Lambda)) File.error(Attribute, Reason);
+      if (!Function->doesThisDeclarationHaveABody()) {
+        removeAsyncAttribute(File, Attribute, TopLevel);
+        const TokenRange List = File.attributeList(Attribute);
+        Changed.push_back({List.First, List.Last + 1});
+        continue;
+      }
+      const Decl *Whole = Function->getDescribedFunctionTemplate();
+      const TokenIndex Begin =
+          File.Tokens.at(Lambda ? Lambda->getBeginLoc() : Function->getOuterLocStart());
+      TokenRange Range = {std::min(Begin, File.attributeList(Attribute).First),
+                          File.Tokens.at(writtenBody(*Function)->getEndLoc())};
+      if (Whole && !Lambda)
+        Range.First = std::min(Range.First, File.Tokens.at(Whole->getBeginLoc()));
+      if (!Lambda) Range.First = File.withAttributes(Range.First);
+      Definitions.push_back({Function, Lambda, Attribute, Range});
+    }
+    llvm::sort(Definitions, [](const Definition &A, const Definition &B) {
+      return A.Range.First < B.Range.First;
+    });
+  }
+
+  void declare(const Definition &Found) {
+    ir::Function &Fn = File.Unit.Functions.emplace_back();
+    Fn.File = &Source;
+    Fn.Name = Found.Decl->getIdentifier() ? Found.Decl->getName()
+              : Found.Lambda              ? "lambda"
+                                          : "operator";
+    Fn.Range = Found.Range;
+    Fn.BodyRange = {File.keyOf(*Found.Decl), Found.Range.Last};
+    Fn.HasExceptions = File.AST.getLangOpts().CXXExceptions;
+    File.Functions[Fn.BodyRange.First] = &Fn;
+    TopLevel.addHole(Fn.Range, [&Fn] { return Text::async(Fn); });
+    Changed.push_back(Fn.Range);
+  }
+
+  void build(const Definition &Found, ir::Function &Fn) {
+    while (!Enclosing.empty() && !Enclosing.back()->Fn.Range.contains(Fn.Range.First))
+      Enclosing.pop_back();
+    FunctionContext *Outer = Enclosing.empty() ? nullptr : Enclosing.back();
+    FunctionContext &C = Contexts.emplace_back(File, *Found.Decl, Fn, Outer);
+    Enclosing.push_back(&C);
+    C.Lambda = Found.Lambda;
+    C.Attribute = Found.Attribute;
+    Fn.Namer = Outer ? Outer->Fn.Namer : std::make_shared<ir::Names>();
+    for (TokenIndex Index = Fn.Range.First; !Outer && Index <= Fn.Range.Last; ++Index)
+      if (Source[Index].IsIdentifier) Fn.Namer->reserve(Source[Index].Spelling);
+    for (const char *Member : {"state", "builder", "move_next"}) Fn.Namer->reserve(Member);
+    for (size_t Next = Contexts.size();
+         Next < Definitions.size() && Fn.Range.contains(Definitions[Next].Range.First); ++Next)
+      C.Code.addHole(Definitions[Next].Range,
+                     [&Inner = File.Unit.Functions[Next]] { return Text::async(Inner); });
+
+    const clang::DiagnosticErrorTrap Errors(File.AST.getDiagnostics());
+    scanControl(C);
+    if (Errors.hasErrorOccurred()) return;
+    scanNames(C);
+    Rewrites Signature = buildSignature(C);
+    buildDirectives(C);
+    buildBody(C);
+    buildCompanion(C, Signature);
+  }
+
+  /// A macro invocation is replaced whole, so two functions may fall into one region.
+  void buildRegions() {
+    std::vector<ir::Region> &Regions = File.Unit.Regions;
+    llvm::sort(Changed, [](TokenRange A, TokenRange B) { return A.First < B.First; });
+    for (TokenRange Range : Changed) {
+      if (Source[Range.First].isFromMacro()) Range.First = Source[Range.First].Macro.First;
+      if (Source[Range.Last].isFromMacro()) Range.Last = Source[Range.Last].Macro.Last;
+      if (Regions.empty() || Regions.back().Range.Last < Range.First)
+        Regions.push_back({Range, {}});
+      Regions.back().Range.Last = std::max(Regions.back().Range.Last, Range.Last);
+    }
+    for (ir::Region &Replaced : Regions) {
+      const ir::Token &Last = Source[Replaced.Range.Last];
+      Replaced.Code = TopLevel.text(Replaced.Range);
+      Replaced.LastLine =
+          Last.Line + static_cast<unsigned>(Source.bytes(Last.Begin, Last.End).count('\n'));
+    }
+  }
+};
+
+} // namespace
+
+void buildUnit(FileContext &File, llvm::ArrayRef<AsyncMark> Marks,
+               llvm::ArrayRef<const FunctionDecl *> Instantiated) {
+  findInstantiations(File, Instantiated);
+  UnitBuilder(File).run(Marks);
+}
+
+} // namespace movenext

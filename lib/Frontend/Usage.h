@@ -1,0 +1,67 @@
+// What Clang made of each written expression: the conversions that it applied, and the temporaries
+// that they need. A template's own body does not say, so its instantiations are consulted.
+#pragma once
+
+#include "FunctionContext.h"
+
+namespace movenext {
+
+/// The expression directly inside parentheses or something implicit. Null for any other.
+const clang::Expr *stepInside(const clang::Expr *E);
+
+/// Steps over parentheses and everything implicit, to the expression that was written.
+const clang::Expr *writtenCore(const clang::Expr *E);
+
+/// What an explicit cast converts: the argument of its constructor, if it calls one.
+const clang::Expr *castOperand(const clang::ExplicitCastExpr &Cast);
+
+/// The braces that back an `initializer_list`, if the expression is one or is built from one.
+const clang::CXXStdInitializerListExpr *initializerList(const clang::Expr &Core);
+
+/// A value on the way from a written expression to the place where it is used.
+struct Layer {
+  enum Kind : unsigned char { Written, Arrow, Conversion } Kind;
+  const clang::Expr *Value;
+  bool IsRead = false; ///< A glvalue that is loaded or copied.
+  const clang::MaterializeTemporaryExpr *Temporary = nullptr;
+  /// It makes an object whose early end could be noticed.
+  bool Lasts = false;
+
+  bool isExtended() const { return Temporary && Temporary->getExtendingDecl(); }
+};
+
+/// One expression in one instantiation.
+struct Use {
+  const clang::FunctionDecl *Instance;
+  const clang::Expr *Outer;
+  /// The call or other expression that receives the value.
+  const clang::Stmt *Consumer;
+
+  /// From the written expression outwards.
+  llvm::SmallVector<Layer, 2> layers() const;
+  /// Whether the array behind an `initializer_list` has to outlast the consumer.
+  bool listLasts() const;
+};
+
+class Usage {
+public:
+  explicit Usage(FunctionContext &Context);
+
+  /// The uses of the expression that is written over these tokens, parentheses apart.
+  llvm::ArrayRef<Use> of(ir::TokenRange Core) const;
+  /// What a variable of the function has become in each instantiation.
+  llvm::ArrayRef<const clang::VarDecl *> of(const clang::VarDecl &Written) const;
+  ir::TokenRange rangeOfCore(const clang::Expr &Core) const;
+
+private:
+  void collect(const clang::Stmt &Parent, const clang::Stmt *Consumer,
+               const clang::FunctionDecl &Instance);
+  void collect(const clang::VarDecl *Var);
+
+  FunctionContext &C;
+  llvm::DenseMap<std::pair<ir::TokenIndex, ir::TokenIndex>, std::vector<Use>> Uses;
+  std::map<std::pair<ir::TokenIndex, llvm::StringRef>, std::vector<const clang::VarDecl *>>
+      Declarations;
+};
+
+} // namespace movenext

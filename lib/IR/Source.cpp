@@ -1,0 +1,98 @@
+#include "movenext/IR/Source.h"
+
+#include <algorithm>
+
+namespace movenext::ir {
+
+using llvm::StringRef;
+
+/// The length of the line that starts `Text`, with the lines spliced to it but not its newline.
+static size_t logicalLineLength(StringRef Text) {
+  for (size_t End = Text.find('\n');; End = Text.find('\n', End + 1)) {
+    const StringRef Line = Text.take_front(End).rtrim('\r');
+    if (End == StringRef::npos || !Line.ends_with("\\")) return Line.size();
+  }
+}
+
+static size_t blockCommentLength(StringRef Text) {
+  const size_t End = Text.find("*/", 2);
+  return End == StringRef::npos ? Text.size() : End + 2;
+}
+
+/// A block comment carries a directive on past the end of its line.
+static size_t directiveLength(StringRef Text) {
+  size_t Length = logicalLineLength(Text);
+  bool InString = false;
+  for (size_t At = 0; At < Length; ++At) {
+    if (Text[At] == '\\')
+      ++At;
+    else if (Text[At] == '"')
+      InString = !InString;
+    else if (!InString && Text.substr(At).starts_with("//"))
+      break;
+    else if (!InString && Text.substr(At).starts_with("/*")) {
+      At += blockCommentLength(Text.substr(At)) - 1;
+      Length = At + logicalLineLength(Text.substr(At));
+    }
+  }
+  return Length;
+}
+
+std::vector<Trivia> Source::triviaBefore(TokenIndex Index) const {
+  std::vector<Trivia> Items;
+  const unsigned End = Tokens[Index].Begin;
+  for (unsigned At = Index ? Tokens[Index - 1].End : End; At < End;) {
+    const StringRef Rest = bytes(At, End);
+    size_t Length = 1;
+    const auto Add = [&](enum Trivia::Kind Kind, size_t Size) {
+      Items.push_back({Kind, Rest.take_front(Size)});
+      Length = Size;
+    };
+    if (const unsigned SkippedEnd = Skipped.lookup(At))
+      Length = SkippedEnd - At;
+    else if (const unsigned MacroEnd = Invocations.lookup(At))
+      Add(Trivia::Comment, MacroEnd - At);
+    else if (Rest.starts_with("//"))
+      Add(Trivia::Comment, logicalLineLength(Rest));
+    else if (Rest.starts_with("/*"))
+      Add(Trivia::Comment, blockCommentLength(Rest));
+    else if (Rest.starts_with("\n"))
+      Add(Trivia::Newline, 1);
+    else if (Rest.starts_with(" ") || Rest.starts_with("\t"))
+      Add(Trivia::Space, 1);
+    else if (Rest.starts_with("#") && Rest.drop_front().ltrim().starts_with("pragma"))
+      Add(Trivia::Pragma, directiveLength(Rest));
+    else if (Rest.starts_with("#"))
+      Length = directiveLength(Rest);
+    At += static_cast<unsigned>(Length);
+  }
+  return Items;
+}
+
+StringRef Source::directiveAt(unsigned Offset) const {
+  const StringRef Rest = StringRef(Text).substr(StringRef(Text).rfind('#', Offset + 1));
+  return Rest.take_front(directiveLength(Rest));
+}
+
+unsigned Source::indentation(TokenIndex Index) const {
+  const StringRef Before = bytes(0, Tokens[Index].Begin);
+  const StringRef Line = Before.substr(Before.rfind('\n') + 1);
+  const StringRef Blank = Line.take_while([](char C) { return C == ' ' || C == '\t'; });
+  return static_cast<unsigned>(Blank.size() + Blank.count('\t'));
+}
+
+TokenIndex Source::partner(TokenIndex Index) const {
+  const auto Nesting = [&](TokenIndex At) {
+    const StringRef Spelling = Tokens[At].Spelling;
+    if (Spelling.size() != 1) return 0;
+    return int{StringRef("([{").contains(Spelling)} - int{StringRef(")]}").contains(Spelling)};
+  };
+  const bool Forward = Nesting(Index) > 0;
+  for (int Depth = 0; Index < Tokens.size(); Forward ? ++Index : --Index) {
+    Depth += Nesting(Index);
+    if (Depth == 0) return Index;
+  }
+  return NoToken;
+}
+
+} // namespace movenext::ir

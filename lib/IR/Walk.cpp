@@ -1,0 +1,63 @@
+#include "movenext/IR/Walk.h"
+
+namespace movenext::ir {
+
+static void forEachExpr(const Expr *Root, llvm::function_ref<void(const Expr &)> Visit) {
+  if (!Root) return;
+  Visit(*Root);
+  for (const Expr *Operand : Root->Operands) forEachExpr(Operand, Visit);
+}
+
+/// An Await statement's value only says what was written.
+static const Expr *evaluatedValue(const Stmt &Statement) {
+  return Statement.Kind == Stmt::Await ? nullptr : Statement.Value;
+}
+
+void forEachPiece(const Stmt &Statement, llvm::function_ref<void(const Piece &)> Visit) {
+  llvm::for_each(Statement.Code.Pieces, Visit);
+  forEachExpr(evaluatedValue(Statement),
+              [&](const Expr &Node) { llvm::for_each(Node.Code.Pieces, Visit); });
+  llvm::for_each(Statement.Tail.Pieces, Visit);
+}
+
+void forEachChild(const Stmt &Statement, llvm::function_ref<void(Stmt &)> Visit) {
+  forEachPiece(Statement, [&](const Piece &Part) {
+    if (Part.Kind == Piece::Statement) Visit(*Part.Child);
+  });
+  forEachExpr(evaluatedValue(Statement), [&](const Expr &Node) {
+    if (Node.Body) Visit(*Node.Body);
+  });
+  for (Stmt *Child : Statement.Children) Visit(*Child);
+}
+
+void forEachVariable(const Text &Code, llvm::function_ref<void(const Variable &)> Visit) {
+  const auto VisitUse = [&](const Variable &Var) {
+    if (Var.Role == Variable::Binding)
+      forEachVariable(Var.Meaning, Visit);
+    else
+      Visit(Var);
+  };
+  for (const Piece &Part : Code.Pieces) {
+    if (Part.Kind == Piece::Use) VisitUse(*Part.Var);
+    if (Part.Kind == Piece::Closure)
+      for (const Variable *Var : Part.Lam->Uses) VisitUse(*Var);
+  }
+}
+
+bool isSelfContained(const Variable &Var) {
+  return Var.TypeIsPrefix && !Var.Under && !Var.Type.empty() &&
+         llvm::all_of(Var.Type.Pieces, [](const Piece &Part) {
+           return Part.Kind == Piece::Token || Part.Kind == Piece::Gap ||
+                  Part.Kind == Piece::Literal;
+         });
+}
+
+bool pauses(const Stmt &Statement) {
+  bool Found = Statement.Kind == Stmt::Await;
+  forEachExpr(evaluatedValue(Statement),
+              [&](const Expr &Node) { Found |= Node.Kind == Expr::Await; });
+  forEachChild(Statement, [&](const Stmt &Child) { Found = Found || pauses(Child); });
+  return Found;
+}
+
+} // namespace movenext::ir

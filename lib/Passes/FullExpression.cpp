@@ -1,0 +1,344 @@
+// Three rules take an expression apart:
+//
+//   * An await becomes statements, and leaves `awaiter.get_result()` behind.
+//   * Whatever is evaluated before those statements is evaluated first, and kept in a temporary.
+//   * A temporary that the expression makes is kept too, if further statements follow it.
+//
+//   f(g(), await h("k"))      temp0 = g();
+//                             temp1 = std::string("k");
+//                             awaiter0 = h(temp1);  await awaiter0;
+//                             f(temp0, awaiter0.get_result())
+//
+// `&&`, `||` and `?:` stay in the residue, with their test in a flag that also guards the
+// statements of each arm, so C++ itself still picks the type and the conversions of the result.
+
+#include "FullExpression.h"
+
+namespace movenext {
+using namespace ir;
+
+Text FullExpression::residue(Expr &Root) { return lowerOperand(Root, {}); }
+
+Text FullExpression::discardedResidue(Expr &Root) {
+  return Root.Kind == Expr::Expansion ? lowerExpansion(Root, /*Discarded=*/true) : residue(Root);
+}
+
+bool FullExpression::hasDestructors() const {
+  return llvm::any_of(Temporaries, [](const Variable *Var) { return Var->HasDestructor; });
+}
+
+void FullExpression::end() {
+  for (Variable *Var : llvm::reverse(Temporaries)) emit(Stmt::End, {}).Var = Var;
+  Temporaries.clear();
+}
+
+Text FullExpression::lowerOperand(Expr &Node, Context Where) {
+  return Node.IsExtended || (Where.Outlived && Node.IsTemporary) ? keep(Node) : lower(Node, Where);
+}
+
+Text FullExpression::lower(Expr &Node, Context Where) {
+  if (!needsStatements(Node, Where)) return Node.written();
+  switch (Node.Kind) {
+  case Expr::Await:
+    return lowerAwait(Node, Where);
+  case Expr::And:
+  case Expr::Or:
+  case Expr::Conditional:
+    return lowerChoice(Node, Where);
+  case Expr::Comma:
+    discard(*Node.Operands[0]);
+    return Node.Type.withOperands({lowerOperand(*Node.Operands[1], Where)});
+  case Expr::New:
+    return lowerNew(Node, Where);
+  case Expr::Statements:
+    return lowerStatements(Node);
+  case Expr::Closure:
+    return lowerClosure(Node);
+  case Expr::Expansion:
+    return lowerExpansion(Node, /*Discarded=*/false);
+  default:
+    return lowerPlain(Node, Where);
+  }
+}
+
+/// The operand that is evaluated in the residue first. All before it have to be kept.
+static size_t firstInResidue(const Expr &Node, llvm::function_ref<bool(const Expr &)> Emits) {
+  size_t First = 0;
+  for (const auto &[Index, Operand] : llvm::enumerate(Node.Operands))
+    if (Emits(*Operand)) First = Index;
+  if (Node.IsSequenced || Node.Operands.empty() || !Node.Operands[First]->Pauses) return First;
+  // Compilers differ here, and the language promises left to right. A plain read may stay beside
+  // a `get_result()`.
+  for (size_t Index = First + 1; Index < Node.Operands.size(); ++Index) {
+    const Expr &Later = *Node.Operands[Index], &Earlier = *Node.Operands[First];
+    const bool MayCommute = Earlier.Kind == Expr::Await && !Later.HasEffects;
+    if (!Later.IsDeferrable && Later.Kind != Expr::Default && !MayCommute) First = Index;
+  }
+  return First;
+}
+
+Text FullExpression::lowerPlain(Expr &Node, Context Where) {
+  const size_t First =
+      firstInResidue(Node, [&](const Expr &Operand) { return needsStatements(Operand, Where); });
+  Where.Risky |= Node.ThrowsFirst;
+  const auto IsDeferred = [&](const Expr &Operand) {
+    return Operand.IsDeferrable && !needsStatements(Operand, Where);
+  };
+  for (const auto &[Index, Operand] : llvm::enumerate(Node.Operands)) {
+    const bool IsKept =
+        Index < First && !IsDeferred(*Operand) && Operand->Keep != Keeping::Operands;
+    const bool MayRunFirst = Index < First || (Index > First && !Node.IsSequenced);
+    Where.Risky |= MayRunFirst && !IsKept && Operand->HasEffects && Operand->Kind != Expr::Default;
+  }
+
+  std::vector<Text> Parts;
+  for (const auto &[Index, Operand] : llvm::enumerate(Node.Operands)) {
+    Text Part =
+        Index < First && !IsDeferred(*Operand) ? keep(*Operand) : lowerOperand(*Operand, Where);
+    // A built-in operator reads a scalar the same way whatever its value category.
+    if (Node.IsBuiltin && Operand->IsAssignable && Part.Pieces.size() == 3 &&
+        Part.Pieces[0].String == "std::move(")
+      Part = Part.Pieces[1];
+    Parts.push_back(Operand->Kind == Expr::Default && !Part.empty() ? Operand->Operator + Part
+                                                                    : Part);
+  }
+  return Node.Code.withOperands(Parts);
+}
+
+Text FullExpression::keepOperands(Expr &Node) {
+  std::vector<Text> Parts;
+  Parts.reserve(Node.Operands.size());
+  for (Expr *Operand : Node.Operands)
+    Parts.push_back((Operand->Kind == Expr::Default ? Operand->Operator : "") + keep(*Operand));
+  return Node.Code.withOperands(Parts);
+}
+
+Text FullExpression::keep(Expr &Node) {
+  if (Node.IsDeferrable && !needsStatements(Node, {/*Outlived=*/true})) return Node.written();
+  if (!Node.Refusal.empty()) {
+    Fn.Errors.push_back({Node.Range.First, Node.Refusal});
+    return {};
+  }
+  if (Node.Kind == Expr::Default) return keep(*Node.Operands[0]);
+  if (Node.Keep == Keeping::Operands) return keepOperands(Node);
+  if (Node.Kind == Expr::Statements) return lowerStatements(Node);
+  if (Node.Kind == Expr::Expansion && Node.Operator.empty())
+    return lowerExpansion(Node, /*Discarded=*/false);
+  const Text Value = lower(Node, {/*Outlived=*/true}) + Node.KeptSuffix;
+  if (Node.Keep == Keeping::Effect) {
+    emit(Stmt::Verbatim, Node.Range, Value + ";");
+    return "void()";
+  }
+
+  const auto Store = [&](Text Type, InitStyle Style, const Text &Init) {
+    Variable &Var = addTemporary(Node, std::move(Type));
+    build(Var, Node.Range, Style, Init);
+    markBuilt(Var, Node.Range);
+    return Text::use(Var);
+  };
+  const auto StoreInSlot = [&](const char *Slot, const Text &Arguments) {
+    Node.IsAssignable = false;
+    return Store(Slot + Arguments + ">", InitStyle::Direct, "{" + Value + "}") + ".forward()";
+  };
+  if (Node.Kind == Expr::List)
+    return "(movenext::list_over(" + Store(Node.Type, InitStyle::Direct, Value) + "))";
+  if (Node.BindsReference)
+    return StoreInSlot("movenext::reference_slot<", Node.Type + ", " + declType(Value));
+  if (Node.Kind == Expr::Conversion)
+    return "std::move(" + Store(Node.Type, Node.Style, Value) + ")";
+  if (Node.Keep == Keeping::Value)
+    return "std::move(" + Store(declType(Value), InitStyle::Copy, Value) + ")";
+  if (Node.Keep == Keeping::Copy)
+    return "std::move(" + Store("std::decay_t<" + declType(Value) + ">", InitStyle::Copy, Value) +
+           ")";
+  return StoreInSlot(Node.Keep == Keeping::ScalarCopy ? "movenext::scalar_slot<"
+                                                      : "movenext::slot<",
+                     declType(Value));
+}
+
+void FullExpression::discard(Expr &Node) {
+  if (Node.IsTemporary) {
+    keep(Node);
+    return;
+  }
+  const Text Value = Node.Kind == Expr::Expansion ? lowerExpansion(Node, /*Discarded=*/true)
+                                                  : lower(Node, {/*Outlived=*/true});
+  if (Value.empty()) return;
+  emit(Stmt::Verbatim, Node.Range,
+       Node.Keep == Keeping::Effect ? Value + ";" : "static_cast<void>(" + Value + ");");
+}
+
+Text FullExpression::lowerAwait(Expr &Node, Context Where) {
+  const Text Operand = lower(*Node.Operands[0], {/*Outlived=*/true});
+  Variable &Awaiter =
+      addTemporary(Node, "movenext::awaiter_for<" + declType(Operand) + ">", Variable::Awaiter);
+  Awaiter.Under = Node.Operands[0]->Under;
+  Awaiter.Meaning = Operand;
+  // `get_result()` ends the awaiter along with the statement it is in. That will do if the
+  // statement is sure to get there, and is the last one or nobody could tell.
+  const bool EndsItself = !Where.Risky && (!Where.Outlived || Node.AwaitsTask);
+  Awaiter.HasDestructor = !EndsItself && !Node.AwaiterIsTrivial;
+  Awaiter.EndsQuietly = false;
+  build(Awaiter, Node.Range, InitStyle::Direct, "{" + Operand + "}");
+  Stmt &Await = emit(Stmt::Await, Node.Range);
+  Await.Var = &Awaiter;
+  Await.Value = &Node;
+  markBuilt(Awaiter, Node.Range);
+
+  if (Node.Body) {
+    const char *Test = Awaiter.HasDestructor ? ".operand.ends_function()" : ".ends_function()";
+    Out->push_back(&Fn.addIf(Node.Range, Fn.addExpr(Text::use(Awaiter) + Test), {Node.Body}));
+  }
+  return Text::use(Awaiter) + (EndsItself ? ".get_result()" : ".result()");
+}
+
+Text FullExpression::lowerChoice(Expr &Node, Context Where) {
+  const auto Arms = llvm::drop_begin(Node.Operands);
+  std::vector<Text> Parts;
+  if (llvm::none_of(Arms, [&](const Expr *Arm) { return needsStatements(*Arm, Where); })) {
+    for (Expr *Operand : Node.Operands) Parts.push_back(lowerOperand(*Operand, Where));
+    return Node.Code.withOperands(Parts);
+  }
+
+  const Text Test = lowerOperand(*Node.Operands[0], {/*Outlived=*/true});
+  const Text Flag = Text::use(addFlag(Node.Range, "condition", "static_cast<bool>(" + Test + ")"));
+  Parts.push_back(Flag);
+  Stmt &If = Fn.addStmt(Stmt::If, Node.Range, "if");
+  for (Expr *Arm : Arms)
+    If.Children.push_back(
+        &Fn.addBlock(Arm->Range, branch([&] { Parts.push_back(lowerOperand(*Arm, Where)); })));
+  const bool Inverted = Node.Kind == Expr::Or || If.Children[0]->Children.empty();
+  llvm::erase_if(If.Children, [](const Stmt *Arm) { return Arm->Children.empty(); });
+  If.Value = &Fn.addExpr(Inverted ? "!" + Flag : Flag);
+  Out->push_back(&If);
+  return Node.Code.withOperands(Parts);
+}
+
+/// The memory is allocated before the initialiser is evaluated, and freed if that throws.
+Text FullExpression::lowerNew(Expr &Node, Context Where) {
+  Variable &Memory = addTemporary(Node, "movenext::allocation<" + Node.Type + ">");
+  Memory.HasDestructor = true;
+  Memory.IsAssignable = Memory.EndsQuietly = false;
+  build(Memory, Node.Range, InitStyle::Direct, "{}");
+  markBuilt(Memory, Node.Range);
+  return Text::use(Memory) + ".release(::new (" + Text::use(Memory) + ".address()) " + Node.Type +
+         lower(*Node.Operands[0], Where) + ")";
+}
+
+Text FullExpression::lowerStatements(Expr &Node) {
+  std::vector<Stmt *> &Body = Node.Body->Children;
+  Stmt *Last = Node.Keep == Keeping::Effect ? nullptr : Body.back();
+  if (Last) Body.pop_back();
+  spillBlock(Fn, *Node.Body);
+  if (!Last) {
+    Out->push_back(Node.Body);
+    return "void()";
+  }
+
+  Variable &Result = addTemporary(Node, {});
+  declareDeferred(Result, Node.Range);
+  Out->push_back(Node.Body);
+  FullExpression Inner(Fn, Body);
+  const Text Value = Inner.residue(*Last->Value);
+  Result.Type = "std::decay_t<" + declType(Value) + ">";
+  Stmt &Assign = Inner.emit(Stmt::Assign, Last->Range);
+  Assign.Var = &Result;
+  Assign.Style = InitStyle::Copy;
+  Assign.Value = &Fn.addExpr(Value);
+  Inner.markBuilt(Result, Last->Range);
+  Inner.end();
+  return "std::move(" + Text::use(Result) + ")";
+}
+
+/// The lambda may move to the prologue, where it can reach temporaries only as it does variables.
+Text FullExpression::lowerClosure(Expr &Node) {
+  std::vector<Text> Parts;
+  for (Expr *Operand : Node.Operands) {
+    Parts.push_back(keep(*Operand));
+    for (const Piece &Part : Parts.back().Pieces)
+      if (Part.Kind == Piece::Use && !llvm::is_contained(Node.Lam->Uses, Part.Var))
+        Node.Lam->Uses.push_back(Part.Var);
+  }
+  Node.Lam->Code = Node.Lam->Code.withOperands(Parts);
+  return Node.Code;
+}
+
+Variable &FullExpression::addTemporary(const Expr &Node, Text Type, enum Variable::Role Role) {
+  const bool IsAwaiter = Role == Variable::Awaiter;
+  Variable &Var = Fn.addVariable(Role, Fn.numbered(IsAwaiter ? "awaiter" : "temp"));
+  Var.Type = std::move(Type);
+  Var.TypeIsPrefix = Node.Kind != Expr::List;
+  Var.Where = Node.Range.First;
+  Var.Under = Node.Under;
+  Var.Element = Element;
+  Var.HasDestructor = Node.HasDestructor;
+  Var.EndsQuietly = Node.EndsQuietly;
+  Var.IsAssignable = Node.IsAssignable && !IsAwaiter && !Element;
+  Var.Escapes = Node.IsTemporary;
+  if ((!Node.IsExtended || IsAwaiter) && !Element) Temporaries.push_back(&Var);
+  return Var;
+}
+
+Variable &FullExpression::addFlag(TokenRange Where, llvm::StringRef Stem, Text Value) {
+  Variable &Flag = Fn.addScalar(Stem, "bool");
+  Temporaries.push_back(&Flag);
+  build(Flag, Where, InitStyle::Copy, std::move(Value));
+  return Flag;
+}
+
+/// Declares a temporary where it lasts to the end of the full expression, ahead of the branch that
+/// may build it.
+void FullExpression::declareDeferred(Variable &Var, TokenRange Where) {
+  if (Var.HasDestructor) {
+    Var.BuiltFlag = &Fn.addScalar("built", "bool");
+    Var.BuiltFlag->Escapes = true;
+    Outermost.push_back(&Fn.addDeclare(Where, *Var.BuiltFlag, InitStyle::Copy, "false"));
+  }
+  Outermost.push_back(&Fn.addDeclare(Where, Var, InitStyle::None, {}));
+  Outermost.back()->IsDeferred = true;
+}
+
+void FullExpression::build(Variable &Var, TokenRange Where, InitStyle Style, Text Init) {
+  if (Out == &Outermost) {
+    Out->push_back(&Fn.addDeclare(Where, Var, Style, std::move(Init)));
+    return;
+  }
+  if (!Var.Element) declareDeferred(Var, Where);
+  Stmt &Assign = emit(Stmt::Assign, Where);
+  Assign.Var = &Var;
+  Assign.Style = Style;
+  Assign.Value = &Fn.addExpr(std::move(Init));
+}
+
+void FullExpression::markBuilt(Variable &Var, TokenRange Where) {
+  if (Var.BuiltFlag) emit(Stmt::Verbatim, Where, Text::use(*Var.BuiltFlag) + " = true;");
+  if (Var.Element && Var.HasDestructor)
+    emit(Stmt::Verbatim, Where, Text::use(*Var.Element->Built) + ".push(" + Text::name(Var) + ");");
+}
+
+Stmt &FullExpression::emit(enum Stmt::Kind Kind, TokenRange Where, Text Code) {
+  Stmt &Statement = Fn.addStmt(Kind, Where, std::move(Code));
+  Statement.Element = Element;
+  Out->push_back(&Statement);
+  return Statement;
+}
+
+std::vector<Stmt *> FullExpression::branch(llvm::function_ref<void()> Lower) {
+  std::vector<Stmt *> Statements;
+  std::vector<Stmt *> *Before = std::exchange(Out, &Statements);
+  Lower();
+  Out = Before;
+  return Statements;
+}
+
+/// Only a name or a member access needs a second pair of parentheses to show its value category.
+Text FullExpression::declType(const Text &Value) const {
+  if (Value.empty()) return {};
+  const Piece &Last = Value.Pieces.back();
+  const llvm::StringRef End = Last.Kind == Piece::Token ? (*Fn.File)[Last.Written.First].Spelling
+                                                        : llvm::StringRef(Last.String);
+  const bool IsClosed = Last.Kind == Piece::Closure || End.ends_with(")") || End.ends_with("}");
+  return IsClosed ? "decltype(" + Value + ")" : "decltype((" + Value + "))";
+}
+
+} // namespace movenext

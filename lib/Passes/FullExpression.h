@@ -1,0 +1,71 @@
+#pragma once
+
+#include "movenext/IR/Function.h"
+
+namespace movenext {
+
+/// Spills every statement of a block.
+void spillBlock(ir::Function &Fn, ir::Stmt &Block);
+
+/// Takes one full expression apart. The statements that must run first go to a list, and what is
+/// left of the expression comes back as text with no await in it: the residue.
+class FullExpression {
+public:
+  FullExpression(ir::Function &Fn, std::vector<ir::Stmt *> &Statements)
+      : Fn(Fn), Outermost(Statements), Out(&Statements) {}
+
+  ir::Text residue(ir::Expr &Root);
+  /// For an expression whose value is not used. The residue may be empty.
+  ir::Text discardedResidue(ir::Expr &Root);
+
+  bool hasDestructors() const;
+  /// Ends the temporaries, newest first.
+  void end();
+
+private:
+  /// Where a residue is going.
+  struct Context {
+    /// Other statements follow within the full expression, so its temporaries must be stored.
+    bool Outlived = false;
+    /// Something may throw before the residue is evaluated.
+    bool Risky = false;
+  };
+
+  static bool needsStatements(const ir::Expr &Node, Context Where) {
+    return Node.Pauses || (Where.Outlived && Node.MakesTemporary);
+  }
+
+  ir::Text lower(ir::Expr &Node, Context Where);
+  ir::Text lowerOperand(ir::Expr &Node, Context Where);
+  /// Evaluates the expression now, and returns text that stands for its value.
+  ir::Text keep(ir::Expr &Node);
+  ir::Text keepOperands(ir::Expr &Node);
+  void discard(ir::Expr &Node);
+
+  ir::Text lowerPlain(ir::Expr &Node, Context Where);
+  ir::Text lowerAwait(ir::Expr &Node, Context Where);
+  ir::Text lowerChoice(ir::Expr &Node, Context Where);
+  ir::Text lowerNew(ir::Expr &Node, Context Where);
+  ir::Text lowerStatements(ir::Expr &Node);
+  ir::Text lowerClosure(ir::Expr &Node);
+  ir::Text lowerExpansion(ir::Expr &Node, bool Discarded);
+
+  ir::Variable &addTemporary(const ir::Expr &Node, ir::Text Type,
+                             enum ir::Variable::Role Role = ir::Variable::Temporary);
+  ir::Variable &addFlag(ir::TokenRange Where, llvm::StringRef Stem, ir::Text Value);
+  void declareDeferred(ir::Variable &Var, ir::TokenRange Where);
+  void build(ir::Variable &Var, ir::TokenRange Where, ir::InitStyle Style, ir::Text Init);
+  void markBuilt(ir::Variable &Var, ir::TokenRange Where);
+  ir::Stmt &emit(enum ir::Stmt::Kind Kind, ir::TokenRange Where, ir::Text Code = {});
+  /// The statements that `Lower` emits, for a path that may not be taken.
+  std::vector<ir::Stmt *> branch(llvm::function_ref<void()> Lower);
+  ir::Text declType(const ir::Text &Value) const;
+
+  ir::Function &Fn;
+  std::vector<ir::Stmt *> &Outermost;
+  std::vector<ir::Stmt *> *Out;
+  std::vector<ir::Variable *> Temporaries;
+  const ir::Expansion *Element = nullptr;
+};
+
+} // namespace movenext

@@ -1,0 +1,181 @@
+// No jump can enter a handler, so one that awaits moves out of its `try`:
+//
+//   try { A } catch (E &e) { B }       std::exception_ptr caught0;
+//                                      try { A } catch (E &) { caught0 = current_exception(); }
+//                                      if (caught0)
+//                                        try { rethrow_exception(caught0); } catch (E &e) { B }
+//
+// Resuming B rethrows again, so the exception is current whenever B runs. A `[[finally]]` records
+// how its block was left, and carries that out afterwards:
+//
+//   { A; break; } [[finally]] { F }    try { A; jump0 = 1; goto finally0; }
+//                                      catch (...) { pending0 = current_exception(); }
+//                                      finally0: F
+//                                      if (pending0) rethrow_exception(pending0);
+//                                      if (jump0 == 1) break;
+
+#include "movenext/IR/Walk.h"
+#include "movenext/Passes/Passes.h"
+
+#include <map>
+
+namespace movenext {
+using namespace ir;
+namespace {
+
+class HandlerLowering {
+public:
+  explicit HandlerLowering(Function &Fn) : Fn(Fn) {}
+
+  void visit(Stmt &Statement) {
+    if (Statement.Kind == Stmt::Finally) return lowerFinally(Statement);
+    forEachChild(Statement, [&](Stmt &Child) { visit(Child); });
+    if (Statement.Kind == Stmt::Try) moveHandlers(Statement);
+    if (Statement.Kind == Stmt::Return || Statement.Kind == Stmt::Jump) intercept(Statement);
+  }
+
+private:
+  /// A `[[finally]]` whose protected block is being visited.
+  struct Protection {
+    TokenRange Range;
+    Variable *Jump = nullptr;
+    std::string Label;
+    /// What to do afterwards, for `Jump` = 1, 2 and so on.
+    std::vector<Stmt *> Exits;
+    std::map<std::pair<TokenIndex, std::string>, size_t> ExitNumbers;
+    /// In the outermost: where a `return` leaves its value.
+    Variable *Result = nullptr;
+  };
+
+  Function &Fn;
+  std::vector<Protection> Open;
+
+  Stmt *verbatim(TokenRange Where, Text Code) {
+    return &Fn.addStmt(Stmt::Verbatim, Where, std::move(Code));
+  }
+
+  Variable &addExceptionPointer(llvm::StringRef Stem) {
+    Variable &Var = Fn.addVariable(Variable::Temporary, Fn.numbered(Stem));
+    Var.Type = "std::exception_ptr";
+    return Var;
+  }
+
+  Stmt *recordingHandler(TokenRange Where, Text Type, Variable &Into) {
+    Stmt &Catch = Fn.addStmt(Stmt::Catch, Where, std::move(Type));
+    Stmt *Record = verbatim(Where, Text::use(Into) + " = std::current_exception();");
+    Catch.Children = {&Fn.addBlock(Where, {Record})};
+    return &Catch;
+  }
+
+  Stmt *rethrow(TokenRange Where, Variable &Exception) {
+    return verbatim(Where, "std::rethrow_exception(" + Text::use(Exception) + ");");
+  }
+
+  void moveHandlers(Stmt &Try) {
+    Variable *Caught = nullptr;
+    std::vector<Stmt *> Moved;
+    for (Stmt *&Catch : llvm::drop_begin(Try.Children)) {
+      if (!pauses(*Catch)) continue;
+      if (!Caught) Caught = &addExceptionPointer("caught");
+      Moved.push_back(Catch);
+      Catch = recordingHandler(Catch->Range, Catch->Tail, *Caught);
+    }
+    if (!Caught) return;
+
+    const TokenRange Where = Moved.front()->Range;
+    Stmt &First = Fn.addStmt(Stmt::Try, Try.Range);
+    First.Children = Try.Children;
+    Stmt &Second = Fn.addStmt(Stmt::Try, Where);
+    Second.Children = {&Fn.addBlock(Where, {rethrow(Where, *Caught)})};
+    llvm::append_range(Second.Children, Moved);
+    Try.Kind = Stmt::Block;
+    Try.Children = {&Fn.addDeclare(Try.Range, *Caught, InitStyle::None, {}), &First,
+                    &Fn.addIf(Where, Fn.addExpr(Text::use(*Caught)), {&Second})};
+  }
+
+  /// Makes a `return` or jump that leaves the innermost protected block go through its finally.
+  void intercept(Stmt &Exit) {
+    if (Open.empty() || Open.back().Range.contains(Exit.Target)) return;
+    Protection &Inner = Open.back();
+    std::vector<Stmt *> Steps;
+    Stmt &Later = Fn.addStmt(Exit.Kind, Exit.Range, Exit.Code);
+    Later.Target = Exit.Target;
+    Later.MayBeVoid = Exit.MayBeVoid;
+    if (Exit.Value) storeResult(Exit, Later, Steps);
+
+    if (!Inner.Jump) {
+      Inner.Jump = &Fn.addScalar("jump", "int");
+      Inner.Label = Fn.numbered("finally");
+    }
+    // `break` and `continue` have the same target, and differ in their first word.
+    const std::string Word = Later.Value         ? "result"
+                             : Exit.Code.empty() ? ""
+                                                 : Exit.Code.Pieces[0].String;
+    const auto [Known, IsNew] =
+        Inner.ExitNumbers.try_emplace({Exit.Target, Word}, Inner.Exits.size() + 1);
+    if (IsNew) Inner.Exits.push_back(&Later);
+
+    Steps.push_back(
+        verbatim(Exit.Range, Text::use(*Inner.Jump) + " = " + std::to_string(Known->second) + ";"));
+    Steps.push_back(verbatim(Exit.Range, "goto " + Inner.Label + ";"));
+    Exit = Stmt(Stmt::Block, Exit.Range);
+    Exit.Children = Steps;
+  }
+
+  /// The value is computed before the finally runs, and returned after it.
+  void storeResult(const Stmt &Return, Stmt &Later, std::vector<Stmt *> &Steps) {
+    Variable *&Result = Open.front().Result;
+    if (!Result) {
+      Result = &Fn.addVariable(Variable::Temporary, Fn.numbered("result"));
+      Result->Type = "movenext::pending_result<" + Text(Fn.BuilderAlias) + ">";
+    }
+    Later.Value = &Fn.addExpr(Text::use(*Result) + ".take()");
+    Later.Var = Result;
+    if (Return.Var) return; // An inner finally has stored it.
+    Stmt &Store = Fn.addStmt(Stmt::Store, Return.Range);
+    Store.Value = Return.Value;
+    Store.MayBeVoid = Return.MayBeVoid;
+    Store.Var = Result;
+    Steps.push_back(&Store);
+  }
+
+  void lowerFinally(Stmt &Finally) {
+    Stmt *Protected = Finally.Children[0], *Cleanup = Finally.Children[1];
+    Open.emplace_back().Range = Finally.Range;
+    visit(*Protected);
+    const Protection Done = std::move(Open.back());
+    Open.pop_back();
+    visit(*Cleanup);
+
+    const TokenRange Start = Finally.Range, End = {Cleanup->Range.Last, Cleanup->Range.Last};
+    std::vector<Stmt *> Steps;
+    if (Done.Result) Steps.push_back(&Fn.addDeclare(Start, *Done.Result, InitStyle::None, {}));
+    if (Done.Jump) Steps.push_back(&Fn.addDeclare(Start, *Done.Jump, InitStyle::Copy, "0"));
+    Variable *Pending = Fn.HasExceptions ? &addExceptionPointer("pending") : nullptr;
+    if (Pending) {
+      Steps.push_back(&Fn.addDeclare(Start, *Pending, InitStyle::None, {}));
+      Stmt &Try = Fn.addStmt(Stmt::Try, Start);
+      Try.Children = {Protected, recordingHandler(Cleanup->Range, "...", *Pending)};
+      Protected = &Try;
+    }
+    Steps.push_back(Protected);
+    if (Done.Jump) Steps.push_back(&Fn.addStmt(Stmt::Label, Cleanup->Range, Done.Label + ":"));
+    Steps.push_back(Cleanup);
+    if (Pending)
+      Steps.push_back(&Fn.addIf(End, Fn.addExpr(Text::use(*Pending)), {rethrow(End, *Pending)}));
+    for (const auto &[Index, Exit] : llvm::enumerate(Done.Exits)) {
+      Expr &Taken = Fn.addExpr(Text::use(*Done.Jump) + " == " + std::to_string(Index + 1));
+      Exit->Range = End;
+      intercept(*Exit);
+      Steps.push_back(&Fn.addIf(End, Taken, {Exit}));
+    }
+    Finally.Kind = Stmt::Block;
+    Finally.Children = Steps;
+  }
+};
+
+} // namespace
+
+void lowerHandlers(Function &Fn) { HandlerLowering(Fn).visit(*Fn.Body); }
+
+} // namespace movenext
