@@ -4,9 +4,9 @@
 // each one that is installed.
 #pragma once
 
+#include <movenext/async.hpp>
 #include <movenext/detail/asio_handler.hpp>
 #include <movenext/detail/stand_in.hpp>
-#include <movenext/scheduler.hpp>
 
 #include <memory>
 #include <system_error>
@@ -24,6 +24,13 @@
 #endif
 #else
 #error "<movenext/asio.hpp> needs Asio or Boost.Asio"
+#endif
+
+// The two libraries' executor headers clash, so with both in sight the user's own include decides.
+#if !defined(BOOST_ASIO_DETAIL_CONFIG_HPP)
+#include <asio/post.hpp>
+#elif !defined(ASIO_DETAIL_CONFIG_HPP)
+#include <boost/asio/post.hpp>
 #endif
 
 namespace movenext {
@@ -105,7 +112,6 @@ private:
 #if defined(ASIO_DETAIL_CONFIG_HPP)
 #include <asio/async_result.hpp>
 #include <asio/error.hpp>
-#include <asio/post.hpp>
 #include <asio/system_error.hpp>
 #include <asio/version.hpp>
 #if ASIO_VERSION >= 101900
@@ -139,7 +145,6 @@ class async_result<movenext::cancellable_use_task, R(Arguments...)>
 #if defined(BOOST_ASIO_DETAIL_CONFIG_HPP)
 #include <boost/asio/async_result.hpp>
 #include <boost/asio/error.hpp>
-#include <boost/asio/post.hpp>
 #include <boost/asio/version.hpp>
 #include <boost/system/system_error.hpp>
 #if BOOST_ASIO_VERSION >= 101900

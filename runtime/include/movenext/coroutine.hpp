@@ -2,12 +2,10 @@
 // and keep async_local values.
 #pragma once
 
-#include <movenext/awaitable.hpp>
-#include <movenext/builder.hpp>
+#include <movenext/async.hpp>
 #include <movenext/detail/pooled.hpp>
 #include <movenext/detail/task_frame.hpp>
 #include <movenext/detail/waiter.hpp>
-#include <movenext/task.hpp>
 
 #include <coroutine>
 #include <cstddef>

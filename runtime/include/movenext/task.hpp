@@ -25,6 +25,8 @@ template <class Operand, class T> class configured_awaiter;
 
 template <class T> class shared_task;
 
+MOVENEXT_BEGIN_TAGGED_UNION
+
 // The eventual result of an async function. One that was ready at once is held inline.
 template <class T = void> class [[nodiscard]] task {
 public:
@@ -122,6 +124,8 @@ private:
 
   mutable detail::outcome<T> local_; // Looking at a fault marks it as seen.
 };
+
+MOVENEXT_END_TAGGED_UNION
 
 namespace detail {
 

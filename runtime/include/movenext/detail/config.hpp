@@ -23,6 +23,16 @@
 #define MOVENEXT_CATCH_ALL else
 #endif
 
+// GCC's optimiser loses track of which member of a tagged union is alive, and warns of the others.
+#if defined(__GNUC__) && !defined(__clang__)
+#define MOVENEXT_BEGIN_TAGGED_UNION                                                                \
+  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wmaybe-uninitialized\"")
+#define MOVENEXT_END_TAGGED_UNION _Pragma("GCC diagnostic pop")
+#else
+#define MOVENEXT_BEGIN_TAGGED_UNION
+#define MOVENEXT_END_TAGGED_UNION
+#endif
+
 #if defined(__SANITIZE_ADDRESS__)
 #define MOVENEXT_ADDRESS_SANITIZER 1
 #elif defined(__has_feature)

@@ -42,6 +42,8 @@ enum class holds : unsigned char {
 
 struct shared_state_base;
 
+MOVENEXT_BEGIN_TAGGED_UNION
+
 // How a function ended: with a value or with an exception.
 template <class T> class outcome {
 public:
@@ -143,5 +145,7 @@ private:
   };
   holds kind_ = holds::nothing;
 };
+
+MOVENEXT_END_TAGGED_UNION
 
 } // namespace movenext::detail
