@@ -144,7 +144,8 @@ concept native_awaitable =
     is_task<plain_t<T>> || is_valid<awaiter_members, T> || is_valid<member_awaiter, T>;
 
 // Argument-dependent lookup finds this for the awaitables of both of the runtime's namespaces.
-template <native_awaitable Operand>
+// Clang 14 refuses the declaration for a scalar before it looks at constraints, hence enable_if.
+template <class Operand, std::enable_if_t<native_awaitable<Operand>, int> = 0>
   requires(!has_member_co_await<Operand> && !standard_awaiter<Operand>)
 coroutine_awaiter<Operand> operator co_await(Operand&& operand) {
   return coroutine_awaiter<Operand>(operand);

@@ -116,6 +116,7 @@ private:
   }
 
   MOVENEXT_INLINE void drop(detail::on_fault policy) noexcept {
+    if (MOVENEXT_LIKELY(local_.kind() == detail::holds::value)) return local_.clear();
     if (is_shared()) shared().release(policy);
     if (policy == detail::on_fault::unhandled && local_.has_error())
       detail::report_unhandled(local_.observe_error());
@@ -133,7 +134,9 @@ namespace detail {
 struct task_access {
   template <class T> static outcome<T>& local(task<T>& of) noexcept { return of.local_; }
   template <class T> static outcome<T>& finished(task<T>& of) noexcept { return of.finished(); }
-  template <class T> static void drop(task<T>& of, on_fault policy) noexcept { of.drop(policy); }
+  template <class T> MOVENEXT_INLINE static void drop(task<T>& of, on_fault policy) noexcept {
+    of.drop(policy);
+  }
 
   // Returns false if the task has finished, in which case `node` is not woken.
   template <class T> static bool try_wait(task<T>& on, waiter& node, std::uintptr_t flags = 0) {

@@ -50,10 +50,12 @@ public:
 
   void gather(outcome<result_type>& result, failures& failed) {
     for (task<T>& input : tasks_) {
-      failed.collect(input);
-      if constexpr (!std::is_void_v<T>)
-        if (!failed.any()) keep_value(input, failed);
-      input.forget();
+      outcome<T>& finished = task_access::finished(input);
+      if (MOVENEXT_UNLIKELY(finished.has_error()))
+        failed.collect(input);
+      else if constexpr (!std::is_void_v<T>)
+        keep_value(finished, failed);
+      task_access::drop(input, on_fault::unobserved); // While its frame is in the cache.
     }
     if constexpr (std::is_void_v<T>)
       result.set_value();
@@ -62,8 +64,8 @@ public:
   }
 
 private:
-  void keep_value(task<T>& input, failures& failed) noexcept {
-    MOVENEXT_TRY { values_.push_back(std::forward<T>(task_access::finished(input).get())); }
+  MOVENEXT_INLINE void keep_value(outcome<T>& finished, failures& failed) noexcept {
+    MOVENEXT_TRY { values_.push_back(std::forward<T>(finished.get())); }
     MOVENEXT_CATCH_ALL { failed.add(std::current_exception()); }
   }
 
