@@ -40,6 +40,12 @@ add_runtime_test(no-exceptions NO_GTEST STANDARD 23 FLAGS -fno-exceptions -fno-r
   SOURCES no_exceptions_test.cpp)
 add_runtime_test(coroutine STANDARD 20 FLAGS ${address} SOURCES coroutine_test.cpp)
 
+add_library(runtime-plugin SHARED plugin.cpp)
+target_compile_options(runtime-plugin PRIVATE -O0 ${warnings} -fvisibility=hidden)
+target_link_libraries(runtime-plugin PRIVATE movenext::runtime)
+add_runtime_test(shared-library FLAGS -fvisibility=hidden SOURCES shared_library_test.cpp)
+target_link_libraries(runtime-shared-library PRIVATE runtime-plugin)
+
 if(MOVENEXT_ASIO_INCLUDE_DIR)
   add_runtime_test(asio FLAGS ${address} SOURCES asio_test.cpp)
   target_include_directories(runtime-asio SYSTEM PRIVATE ${MOVENEXT_ASIO_INCLUDE_DIR})
