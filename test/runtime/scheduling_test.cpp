@@ -232,7 +232,7 @@ TEST(Timers, ExpireInOrderWhileOthersAreRemoved) {
   entered.get_future().wait();
 
   detail::timer_queue& timers = detail::timer_queue::instance();
-  static probe probes[200];
+  probe probes[200];
   ints order, expected;
   for (int index = 0; index < 200; ++index) {
     probe& next = probes[index * 73 % 200];
