@@ -1,0 +1,135 @@
+"""Checks many programs in one translation unit, and lays each failure on a seed."""
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import zip_longest
+from pathlib import Path
+
+from commands import HERE, STANDARD, Failure, run
+from programs import Program
+from toolchain import Toolchain
+
+MODES = ("suspend", "ready", "mixed")
+WARNINGS = ("-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion")
+SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+
+
+@dataclass(frozen=True)
+class Setup:
+    cxx: str
+    sanitize: bool
+    fuse: bool
+
+    def options(self) -> list[str]:
+        """The options of check_random.py that choose this setup."""
+        return ["--cxx", self.cxx, "--sanitize-every", str(int(self.sanitize)),
+                "--unfused-every", str(int(not self.fuse))]
+
+
+class _Unit:
+    """A source file that knows which program each of its lines belongs to."""
+
+    def __init__(self, path: Path, texts: dict[int, str]) -> None:
+        self.path = path
+        self.seeds = list(texts)
+        self._owners = [seed for seed, text in texts.items() for _ in range(text.count("\n"))]
+        path.write_text('#include "prelude.hpp"\n' + "".join(texts.values()))
+
+    def _owner(self, line: str) -> int | None:
+        place = re.match(rf"{re.escape(str(self.path))}:(\d+):", line)
+        index = int(place[1]) - 2 if place else -1
+        return self._owners[index] if 0 <= index < len(self._owners) else None
+
+    def diagnostics(self, output: str, severity: str) -> Iterator[tuple[int, str]]:
+        """Yields the seed and text of each one.
+
+        For one in a header, GCC names the line that led there before it, and Clang after it.
+        """
+        lines = output.splitlines()
+        owners = [self._owner(line) for line in lines]
+        is_gcc = re.search(r": In |required from|inlined from", output)
+        for index, line in enumerate(lines):
+            if f" {severity}: " in line:
+                nearby = owners[index::-1] if is_gcc else owners[index:]
+                yield next((seed for seed in nearby if seed is not None), self.seeds[0]), line
+
+
+def _traces(program: Path, mode: str) -> dict[int, list[str]]:
+    parts = re.split(r"\nprogram (\d+)\n", run(f"run {program.name}", program, mode).stdout)
+    return {int(seed): text.splitlines() for seed, text in zip(parts[1::2], parts[2::2])}
+
+
+def _difference(expected: list[str], actual: list[str]) -> str:
+    if expected[-1] != "status 0" or any(line.startswith("BAD") for line in expected):
+        return "the twin itself misbehaves"
+    for index, (wanted, found) in enumerate(zip_longest(expected, actual)):
+        if wanted != found:
+            report = next((f"; {line}" for line in actual if "error:" in line.lower()), "")
+            return f"trace line {index + 1} is {found!r}, and {wanted!r} in the twin{report}"
+    return ""
+
+
+def _option(warning: str) -> str:
+    """The option that names a warning. A local that becomes a field changes the name of some."""
+    return warning.rpartition("[")[2].replace("-field]", "]")
+
+
+class Checker:
+    def __init__(self, tool: str, include: Path, work: Path) -> None:
+        self.tool = tool
+        self.include = f"-I{include}"
+        self.work = work
+        self.events = 0  # Lines of the twins' traces that were compared.
+        self._toolchains: dict[tuple[str, tuple[str, ...]], Toolchain] = {}
+
+    def _toolchain(self, cxx: str, *flags: str) -> Toolchain:
+        if (cxx, flags) not in self._toolchains:
+            work = self.work / f"toolchain{len(self._toolchains)}"
+            self._toolchains[cxx, flags] = Toolchain(cxx, flags, "prelude.hpp", work)
+            self._toolchains[cxx, flags].add_library(HERE / "support.cpp")
+        return self._toolchains[cxx, flags]
+
+    def check(self, programs: list[Program], setup: Setup) -> dict[int, str]:
+        """Returns what went wrong, by seed."""
+        if not programs:
+            return {}
+        toolchains = (self._toolchain(setup.cxx, self.include, *SANITIZERS * setup.sanitize),
+                      self._toolchain(setup.cxx, "-DTWIN"))
+        source = _Unit(self.work / "async.cpp", {each.seed: each.source for each in programs})
+        twin = _Unit(self.work / "twin.cpp", {each.seed: each.twin for each in programs})
+        try:
+            return self._compare(source, twin, setup, *toolchains)
+        except Failure as failure:
+            if len(programs) == 1:
+                return {programs[0].seed: str(failure)}
+            blamed: dict[int, str] = {}
+            unit = twin if "twin" in failure.step else source
+            for seed, line in unit.diagnostics(failure.output, "error"):
+                blamed.setdefault(seed, f"{failure.step}: {line}")
+        if blamed:
+            return blamed | self.check([p for p in programs if p.seed not in blamed], setup)
+        half = len(programs) // 2
+        return self.check(programs[:half], setup) | self.check(programs[half:], setup)
+
+    def _compare(self, source: _Unit, twin: _Unit, setup: Setup, toolchain: Toolchain,
+                 twin_toolchain: Toolchain) -> dict[int, str]:
+        lowered = self.work / "lowered.cpp"
+        program, twin_program = self.work / "lowered", self.work / "twin"
+        run("lower", self.tool, source.path, "-o", lowered, *["--no-fusion"] * (not setup.fuse),
+            "--", STANDARD, f"-I{HERE}", self.include, "-ferror-limit=0")
+        warnings = toolchain.build("build", lowered, program, *WARNINGS)
+        twin_warnings = twin_toolchain.build("build the twin", twin.path, twin_program, *WARNINGS)
+
+        problems: dict[int, str] = {}
+        expected = _traces(twin_program, MODES[0])
+        self.events += sum(map(len, expected.values()))
+        for mode in MODES:
+            actual = _traces(program, mode)
+            for seed in source.seeds:
+                if difference := _difference(expected[seed], actual[seed]):
+                    problems.setdefault(seed, f"run ({mode}): {difference}")
+        known = {(seed, _option(line)) for seed, line in twin.diagnostics(twin_warnings, "warning")}
+        for seed, line in source.diagnostics(warnings, "warning"):
+            if (seed, _option(line)) not in known:
+                problems.setdefault(seed, f"added warning: {line}")
+        return problems

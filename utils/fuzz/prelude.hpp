@@ -1,0 +1,190 @@
+// What generated programs call. With -DTWIN, task<T> is T and `await` is nothing. The definitions
+// are in support.cpp, so that a batch of programs compiles little besides itself.
+#ifndef FUZZ_PRELUDE_HPP
+#define FUZZ_PRELUDE_HPP
+
+#include <exception>
+#include <initializer_list>
+#include <utility>
+
+using U = unsigned;
+
+void trace(const char* event, U value);
+U note(U value);  // Traces the value and returns it.
+bool flip();      // A coin whose sequence depends on the round.
+bool more();      // A coin that ends up always false. It guards every loop and backward goto.
+U& cell(U index); // Traces the index and returns one of a few globals.
+
+// Traces its construction and destruction, and any use outside its lifetime or at a new address.
+class Thing {
+public:
+  U get() const;
+  U plus(U value) const;
+  explicit operator bool() const;
+  Thing& operator=(const Thing&) = delete;
+
+protected:
+  explicit Thing(U value);
+  Thing(const Thing& other);
+  Thing(Thing&& other) noexcept; // Silent, as is the end of `other`: a task may move its result.
+  ~Thing();
+
+private:
+  const Thing* home = this;
+  U id;
+  bool moved = false;
+};
+
+struct Obj : Thing {
+  explicit Obj(U value);
+  Obj(const Obj& other);
+  Obj(Obj&& other) noexcept;
+  ~Obj();
+  const Obj& operator<<(U value) const;
+};
+
+struct Pin : Thing {
+  explicit Pin(U value);
+  Pin(const Pin&) = delete;
+  ~Pin();
+};
+
+struct Converted : Thing {
+  Converted(U value);
+  ~Converted();
+};
+
+struct Range : Thing {
+  explicit Range(U value);
+  ~Range();
+  U* begin();
+  U* end();
+  U items[2];
+};
+
+struct Record {
+  Obj first;
+  U number;
+  Obj last;
+};
+
+struct Pair {
+  U left, right;
+  U sum() const;
+  U difference() const;
+  bool less() const;
+};
+
+// Only counted: C++ compilers disagree on when a result dies if the function then throws.
+struct Box {
+  Box(U number);
+#if !defined(TWIN)
+  Box(Box&& other) noexcept;
+  ~Box();
+#endif
+  U value;
+};
+
+// Copies are traced. The end of the thrown object is traced in programs that ask for it.
+struct Error {
+  explicit Error(U value);
+  Error(const Error& other);
+  ~Error();
+  U id;
+  bool is_copy = false;
+};
+struct Fatal : Error {
+  using Error::Error;
+};
+
+// `mix(a, b)` and `Mix(a, b).value` leave the order of a and b open; `Mix{a, b}.value` fixes it.
+struct Mix {
+  Mix(U a, U b, U c);
+  Mix(const Thing& a, U b);
+  Mix(U a, const Thing& b);
+  U value;
+};
+U mix(U a, U b, U c);
+U mix(const Thing& a, U b);
+U mix(U a, const Thing& b = Obj(77));
+
+struct Sink {
+  Sink(Obj a, U b);
+  U value;
+};
+U sink(Obj a, U b);
+
+U convert(const Converted& value);
+U defaulted(const Thing& value = Pin(78));
+U adopt(const Pin* made); // Deletes it.
+U total(std::initializer_list<U> values);
+U current_error(); // The id of the exception being handled.
+
+#if defined(TWIN)
+
+#define await
+template <class T = void> using task = T;
+template <class T = void> using lazy_task = T;
+template <class T> using Later = T;
+using Risky = U;
+
+// Runs `body` once: in finish() if control gets there, or else when a jump leaves the scope.
+template <class Body> struct Finally {
+  Body body;
+  std::exception_ptr pending = nullptr;
+  bool has_run = false;
+
+  void finish() {
+    has_run = true;
+    body();
+    if (pending) std::rethrow_exception(pending);
+  }
+  ~Finally() noexcept(false) {
+    if (!has_run) body();
+  }
+};
+template <class Body> Finally(Body) -> Finally<Body>;
+
+#else
+
+#include <movenext/lazy_task.hpp>
+#include <movenext/lowering.hpp>
+#include <movenext/syntax.hpp>
+#include <movenext/task.hpp>
+
+using movenext::lazy_task;
+using movenext::task;
+
+struct Pause {
+  bool is_completed() const;
+  void on_completed(movenext::continuation next) const;
+};
+template <class T> struct Later : Pause {
+  T value;
+  T get_result() { return static_cast<T&&>(value); }
+};
+template <> struct Later<void> : Pause {
+  void get_result() const {}
+};
+struct Risky : Pause {
+  U value;
+  U get_result() const;
+};
+
+#endif
+
+Later<void> hop();
+Later<U> hop(U value);
+Later<Obj> hop(Obj value);
+Later<bool> hop_if(bool value);
+Later<U&> hop_ref(U& place);
+Later<const Thing&> hop_view(const Thing& thing);
+Risky risky(U value); // Traces the value, and sometimes throws it.
+U risky_now(U value);
+task<U> relay(task<U> running); // Hides the callee, so that the call cannot be fused.
+
+struct Program {
+  Program(U seed, bool traces_errors, task<U> (*entry)(U));
+};
+
+#endif
