@@ -165,7 +165,8 @@ private:
   void openBody() {
     const std::string Parameter = "movenext::turn_for<" + Fn.BuilderAlias + ">& " + Turn;
     Out.moveTo(Fn.BodyRange.First);
-    Out.write("void move_next(" + Parameter + ")");
+    Out.write(llvm::Twine(Fn.InlinedSize ? "MOVENEXT_INLINE " : "") + "void move_next(" +
+              Parameter + ") noexcept");
     Out.open();
     if (Packs.empty()) return;
 

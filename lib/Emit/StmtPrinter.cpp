@@ -125,8 +125,8 @@ void StmtPrinter::printAwait(const Stmt &Await) {
   if (Await.Code.empty()) return line("await " + Awaiter + ";");
   const std::string SaveState = "state = " + std::to_string(Await.State) + ";";
   if (Await.IsFused) {
-    printLabel(Await.Code + ":");
     Out.line(SaveState);
+    printLabel(Await.Code + ":");
     line("if (!" + Awaiter + ".is_completed(" + Turn + ")) return;");
   } else {
     const Text Test = Awaiter + ".is_completed()";

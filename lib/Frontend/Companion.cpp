@@ -55,7 +55,7 @@ static const char *obstacle(const FunctionContext &C) {
   const FunctionDecl &Decl = C.Decl;
   const auto *Method = dyn_cast<CXXMethodDecl>(&Decl);
   if (C.Lambda) return "it is a lambda";
-  if (!isRuntimeType(Decl.getReturnType(), "task")) return "it does not return a task";
+  if (!C.Fn.ReturnsTask) return "it does not return a task";
   if (!Decl.getIdentifier()) return "it is an operator";
   if (Method && Method->isVirtual()) return "it is virtual";
   if (Method && Method->isExplicitObjectMemberFunction())

@@ -1,7 +1,9 @@
 // Splits a declaration into one Declare statement for each variable.
 
 #include "Builders.h"
+#include "Escapes.h"
 #include "Types.h"
+#include "movenext/IR/Walk.h"
 
 namespace movenext {
 using namespace clang;
@@ -137,7 +139,9 @@ ir::Expr *DeclBuilder::buildInit(Declarator &Written) {
 void DeclBuilder::buildImplied(const VarDecl &Var, TokenRange Range, Text Init, Statements &Out) {
   Declarator Written = split(Var, Range, nullptr);
   Written.Style = InitStyle::Copy;
-  declare(Written, &C.Fn.addExpr(std::move(Init), Range), Out);
+  ir::Expr &Value = C.Fn.addExpr(std::move(Init), Range);
+  Value.Under = C.Under;
+  declare(Written, &Value, Out);
 }
 
 Text DeclBuilder::typeOfCaught(const VarDecl &Var, TokenRange Range) {
@@ -189,25 +193,13 @@ void DeclBuilder::declare(const Declarator &Written, ir::Expr *Init, Statements 
                  (IsAdjacent ? Text::gap(Written.Rest.First) : " ") +
                  (Written.Rest.First == NoToken ? Text::name(Var) : C.Code.text(Written.Rest));
   spellType(Var, Written);
+  if (Init && Init->Under &&
+      (!ir::isSelfContained(Var) || Written.Var->getType()->isReferenceType()))
+    Var.Under = C.Under;
   describe(Var, *Written.Var, Declare);
   if (Var.Role == ir::Variable::Static) passStaticToLambdas(Var, *Written.Var);
   Out.push_back(&Declare);
   if (Whole) buildBindings(*Whole, Out);
-}
-
-/// Whether building the object can tell anyone its address.
-static bool constructionEscapes(const ASTContext &AST, const Expr *Init) {
-  const auto Escapes = [&](const Expr *Part) { return constructionEscapes(AST, Part); };
-  if (isa_and_nonnull<CXXDefaultInitExpr>(Init)) return !Init->isEvaluatable(AST);
-  if (!Init || Init->getType()->isScalarType()) return false;
-  const Expr *Value = Init->IgnoreImplicit();
-  if (const auto *Cast = dyn_cast<CastExpr>(Value)) return Escapes(Cast->getSubExpr());
-  if (const auto *List = dyn_cast<InitListExpr>(Value))
-    return llvm::any_of(List->inits(), Escapes) || Escapes(List->getArrayFiller());
-  if (const auto *Construct = dyn_cast<CXXConstructExpr>(Value))
-    return !Construct->getConstructor()->isTrivial() && !isInStd(*Construct->getConstructor());
-  // A function may return a copy of a trivially copyable object, so it cannot rely on the address.
-  return !Value->getType().isTriviallyCopyableType(AST);
 }
 
 void DeclBuilder::describe(ir::Variable &Var, const VarDecl &Written, ir::Stmt &Declare) {
@@ -220,7 +212,7 @@ void DeclBuilder::describe(ir::Variable &Var, const VarDecl &Written, ir::Stmt &
   bool IsReference = Written.getType()->isReferenceType(), HasTemporary = Known.empty(),
        IsStrict = Known.empty() && !IsDeduced;
   Var.HasDestructor = Known.empty();
-  Var.EndsQuietly = !Known.empty();
+  Var.EndsQuietly = Var.IsRelocatable = !Known.empty();
   Var.Escapes |= Known.empty();
   for (const VarDecl *Instance : Known) {
     QualType Stored = Instance->getType();
@@ -233,8 +225,9 @@ void DeclBuilder::describe(ir::Variable &Var, const VarDecl &Written, ir::Stmt &
       if (Layers.back().isExtended()) Stored = Layers.back().Temporary->getType();
       Var.Escapes |= !Stored->isReferenceType() && constructionEscapes(C.File.AST, Init);
     }
-    Var.HasDestructor |= Stored.isDestructedType() != QualType::DK_none;
+    Var.HasDestructor |= hasDestructor(Stored);
     Var.EndsQuietly &= endsQuietly(Stored);
+    Var.IsRelocatable &= Stored->isReferenceType() || isRelocatable(C.File.AST, Stored);
   }
   if (Written.getType()->isVariablyModifiedType())
     Var.Refusal = "a variable-length array cannot live across an await";

@@ -1,6 +1,7 @@
 // The shape of an expression: which operands it has, and in what order they are evaluated.
 
 #include "Builders.h"
+#include "Escapes.h"
 #include "Types.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -269,7 +270,7 @@ void ExprBuilder::buildAwait(ir::Expr &Node, const Expr &Await) {
   Held.summarise();
 
   std::vector<Use> Known = usesOf(Await);
-  Node.AwaitsTask = Node.AwaiterIsTrivial =
+  Node.AwaitsTask = Node.AwaiterIsTrivial = Node.AwaiterIsRelocatable =
       !Known.empty() && !(C.isOpen() && Operand.isTypeDependent());
   for (const Use &Instance : Known) {
     const auto *Call = dyn_cast<CXXOperatorCallExpr>(writtenCore(Instance.Outer));
@@ -283,8 +284,10 @@ void ExprBuilder::buildAwait(ir::Expr &Node, const Expr &Await) {
     const CXXRecordDecl *Class = Awaited->getType()->getAsCXXRecordDecl();
     const bool IsOwnAwaiter = Class && Class->hasMemberName(&C.File.AST.Idents.get("on_completed"));
     Node.AwaitsTask &= isRuntimeType(Awaited->getType(), "task");
+    Node.AwaiterIsRelocatable &= isRuntimeType(Awaited->getType(), "task") ||
+                                 (IsOwnAwaiter && keepsAddressToItself(C.File.AST, *Awaited));
     Node.AwaiterIsTrivial &=
-        IsOwnAwaiter && (Awaited->isLValue() || !Awaited->getType().isDestructedType());
+        IsOwnAwaiter && (Awaited->isLValue() || !hasDestructor(Awaited->getType()));
   }
   findCallee(Node.Call, *writtenCore(&Operand));
 

@@ -23,7 +23,7 @@ static void addStorage(ir::Expr &Node, const Layer &Known, bool IsFirst) {
     Node.HasDestructor = false;
     Node.EndsQuietly = Node.IsAssignable = true;
   }
-  Node.HasDestructor |= HoldsObject && Type.isDestructedType();
+  Node.HasDestructor |= HoldsObject && hasDestructor(Type);
   Node.EndsQuietly &= !HoldsObject || endsQuietly(Type);
   Node.IsAssignable &= HoldsObject && Type->isScalarType();
   Node.IsTemporary |= Known.Lasts;
@@ -106,7 +106,11 @@ static Keeping keepingOf(llvm::ArrayRef<Layer> Known) {
 void ExprBuilder::describe(ir::Expr &Node, const Expr &Core, llvm::ArrayRef<Use> Known,
                            bool InSequence) {
   if (InOpenCall || (C.File.IsHeader && Core.isTypeDependent())) Known = {};
-  Node.Under = Core.isInstantiationDependent() ? C.Under : nullptr;
+  const auto *Name = dyn_cast<DeclRefExpr>(&Core);
+  const ir::Variable *Var = Name ? C.Variables.lookup(Name->getDecl()) : nullptr;
+  if (Core.isInstantiationDependent() || isa<LambdaExpr, StmtExpr>(Core) || (Var && Var->Under) ||
+      llvm::any_of(Node.Operands, std::mem_fn(&ir::Expr::Under)))
+    Node.Under = C.Under;
   llvm::SmallVector<Layer, 2> Layers;
   for (const Use &One : Known) Layers.push_back(One.layers().front());
   Node.Keep = keepingOf(Layers);

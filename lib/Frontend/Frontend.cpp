@@ -32,7 +32,11 @@ public:
       : Compiler(Compiler), Run(Run), Tokens(Compiler.getPreprocessor(), *Run.Unit),
         IsHeader(IsHeader) {}
 
-  bool shouldSkipFunctionBody(Decl *D) override { return !Tokens.isInMainFile(D->getLocation()); }
+  bool shouldSkipFunctionBody(Decl *D) override {
+    const IdentifierInfo *Name = cast<NamedDecl>(D)->getIdentifier();
+    // An awaiter's `is_completed` shows whether it minds being moved.
+    return !Tokens.isInMainFile(D->getLocation()) && !(Name && Name->isStr("is_completed"));
+  }
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
     for (const Decl *D : Group)

@@ -2,6 +2,7 @@
 // can see them. That widens their scope to the whole function, so a name may have to change.
 
 #include "Builders.h"
+#include "Types.h"
 
 namespace movenext {
 using namespace clang;
@@ -40,8 +41,7 @@ bool DeclBuilder::isConstant(const VarDecl &Var) const {
              Instance->isUsableInConstantExpressions(C.File.AST);
     // Nobody can tell when such a static is initialised.
     const Expr *Init = Instance->getInit();
-    return !(C.Under && Var.getType()->isDependentType()) &&
-           !Instance->needsDestruction(C.File.AST) &&
+    return !C.Under && !hasDestructor(Instance->getType()) &&
            (!Init ||
             (!Init->isValueDependent() &&
              Init->isConstantInitializer(C.File.AST, Instance->getType()->isReferenceType())));

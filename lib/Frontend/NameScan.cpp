@@ -1,3 +1,4 @@
+#include "Escapes.h"
 #include "FunctionContext.h"
 
 #include "clang/AST/QualTypeNames.h"
@@ -7,63 +8,6 @@ namespace movenext {
 using namespace clang;
 using ir::NoToken, ir::Text, ir::TokenIndex, ir::TokenRange;
 namespace {
-
-/// Finds the uses of a variable that cannot leak its address: reading it, writing it, or doing
-/// either to a part of it. Parents are shown to it before their children.
-class HarmlessUses {
-public:
-  bool isHarmless(const Expr *E) const { return Harmless.contains(E); }
-  bool isRead(const Expr *E) const { return Read.contains(E); }
-
-  void visit(const Stmt *S) {
-    if (const auto *E = dyn_cast<Expr>(S)) return visitExpr(E);
-    // The value of an expression statement, or of a loop's increment, is dropped.
-    if (!isa<DeclStmt, ReturnStmt, CoreturnStmt, AsmStmt, CXXForRangeStmt>(S))
-      for (const Stmt *Child : S->children()) Harmless.insert(Child);
-  }
-
-private:
-  llvm::DenseSet<const Stmt *> Harmless, Read;
-
-  void inherit(const Expr *Parent, const Expr *Child) {
-    if (isHarmless(Parent)) Harmless.insert(Child);
-    if (isRead(Parent)) Read.insert(Child);
-  }
-
-  void read(const Expr *Operand) {
-    Harmless.insert(Operand);
-    Read.insert(Operand);
-  }
-
-  void visitExpr(const Expr *E) {
-    if (const auto *Cast = dyn_cast<CastExpr>(E)) {
-      if (Cast->getCastKind() == CK_LValueToRValue || Cast->getCastKind() == CK_ToVoid)
-        read(Cast->getSubExpr());
-      if (Cast->getCastKind() == CK_NoOp) inherit(E, Cast->getSubExpr());
-    } else if (const auto *Paren = dyn_cast<ParenExpr>(E)) {
-      inherit(E, Paren->getSubExpr());
-    } else if (const auto *Full = dyn_cast<FullExpr>(E)) {
-      inherit(E, Full->getSubExpr());
-    } else if (const auto *Member = dyn_cast<MemberExpr>(E)) {
-      if (isa<FieldDecl>(Member->getMemberDecl()) && !Member->isArrow())
-        inherit(E, Member->getBase());
-    } else if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E)) {
-      inherit(E, Element->getBase()->IgnoreImpCasts());
-    } else if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(E);
-               Size && !Size->isArgumentType()) {
-      read(Size->getArgumentExpr());
-    } else if (const auto *Unary = dyn_cast<UnaryOperator>(E);
-               Unary && Unary->isIncrementDecrementOp()) {
-      if (Unary->isPostfix() || isHarmless(E)) Harmless.insert(Unary->getSubExpr());
-    } else if (const auto *Binary = dyn_cast<BinaryOperator>(E); Binary && !E->isTypeDependent()) {
-      if (Binary->isCommaOp() || (Binary->isAssignmentOp() && isHarmless(E)))
-        Harmless.insert(Binary->getLHS());
-      if (Binary->isCommaOp()) inherit(E, Binary->getRHS());
-    } else if (const auto *Copy = dyn_cast<CXXConstructExpr>(E)) {
-      if (Copy->getNumArgs() == 1 && Copy->getConstructor()->isTrivial()) read(Copy->getArg(0));
-    }
-  }
-};
 
 class NameScanner : public ConstDynamicRecursiveASTVisitor {
 public:

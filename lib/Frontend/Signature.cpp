@@ -1,6 +1,6 @@
 // The stub: its signature, and what it hands to the machine.
 
-#include "FunctionContext.h"
+#include "Types.h"
 
 namespace movenext {
 using namespace clang;
@@ -59,6 +59,8 @@ static void addParameter(FunctionContext &C, const ParmVarDecl &Parameter, Rewri
   else
     Var.Passing = ir::Variable::ByType;
   if (Var.IsPack) Var.Passing = ir::Variable::ByType;
+  if (Type->isReferenceType()) Var.Escapes = false; // Its address is not the field's.
+  Var.IsRelocatable = !Var.IsPack && (Type->isReferenceType() || isRelocatable(C.File.AST, Type));
   C.Fn.Inputs.push_back(&Var);
 }
 
@@ -111,22 +113,21 @@ static void addCaptures(FunctionContext &C, Rewrites &Signature) {
   }
   if (C.Lambda && capturesByValue(C)) shareCaptures(C, Captured, Signature);
   for (ir::Variable *Var : Captured) {
-    Var->TypeIsPrefix = false;
+    Var->TypeIsPrefix = Var->Escapes = false;
+    Var->IsRelocatable = true;
     Var->Type = Var->IsThis ? "std::decay_t<decltype(" + Var->Meaning + ")>"
                             : "decltype((" + Var->Meaning + "))";
     C.Fn.Inputs.push_back(Var);
   }
 }
 
-static Text builderOf(const FunctionContext &C, Rewrites &Signature) {
-  if (C.Decl.isMain()) return "movenext::main_builder";
+static Text returnTypeOf(const FunctionContext &C, Rewrites &Signature) {
   TypeLoc Written = C.Decl.getFunctionTypeLoc().getReturnLoc();
   if (isa<CXXConversionDecl>(C.Decl))
     Written = C.Decl.getNameInfo().getNamedTypeInfo()->getTypeLoc();
   const bool IsVoid =
       C.Decl.getReturnType()->isVoidType() || (C.Lambda && !C.Lambda->hasExplicitResultType());
-  return "movenext::builder_for<" +
-         (IsVoid ? "void" : Signature.text(C.range(Written.getSourceRange()))) + ">";
+  return IsVoid ? "void" : Signature.text(C.range(Written.getSourceRange()));
 }
 
 Rewrites buildSignature(FunctionContext &C) {
@@ -134,7 +135,11 @@ Rewrites buildSignature(FunctionContext &C) {
   removeAsyncAttribute(C.File, C.Attribute, Signature);
   addCaptures(C, Signature);
   for (const ParmVarDecl *Parameter : C.Decl.parameters()) addParameter(C, *Parameter, Signature);
-  C.Fn.Builder = builderOf(C, Signature);
+  C.Fn.ReturnType = returnTypeOf(C, Signature);
+  C.Fn.ReturnsTask = isRuntimeType(C.Decl.getReturnType(), "task");
+  C.Fn.Builder =
+      C.Decl.isMain() ? "movenext::main_builder" : "movenext::builder_for<" + C.Fn.ReturnType + ">";
+  C.Fn.Instantiations = C.Instances.size();
   C.Fn.BuilderAlias = C.Fn.Namer->unique("builder_type");
   C.Fn.Signature = Signature.text({C.Fn.Range.First, C.Fn.BodyRange.First - 1});
   return Signature;

@@ -22,10 +22,17 @@ static void exposeAwaitOperator(ASTContext &Ctx, DeclContext *Scope) {
   }
 }
 
+static bool isAnnotated(const FunctionDecl *Function, StringRef Annotation) {
+  return Function &&
+         llvm::any_of(Function->specific_attrs<AnnotateAttr>(), [&](const AnnotateAttr *Mark) {
+           return Mark->getAnnotation() == Annotation;
+         });
+}
+
+bool isAsync(const FunctionDecl &Function) { return isAnnotated(&Function, "movenext::async"); }
+
 bool isAwaitOperator(const Decl &Operator) {
-  const FunctionDecl *Function = Operator.getAsFunction();
-  const auto *Mark = Function ? Function->getAttr<AnnotateAttr>() : nullptr;
-  return Mark && Mark->getAnnotation() == "movenext::await";
+  return isAnnotated(Operator.getAsFunction(), "movenext::await");
 }
 
 namespace {
@@ -39,6 +46,7 @@ struct AsyncAttribute : ParsedAttrInfo {
 
   AttrHandling handleDeclAttribute(Sema &S, Decl *D, const ParsedAttr &Attr) const override {
     CurrentMarks->All.push_back({D, Attr.getLoc()});
+    D->addAttr(AnnotateAttr::CreateImplicit(S.Context, "movenext::async", nullptr, 0));
     exposeAwaitOperator(S.Context, D->getDeclContext());
     return AttributeApplied;
   }

@@ -23,6 +23,9 @@ public:
   std::vector<AsyncMark> All;
 };
 
+/// Whether the function, or the template that it is made from, carries `[[async]]`, in any file.
+bool isAsync(const clang::FunctionDecl &Function);
+
 /// Whether this is the `operator~` that stands for `await`.
 bool isAwaitOperator(const clang::Decl &Operator);
 

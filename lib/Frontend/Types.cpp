@@ -24,6 +24,25 @@ static bool holdsOnly(QualType Type, bool (*Test)(QualType)) {
   });
 }
 
+bool hasDestructor(QualType Type) {
+  if (Type.isDestructedType()) return true;
+  const CXXRecordDecl *Class = Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition()) return false;
+  if (Class->isLambda() && Class->capture_size() && isAsync(*Class->getLambdaCallOperator()))
+    return true;
+  return llvm::any_of(Class->fields(),
+                      [](const FieldDecl *Field) { return hasDestructor(Field->getType()); }) ||
+         llvm::any_of(Class->bases(),
+                      [](const CXXBaseSpecifier &Base) { return hasDestructor(Base.getType()); });
+}
+
+bool isRelocatable(const ASTContext &AST, QualType Type) {
+  if (Type->isDependentType() || Type.isVolatileQualified()) return false;
+  const CXXRecordDecl *Class = Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  return Type.isTriviallyCopyableType(AST) && !hasDestructor(Type) &&
+         (!Class || Class->canPassInRegisters());
+}
+
 bool endsQuietly(QualType Type) {
   if (Type->isDependentType()) return false;
   return !Type.isDestructedType() ||

@@ -5,11 +5,17 @@
 
 namespace movenext {
 
+/// Whether the type has a destructor to run once it is lowered. An async closure may gain one.
+bool hasDestructor(clang::QualType Type);
+
 /// Whether destroying the object runs none of the user's code.
 bool endsQuietly(clang::QualType Type);
 
 /// Whether a value of the type cannot refer to anything but itself, as a `std::string` cannot.
 bool ownsItsContents(clang::QualType Type);
+
+/// Whether an object of the type may be moved by copying its bytes.
+bool isRelocatable(const clang::ASTContext &AST, clang::QualType Type);
 
 bool isInStd(const clang::Decl &D);
 

@@ -32,6 +32,12 @@ const Expr *writtenCore(const Expr *E) {
   return E;
 }
 
+const Expr *returnedValue(const CoreturnStmt &Return) {
+  const Expr *HandOver = Return.getPromiseCall();
+  const auto *Call = HandOver ? dyn_cast<CXXMemberCallExpr>(HandOver->IgnoreImplicit()) : nullptr;
+  return Call && Call->getNumArgs() ? Call->getArg(0) : Return.getOperand();
+}
+
 const Expr *castOperand(const ExplicitCastExpr &Cast) {
   const Expr *Operand = Cast.getSubExpr();
   if (Cast.getCastKind() != CK_ConstructorConversion) return Operand;
@@ -154,11 +160,7 @@ void Usage::collect(const Stmt &Parent, const Stmt *Consumer, const FunctionDecl
   llvm::SmallVector<const Stmt *, 4> Children(Parent.children());
   if (const auto *Lambda = dyn_cast<LambdaExpr>(&Parent))
     Children.assign(Lambda->capture_init_begin(), Lambda->capture_init_end());
-  if (const auto *Return = dyn_cast<CoreturnStmt>(&Parent);
-      Return && Return->getOperand() && Return->getPromiseCall()) {
-    const auto *Call = dyn_cast<CXXMemberCallExpr>(Return->getPromiseCall()->IgnoreImplicit());
-    Children = {Call && Call->getNumArgs() ? Call->getArg(0) : Return->getOperand()};
-  }
+  if (const auto *Return = dyn_cast<CoreturnStmt>(&Parent)) Children = {returnedValue(*Return)};
   if (const auto *Cast = dyn_cast<ExplicitCastExpr>(&Parent);
       Cast && castOperand(*Cast) != Cast->getSubExpr()) {
     Consumer = Cast->getSubExpr()->IgnoreImplicit();

@@ -12,6 +12,9 @@ const clang::Expr *stepInside(const clang::Expr *E);
 /// Steps over parentheses and everything implicit, to the expression that was written.
 const clang::Expr *writtenCore(const clang::Expr *E);
 
+/// The operand of a `return`, with its conversions to the result type. May be null.
+const clang::Expr *returnedValue(const clang::CoreturnStmt &Return);
+
 /// What an explicit cast converts: the argument of its constructor, if it calls one.
 const clang::Expr *castOperand(const clang::ExplicitCastExpr &Cast);
 

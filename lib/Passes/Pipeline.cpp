@@ -12,6 +12,7 @@ void lower(ir::Unit &Input, const LoweringOptions &Options, PassObserver AfterPa
     Run("spilling", spillAwaits);
     Run("hoisting", hoistVariables);
     if (Options.Fusion) Run("fusion", fuseCalls);
+    tuneMachine(Fn);
     Run("states", buildStates);
   }
 }

@@ -98,6 +98,7 @@ struct Expr {
   // Await.
   bool AwaitsTask = false; ///< So nobody can tell when the awaiter is destroyed.
   bool AwaiterIsTrivial = false;
+  bool AwaiterIsRelocatable = false; ///< Between `is_completed` and `on_completed`.
   CallSite Call;
 
   /// Computes the subtree flags, once the operands are complete.

@@ -8,6 +8,7 @@
 
 #include <deque>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -51,8 +52,11 @@ struct Function {
   TokenRange Range, BodyRange;
   /// Everything before the stub's body.
   Text Signature;
+  Text ReturnType;
   Text Builder; ///< The builder's type.
+  bool ReturnsTask = false;
   bool HasExceptions = true;
+  size_t Instantiations = 1;
   /// The `#if` lines of the body, with an `#error` on each side that was not parsed.
   std::vector<std::string> Directives;
 
@@ -73,6 +77,11 @@ struct Function {
   std::vector<std::vector<Variable *>> Layout;
   /// Set when the output repeats a name in an inner scope, which -Wshadow would report.
   bool Shadows = false;
+
+  /// If `move_next` is small enough to be inlined by force: its size in tokens, with that of its
+  /// fused callees.
+  std::optional<unsigned> InlinedSize;
+  bool StartsOnStack = false;
 
   /// Shared with the functions nested in this one.
   std::shared_ptr<Names> Namer;

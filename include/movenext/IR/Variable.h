@@ -60,11 +60,12 @@ struct Variable {
   bool TypeIsPrefix = true; ///< `Type Name` is a valid declaration.
   bool IsPack = false;
   bool IsThis = false;
-  bool IsAssignable = false; ///< A scalar that `=` can initialise.
-  bool HasDestructor = true; ///< Or may have one, in a template.
-  bool EndsQuietly = false;  ///< No user code runs when it is destroyed.
-  bool Escapes = false;      ///< Something may keep its address.
-  bool NameIsShared = false; ///< Its name means something else too, somewhere in the function.
+  bool IsAssignable = false;  ///< A scalar that `=` can initialise.
+  bool HasDestructor = true;  ///< Or may have one, in a template.
+  bool EndsQuietly = false;   ///< No user code runs when it is destroyed.
+  bool Escapes = false;       ///< Something may keep its address.
+  bool IsRelocatable = false; ///< A copy of its bytes is as good, unless it escapes.
+  bool NameIsShared = false;  ///< Its name means something else too, somewhere in the function.
 
   // Decided by hoisting.
   bool IsField = false;

@@ -19,6 +19,9 @@ void hoistVariables(ir::Function &Fn);
 /// Embeds the machine of each directly awaited callee in its caller's.
 void fuseCalls(ir::Function &Fn);
 
+/// Picks the faster ways of running the machine that are safe for it.
+void tuneMachine(ir::Function &Fn);
+
 /// Numbers the awaits, and adds the guards, scopes and switches that let `move_next` resume.
 void buildStates(ir::Function &Fn);
 

@@ -89,6 +89,9 @@ struct strategy_for<Operand, Plain, std::void_t<typename decltype(pick_strategy<
 
 template <class Operand> using strategy_t = typename strategy_for<Operand>::type;
 
+// How an awaiter holds its operand. Tasks specialise it.
+template <class Operand, class = void> struct stored_operand : type_tag<Operand> {};
+
 template <class Strategy> using error_taker = decltype(&Strategy::take_error);
 
 // As a default argument, destroys an object at the end of the caller's full expression.
@@ -122,8 +125,10 @@ template <class Operand> struct awaiter_for {
   using strategy_type = detail::strategy_t<Operand>;
   using result_type = await_result_t<Operand>;
 
+  MOVENEXT_INLINE ~awaiter_for() = default;
+
   MOVENEXT_INLINE bool is_completed() {
-    detail::rollback abandon([this] { this->~awaiter_for(); });
+    detail::rollback abandon([this]() MOVENEXT_INLINE_LAMBDA { this->~awaiter_for(); });
     const bool completed = strategy.is_completed(operand);
     abandon.dismiss();
     return completed;
@@ -159,7 +164,7 @@ template <class Operand> struct awaiter_for {
     return true;
   }
 
-  Operand operand;
+  typename detail::stored_operand<Operand>::type operand;
   [[no_unique_address]] strategy_type strategy = strategy_type(operand);
 };
 

@@ -17,22 +17,31 @@ template <class Return, class Enable = void> struct builder_traits {};
 template <class Return>
 using builder_for = typename builder_traits<std::remove_cv_t<Return>>::builder;
 
+namespace detail {
+struct stack_start;
+}
+
 // One call of `move_next`. It is on the stack, because once a continuation is handed over another
 // thread may finish the function and free its machine.
 struct turn_base {
   continuation resume;     // Calls `move_next` again.
   bool suspending = false; // The function is paused: its locals must outlive this call.
   bool again = false;      // The awaiter has called the continuation already.
+  // Set while the outermost machine is still on the stack, and so has no `resume`.
+  const detail::stack_start* on_stack = nullptr;
 };
 
 template <class T> struct turn : turn_base {
   // Takes the operand of `return`, initialised as the result of a plain function would be.
   MOVENEXT_INLINE void return_value(T value) {
-    result.clear(); // An earlier `return` may have been undone by a destructor that threw.
+    // An earlier `return` may have been undone by a destructor that threw.
+    if (MOVENEXT_UNLIKELY(has_returned)) result.clear();
     result.set_value(static_cast<T&&>(value));
+    has_returned = true;
   }
 
   detail::outcome<T>& result;
+  bool has_returned = false;
 };
 template <> struct turn<void> : turn_base {
   detail::outcome<void>& result;
@@ -57,7 +66,7 @@ template <class HandOver> MOVENEXT_INLINE void suspend(turn_base& turn, HandOver
   continuation next = turn.resume;
   if (MOVENEXT_UNLIKELY(this_thread.locals)) next = continuation_with_locals::wrap(next);
   registration record{turn.resume};
-  rollback unwrap([&] {
+  rollback unwrap([&]() MOVENEXT_INLINE_LAMBDA {
     if (!record.called) continuation_with_locals::discard(next);
   });
   {
@@ -103,11 +112,12 @@ template <class T> struct basic_builder {
 
   template <class Awaiter, class Machine>
   MOVENEXT_INLINE void await_on_completed(Awaiter& awaiter, Machine& machine, turn_type& turn) {
-    detail::rollback keep_running([&] {
+    detail::rollback keep_running([&]() MOVENEXT_INLINE_LAMBDA {
       machine.state = -1;
       awaiter.~Awaiter();
     });
-    detail::suspend(turn, [&](continuation next) { awaiter.on_completed(next); });
+    detail::suspend(turn,
+                    [&](continuation next) MOVENEXT_INLINE_LAMBDA { awaiter.on_completed(next); });
     keep_running.dismiss();
   }
 

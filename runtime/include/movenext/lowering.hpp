@@ -5,5 +5,6 @@
 #include <movenext/fused.hpp>
 #include <movenext/generic.hpp>
 #include <movenext/packs.hpp>
+#include <movenext/stack_builder.hpp>
 #include <movenext/storage.hpp>
 #include <movenext/task_builder.hpp>

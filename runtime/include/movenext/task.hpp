@@ -163,7 +163,12 @@ template <class Operand, class T> struct task_strategy {
 
   explicit task_strategy(task<T>&) noexcept {}
 
-  MOVENEXT_INLINE bool is_completed(task<T>& awaited) { return awaited.is_completed(); }
+  // An empty task counts as complete, so that it is `get_result` that throws.
+  MOVENEXT_INLINE bool is_completed(task<T>& awaited) noexcept {
+    const outcome<T>& local = task_access::local(awaited);
+    return MOVENEXT_LIKELY(is_ready(awaited)) || local.kind() != holds::elsewhere ||
+           local.state()->is_finished();
+  }
 
   MOVENEXT_INLINE void on_completed(task<T>& awaited, continuation next,
                                     scheduler* context = this_thread.context) {
@@ -172,16 +177,21 @@ template <class Operand, class T> struct task_strategy {
   }
 
   MOVENEXT_INLINE result_type get_result(task<T>& awaited) {
-    if constexpr (std::is_lvalue_reference_v<Operand>)
+    if constexpr (std::is_lvalue_reference_v<Operand>) {
       return task_access::finished(awaited).get();
-    else
+    } else {
+      if (MOVENEXT_LIKELY(is_ready(awaited))) return task_access::local(awaited).take();
       return task_access::finished(awaited).take();
+    }
   }
 
   MOVENEXT_INLINE bool has_error(task<T>& awaited) noexcept {
-    return task_access::finished(awaited).has_error();
+    return !MOVENEXT_LIKELY(is_ready(awaited)) && task_access::finished(awaited).has_error();
   }
-  std::exception_ptr take_error(task<T>& awaited) noexcept {
+  MOVENEXT_INLINE static bool is_ready(task<T>& awaited) noexcept {
+    return task_access::local(awaited).kind() == holds::value;
+  }
+  MOVENEXT_INLINE std::exception_ptr take_error(task<T>& awaited) noexcept {
     return task_access::finished(awaited).observe_error();
   }
 
@@ -206,6 +216,18 @@ private:
   task_strategy<Operand, T> strategy_{awaited_};
   bool resume_on_context_;
 };
+
+// Moves a returned task into its awaiter. Built there in place, it would give the callee an address
+// inside the machine, which could then not be kept in registers.
+template <class T> struct moved_task : task<T> {
+  MOVENEXT_INLINE moved_task(task<T> returned) noexcept {
+    task_access::local(*this).take_over(task_access::local(returned));
+  }
+  MOVENEXT_INLINE ~moved_task() = default;
+};
+template <class T>
+struct stored_operand<task<T>, std::enable_if_t<std::is_scalar_v<T> || std::is_void_v<T>>>
+    : type_tag<moved_task<T>> {};
 
 template <class Operand, class T>
 struct strategy_for<Operand, task<T>,

@@ -44,7 +44,7 @@ template <class T> struct task_builder : basic_builder<T> {
     return started;
   }
 
-private:
+protected:
   MOVENEXT_COLD static void go_on(continuation resume) {
     detail::this_thread.locals_installed = detail::this_thread.locals != nullptr;
     resume();

@@ -8,7 +8,13 @@
 
 #define MOVENEXT_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), 1)
 #define MOVENEXT_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
-#define MOVENEXT_INLINE __attribute__((always_inline)) inline
+#if defined(__OPTIMIZE__)
+#define MOVENEXT_INLINE_LAMBDA __attribute__((always_inline))
+#else
+#define MOVENEXT_INLINE_LAMBDA
+#endif
+// A call left in a cold path would take the address of a machine, and so keep it out of registers.
+#define MOVENEXT_INLINE MOVENEXT_INLINE_LAMBDA inline
 #define MOVENEXT_COLD __attribute__((noinline, cold))
 
 // Marks state, and exception types, that every shared library in a process must agree on, even
@@ -41,7 +47,21 @@
 #endif
 #endif
 
+#if __has_include(<sys/single_threaded.h>)
+#include <sys/single_threaded.h>
+#endif
+
 namespace movenext::detail {
+
+// Whether the process has never had a second thread, so that a load and a store can stand for an
+// atomic exchange. Starting a thread orders them before all that it does.
+MOVENEXT_INLINE bool is_only_thread() noexcept {
+#if __has_include(<sys/single_threaded.h>)
+  return __libc_single_threaded != 0;
+#else
+  return false;
+#endif
+}
 
 // Throws an Error, or prints it and aborts in a build without exceptions.
 template <class Error, class... Arguments>

@@ -32,7 +32,8 @@ template <> struct boxed<void> {
   void take() const noexcept {}
 };
 
-enum class holds : unsigned char {
+// As wide as an int, because processors forward such a store to a later load faster than a byte.
+enum class holds : unsigned { // NOLINT(performance-enum-size)
   nothing,
   value,
   error,          // Reported to the unobserved-exception handler if it is destroyed like this.
@@ -48,11 +49,12 @@ MOVENEXT_BEGIN_TAGGED_UNION
 template <class T> class outcome {
 public:
   outcome() noexcept {} // NOLINT(modernize-use-equals-default): the union would delete it.
+  MOVENEXT_INLINE
   outcome(outcome&& other) noexcept(std::is_nothrow_move_constructible_v<boxed<T>>) {
     take_over(other);
   }
   outcome& operator=(outcome&&) = delete;
-  MOVENEXT_INLINE ~outcome() { clear(); }
+  MOVENEXT_INLINE ~outcome() { destroy(); }
 
   holds kind() const noexcept { return kind_; }
   bool has_error() const noexcept {
@@ -101,8 +103,7 @@ public:
   }
 
   MOVENEXT_INLINE void clear() noexcept {
-    if (kind_ == holds::value) value_.~boxed();
-    if (MOVENEXT_UNLIKELY(has_error())) drop(std::move(error_), kind_);
+    destroy();
     kind_ = holds::nothing;
   }
 
@@ -124,6 +125,13 @@ public:
   MOVENEXT_INLINE T take() { return checked().take(); }
 
 private:
+  MOVENEXT_INLINE void destroy() noexcept {
+    if (kind_ == holds::value)
+      value_.~boxed();
+    else if (MOVENEXT_UNLIKELY(has_error()))
+      drop(std::move(error_), kind_);
+  }
+
   // Taking the exception by value keeps the outcome's address from escaping, so it can stay in
   // registers. A moved-from exception_ptr needs no destructor call.
   MOVENEXT_COLD static void drop(std::exception_ptr error, holds kind) noexcept {
@@ -132,7 +140,7 @@ private:
 
   MOVENEXT_INLINE boxed<T>& checked() {
     if (MOVENEXT_UNLIKELY(kind_ != holds::value)) {
-      if (has_error()) rethrow(observe_error());
+      if (has_error()) rethrow(std::exception_ptr(observe_error()));
       fail<std::logic_error>("the task is empty: it was moved from or consumed");
     }
     return value_;

@@ -60,6 +60,10 @@ struct shared_state_base {
 
   // Returns false if the task has finished, in which case `node` is not woken.
   MOVENEXT_INLINE bool try_wait(waiter& node, std::uintptr_t flags = 0) {
+    if (is_only_thread() && word.load(std::memory_order_relaxed) == 0) {
+      word.store(reinterpret_cast<std::uintptr_t>(&node) | flags, std::memory_order_relaxed);
+      return true;
+    }
     std::uintptr_t seen = 0;
     // Release: the producer reads the node.
     if (word.compare_exchange_strong(seen, reinterpret_cast<std::uintptr_t>(&node) | flags,
@@ -105,7 +109,7 @@ template <class T> struct shared_state : shared_state_base {
     const std::uintptr_t done = finished_word(size, alignment) | flags;
     std::uintptr_t seen = word.load(std::memory_order_acquire);
     // Nobody else writes the word while an ordinary waiter is in it, which saves the exchange.
-    if (seen != 0 && (seen & tag_mask) == 0)
+    if ((seen != 0 && (seen & tag_mask) == 0) || is_only_thread())
       word.store(done, std::memory_order_release);
     else
       seen = word.exchange(done, std::memory_order_acq_rel);
@@ -117,7 +121,7 @@ template <class T> struct shared_state : shared_state_base {
   }
 
   // The task's last act.
-  MOVENEXT_INLINE void release(on_fault policy) noexcept {
+  __attribute__((noinline)) void release(on_fault policy) noexcept {
     const std::uintptr_t seen = word.load(std::memory_order_acquire);
     if (MOVENEXT_LIKELY((seen & tag_mask) == finished)) return discard(seen, policy);
     release_running(policy);

@@ -23,9 +23,9 @@ struct registration {
 
 struct thread_state {
   scheduler* context = nullptr;
-  scheduler* pumping = nullptr; // The loop that the thread is running, and must not block.
-  ambient* locals = nullptr;    // The async_local values in force; owns one reference.
+  ambient* locals = nullptr; // The async_local values in force; owns one reference.
   registration* registering = nullptr;
+  scheduler* pumping = nullptr;     // The loop that the thread is running, and must not block.
   waiter* first_deferred = nullptr; // Resumptions put off because `depth` reached its limit.
   waiter* last_deferred = nullptr;
   unsigned depth = 0;            // Resumptions nested on this stack by completing tasks.
