@@ -1,6 +1,3 @@
-find_package(LLVM 22.1 REQUIRED CONFIG GLOBAL HINTS /usr/lib/llvm-22)
-find_package(Clang REQUIRED CONFIG GLOBAL HINTS ${LLVM_INSTALL_PREFIX} NO_DEFAULT_PATH)
-
 # Adds the library for one folder of lib/, from all the sources in it.
 function(movenext_add_stage stage)
   file(GLOB sources CONFIGURE_DEPENDS ${stage}/*.cpp)
@@ -9,6 +6,8 @@ function(movenext_add_stage stage)
   target_include_directories(movenext${stage} SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
   target_compile_features(movenext${stage} PUBLIC cxx_std_20)
   target_compile_options(movenext${stage} PUBLIC -Wall -Wextra -fno-exceptions)
+  # Nearly all of a run is spent inside Clang's library, so more optimisation only slows the build.
+  target_compile_options(movenext${stage} PUBLIC $<$<CONFIG:Release>:-O1>)
   target_link_libraries(movenext${stage} PUBLIC LLVM)
 endfunction()
 
@@ -18,5 +17,10 @@ movenext_add_stage(Emit)
 movenext_add_stage(Frontend)
 target_link_libraries(movenextFrontend PUBLIC clang-cpp)
 target_precompile_headers(movenextFrontend PRIVATE Frontend/Clang.h)
-target_compile_definitions(movenextFrontend INTERFACE
+
+movenext_add_stage(Driver)
+target_link_libraries(movenextDriver PUBLIC clang-cpp)
+target_compile_definitions(movenextDriver PRIVATE
+  MOVENEXT_VERSION="${PROJECT_VERSION}"
+  MOVENEXT_CLANG_PROGRAM="${LLVM_TOOLS_BINARY_DIR}/clang"
   MOVENEXT_CLANG_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")

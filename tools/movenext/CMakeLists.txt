@@ -1,6 +1,11 @@
 add_executable(movenext Main.cpp)
-target_link_libraries(movenext PRIVATE movenextFrontend movenextEmit movenextPasses movenextIR)
-set_target_properties(movenext PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_executable(movenext::movenext ALIAS movenext)
+target_link_libraries(movenext PRIVATE
+  movenextDriver movenextFrontend movenextEmit movenextPasses movenextIR)
 
-# The tool looks for the runtime in ../include, here as in the install tree.
+# The tool looks for the runtime in ../include, here as in the install tree. The generator
+# expression stops CMake from adding a folder for each configuration.
+set_target_properties(movenext PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/bin>"
+  INSTALL_RPATH_USE_LINK_PATH ON)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)

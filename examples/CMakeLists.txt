@@ -1,0 +1,26 @@
+# Every source here is a program, and a test that passes if the program succeeds.
+find_path(MOVENEXT_ASIO_INCLUDE_DIR asio.hpp)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  file(STRINGS ${source} needs_asio REGEX "^#include <movenext/asio.hpp>")
+  file(STRINGS ${source} needs_coroutines REGEX "^#include <movenext/coroutine.hpp>")
+  if(needs_asio AND NOT MOVENEXT_ASIO_INCLUDE_DIR)
+    message(STATUS "Asio was not found, so the example ${name} is left out")
+    continue()
+  endif()
+
+  add_executable(${name})
+  movenext_target_sources(${name} PRIVATE ${source})
+  target_compile_options(${name} PRIVATE -Wall -Wextra -O0)
+  if(needs_asio)
+    target_include_directories(${name} SYSTEM PRIVATE ${MOVENEXT_ASIO_INCLUDE_DIR})
+  endif()
+  if(needs_coroutines)
+    target_compile_features(${name} PRIVATE cxx_std_20)
+  endif()
+
+  add_test(NAME example-${name} COMMAND ${name})
+  set_tests_properties(example-${name} PROPERTIES TIMEOUT 300)
+endforeach()

@@ -1,0 +1,59 @@
+#include "movenext/Driver/Driver.h"
+
+#include "Command.h"
+
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/thread.h"
+
+#include <array>
+
+namespace movenext {
+using namespace llvm;
+using namespace driver;
+
+constexpr StringLiteral Overview = R"(async/await for C++17
+
+  Rewrites the [[async]] functions of a C++ file as state machines. The compiler's flags
+  follow "--":
+
+    movenext client.cpp -o client.lowered.cpp -- -std=c++20 -Iinclude
+)";
+
+/// Clang and the passes recurse as deeply as the input nests.
+constexpr unsigned StackSize = 1U << 30;
+
+/// The LLVM library registers some thousands of options, none of which mean anything here.
+static void removeLibraryOptions() {
+  cl::SubCommand &TopLevel = cl::SubCommand::getTopLevel();
+  SmallPtrSet<cl::Option *, 32> Foreign;
+  for (const auto &[Name, Option] : cl::getRegisteredOptions(TopLevel))
+    if (!is_contained({"h", "help", "help-hidden", "version"}, Name)) Foreign.insert(Option);
+  for (cl::Option *Option : Foreign) Option->removeArgument();
+}
+
+int runDriver(ArrayRef<const char *> Arguments) {
+  removeLibraryOptions();
+  cl::SetVersionPrinter([](raw_ostream &Out) {
+    Out << "movenext " MOVENEXT_VERSION " (Clang " LLVM_VERSION_STRING ")\n";
+  });
+  const std::array Commands = {makeLowerCommand(), makeCheckCommand(), makeRunCommand(),
+                               makeCopyCommand(), makeSelectFlagsCommand()};
+
+  const ArrayRef<const char *> Own = Arguments.take_until([](StringRef A) { return A == "--"; });
+  if (!cl::ParseCommandLineOptions(static_cast<int>(Own.size()), Own.data(), Overview, &errs()))
+    return WrongUsage;
+
+  SmallVector<const char *> Rest(Arguments.drop_front(std::min(Own.size() + 1, Arguments.size())));
+  BumpPtrAllocator Strings;
+  if (Error Problem =
+          cl::ExpansionContext(Strings, cl::TokenizeGNUCommandLine).expandResponseFiles(Rest))
+    return report(std::move(Problem));
+  const std::vector<std::string> Flags(Rest.begin(), Rest.end());
+
+  Command &Chosen = **find_if(Commands, [](const auto &C) { return C->wasChosen(); });
+  int Status = Failed;
+  thread(std::optional(StackSize), [&] { Status = Chosen.run(Flags); }).join();
+  return Status;
+}
+
+} // namespace movenext

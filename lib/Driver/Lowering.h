@@ -1,0 +1,36 @@
+// From a file's name to its lowered tree: the step that most subcommands start with.
+#pragma once
+
+#include "ClangCommandLine.h"
+
+#include "movenext/Passes/Passes.h"
+
+#include "llvm/Support/CommandLine.h"
+
+namespace movenext::driver {
+
+/// Adds the options that steer this step to a subcommand.
+class Lowering {
+public:
+  explicit Lowering(llvm::cl::SubCommand &Sub);
+
+  /// The directory given with -p, if any.
+  llvm::StringRef buildDirectory() const { return BuildDirectory; }
+
+  /// Returns null after printing the errors. The unit's dependencies are paths that can be opened
+  /// from the current directory.
+  std::unique_ptr<ir::Unit> run(llvm::StringRef Input, llvm::ArrayRef<std::string> Flags,
+                                PassObserver AfterPass = {}) const;
+  std::unique_ptr<ir::Unit> run(llvm::StringRef Input, const CompileCommand &Compile,
+                                PassObserver AfterPass = {}) const;
+
+  /// The entry for `Input` in the compilation database, if -p names one, followed by `Flags`.
+  llvm::Expected<CompileCommand> commandFor(llvm::StringRef Input,
+                                            llvm::ArrayRef<std::string> Flags) const;
+
+private:
+  llvm::cl::opt<std::string> BuildDirectory;
+  llvm::cl::opt<bool> NoFusion;
+};
+
+} // namespace movenext::driver

@@ -1,0 +1,73 @@
+#include "Redirects.h"
+
+#include "Files.h"
+
+#include "clang/Lex/DependencyDirectivesScanner.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <map>
+
+namespace movenext::driver {
+using namespace llvm;
+namespace scan = clang::dependency_directives_scan;
+
+using CopyTable = std::map<sys::fs::UniqueID, std::string>;
+
+static Expected<CopyTable> readTable(StringRef Path) {
+  Expected<std::string> Text = readFile(Path);
+  if (!Text) return Text.takeError();
+  SmallVector<StringRef> Lines;
+  StringRef(*Text).split(Lines, '\n', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
+  if (Lines.size() % 2) return createStringError("'" + Path + "' must hold pairs of lines");
+  CopyTable Copies;
+  for (size_t Index = 0; Index < Lines.size(); Index += 2)
+    if (sys::fs::UniqueID Header; !sys::fs::getUniqueID(Lines[Index], Header))
+      Copies.emplace(Header, Lines[Index + 1]);
+  return Copies;
+}
+
+/// The quoted names in `#include` and `__has_include`, on both sides of every `#if`, as parts of
+/// `Text`.
+static std::vector<StringRef> quotedIncludes(StringRef Text) {
+  SmallVector<scan::Token> Tokens;
+  SmallVector<scan::Directive> Directives;
+  // A malformed directive is the compiler's to report.
+  if (clang::scanSourceForDependencyDirectives(Text, Tokens, Directives)) return {};
+  std::vector<StringRef> Names;
+  for (const scan::Directive &Next : Directives) {
+    const auto Spelling = [&](size_t Index) {
+      return Text.substr(Next.Tokens[Index].Offset, Next.Tokens[Index].Length);
+    };
+    for (size_t Index = 2; Index < Next.Tokens.size(); ++Index) {
+      const bool IsFileName =
+          Next.Kind == scan::pp_include || Spelling(Index - 2) == "__has_include";
+      StringRef Name = Spelling(Index);
+      if (IsFileName && Name.consume_front("\"") && Name.consume_back("\"")) Names.push_back(Name);
+    }
+  }
+  return Names;
+}
+
+Expected<std::string> redirectIncludes(StringRef Text, StringRef Original, StringRef Table) {
+  Expected<CopyTable> Copies = readTable(Table);
+  if (!Copies) return Copies.takeError();
+  const std::string Directory = sys::path::parent_path(absolutePath(Original)).str();
+
+  std::string Result;
+  const char *Copied = Text.begin();
+  for (const StringRef Name : quotedIncludes(Text)) {
+    std::string Path = sys::path::is_absolute(Name) ? Name.str() : joinPath(Directory, Name);
+    sys::fs::file_status Status;
+    if (sys::fs::status(Path, Status) || sys::fs::is_directory(Status)) continue;
+    if (const auto Copy = Copies->find(Status.getUniqueID()); Copy != Copies->end())
+      Path = Copy->second;
+    if (Path.find_first_of("\"\n") != std::string::npos)
+      return createStringError("'" + Path + "' cannot be written in an #include");
+    Result.append(Copied, Name.begin()).append(Path);
+    Copied = Name.end();
+  }
+  return Result.append(Copied, Text.end());
+}
+
+} // namespace movenext::driver
