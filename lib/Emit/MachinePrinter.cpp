@@ -32,7 +32,7 @@ public:
     printScope("return " + Construction + ";");
     Out.endLine();
     Out.moveTo(Fn.Range.First);
-    Code.print(Fn.Signature);
+    Code.print((Fn.Companion.StubMayBeUnused ? "[[maybe_unused]] " : "") + Fn.Signature);
     Out.open();
     line(Start(Fn.Builder,
                Fn.Companion.Name + Fn.Companion.TemplateArguments + arguments(/*WithSelf=*/false)));
@@ -73,10 +73,10 @@ private:
     Out.moveTo(Fn.BodyRange.First);
     line("using " + Fn.BuilderAlias + " = " + Fn.Builder + ";");
     Out.moveToNowhere();
-    if (Fn.Shadows) Out.line("MOVENEXT_BEGIN_SHADOWING");
+    if (Fn.InvitesWarnings) Out.line("MOVENEXT_BEGIN_MACHINE");
     ProloguePrinter(Out, Fn).print();
     printClass();
-    if (Fn.Shadows) Out.line("MOVENEXT_END_SHADOWING");
+    if (Fn.InvitesWarnings) Out.line("MOVENEXT_END_MACHINE");
     Out.moveTo(Fn.BodyRange.First);
     line(Return);
     Out.moveTo(Fn.BodyRange.Last);

@@ -38,7 +38,7 @@ void ProloguePrinter::printAlias(const std::string &Name, const Text &Type, cons
     return Out.endLine();
   }
   const std::string Probe = Fn.Namer->unique(Name + "_probe");
-  Out.write("const auto " + Probe + " = [] { ");
+  Out.write("const auto " + Probe + " = [&] { ");
   printConditions(Under);
   Code.print("{ " + Definition, Place::Moved);
   Code.print("return movenext::found<" + Type + ">{}; } };", Place::Prologue);

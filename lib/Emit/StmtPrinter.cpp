@@ -85,7 +85,13 @@ Text StmtPrinter::construction(const Stmt &Statement) const {
   const bool IsWrittenType =
       isSelfContained(Var) && Var.SlotType.empty() &&
       (Var.Type.Pieces.size() == 1 || Var.Type.Pieces[0].Kind == Piece::Token);
-  Text Type = IsWrittenType ? Var.Type : "decltype(" + Name + ")";
+  // After `new`, `struct S {` would start a definition.
+  const bool IsElaborated = llvm::any_of(Var.Type.Pieces, [&](const Piece &Part) {
+    return Part.Kind == Piece::Token &&
+           llvm::is_contained({"struct", "class", "union", "enum"},
+                              Out.source()[Part.Written.First].Spelling);
+  });
+  Text Type = IsWrittenType && !IsElaborated ? Var.Type : "decltype(" + Name + ")";
   if (Var.Element) Type = "movenext::cell_type<decltype(" + Name + ")>";
   const Text New = "::new (movenext::at(" + ((Var.Element ? "*" : "") + Name) + ")) " + Type;
   if (Var.isInSlot()) return New + "{" + Value + "};";

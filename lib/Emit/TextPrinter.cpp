@@ -22,7 +22,10 @@ void TextPrinter::resolveUse(const Piece &Use, Place Where, Text &Flat) const {
   if (Var.Role == Variable::Binding) return resolve(Var.Meaning, Where, Flat);
 
   const bool InClass = Where == Place::Field && Var.IsField && !Var.IsPack && !Var.Element;
-  if (Where == Place::Body || InClass) {
+  if (InClass && Fn->IsConst && Var.Role != Variable::Capture) {
+    const std::string Field = "std::declval<decltype(" + Var.storageName() + ")&>()";
+    Flat += Var.isInSlot() ? "(*" + Field + ")" : Field;
+  } else if (Where == Place::Body || InClass) {
     if (Var.isInSlot() || Var.Element)
       Flat += "(*" + Var.storageName() + ")";
     else

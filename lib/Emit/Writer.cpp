@@ -7,6 +7,8 @@ using namespace ir;
 using llvm::StringRef;
 
 constexpr unsigned IndentStep = 2;
+/// Deeper lines are not indented further, or the output would grow with the square of the nesting.
+constexpr unsigned MaxIndent = 60;
 
 void Writer::moveTo(TokenIndex Where) {
   if (Where == NoToken) return;
@@ -164,7 +166,7 @@ std::string Writer::finish(unsigned FirstLine, unsigned LastLine) const {
       Result += "#line " + std::to_string(Assumed) + "\n";
     }
     const std::string Text = StringRef(Next.Code).rtrim(" \t").str() + Next.Comment;
-    if (!IsFirst && !Text.empty()) Result.append(Next.Indent, ' ');
+    if (!IsFirst && !Text.empty()) Result.append(std::min(Next.Indent, MaxIndent), ' ');
     Result += Text;
     Assumed += 1 + static_cast<unsigned>(StringRef(Text).count('\n'));
   }

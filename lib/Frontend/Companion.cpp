@@ -102,8 +102,8 @@ void buildCompanion(FunctionContext &C, Rewrites &Signature) {
 
   addTemplateHeader(C, Signature);
   const auto *Method = dyn_cast<CXXMethodDecl>(&Decl);
-  const bool IsShared = (Decl.isInlined() || Decl.isTemplated()) && Decl.isExternallyVisible();
-  if (Method ? Method->isStatic() : !IsShared)
+  Companion.StubMayBeUnused = !Decl.isExternallyVisible() && !Decl.isTemplated();
+  if (Method ? Method->isStatic() : !Decl.isExternallyVisible())
     Companion.BeforeName += "static ";
   else if (!Method && !Decl.isTemplated())
     Companion.BeforeName += "inline ";

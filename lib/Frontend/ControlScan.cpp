@@ -1,4 +1,4 @@
-#include "FunctionContext.h"
+#include "Types.h"
 
 #include "clang/Basic/Builtins.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -7,6 +7,12 @@ namespace movenext {
 using namespace clang;
 using ir::NoToken, ir::TokenIndex, ir::TokenRange;
 namespace {
+
+bool makesTemporary(const Stmt *S) {
+  const auto *Temporary = dyn_cast_or_null<MaterializeTemporaryExpr>(S);
+  if (Temporary && !endsQuietly(Temporary->getType())) return true;
+  return S && !isa<LambdaExpr>(S) && llvm::any_of(S->children(), makesTemporary);
+}
 
 /// Visits the function's own code: not the bodies of its lambdas and local classes.
 class ControlScanner : public ConstDynamicRecursiveASTVisitor {
@@ -17,7 +23,7 @@ public:
     TraverseStmt(&C.Body);
     llvm::sort(C.Awaits);
     C.Awaits.erase(llvm::unique(C.Awaits), C.Awaits.end());
-    llvm::sort(C.Finallys);
+    llvm::sort(C.OtherReasons);
     for (const Jump &Found : Jumps) rewrite(Found);
     for (const auto &[Reach, What] : StackBound)
       if (C.awaitsIn(Reach)) C.File.error(Reach.First, What + " cannot be used across an await");
@@ -50,7 +56,12 @@ public:
 
   bool TraverseLambdaExpr(const LambdaExpr *Lambda) override {
     return llvm::all_of(Lambda->explicit_captures(), [&](const LambdaCapture &Capture) {
-      return !Lambda->isInitCapture(&Capture) || TraverseDecl(Capture.getCapturedVar());
+      if (!Lambda->isInitCapture(&Capture)) return true;
+      // The lambda may be wrapped in another, whose `return` would end the temporary too early.
+      const auto *Var = cast<VarDecl>(Capture.getCapturedVar());
+      if (IsEvaluated && makesTemporary(Var->getInit()))
+        C.OtherReasons.push_back(C.at(Var->getLocation()));
+      return TraverseDecl(Var);
     });
   }
 
@@ -97,7 +108,7 @@ public:
         C.File.error(Attribute, "[[finally]] must follow a try statement or a plain block");
         continue;
       }
-      C.Finallys.push_back(Attribute);
+      C.OtherReasons.push_back(Attribute);
       Protected.push_back({Start, Attribute});
       Cleanups.push_back(C.range(Child->getSourceRange()));
     }

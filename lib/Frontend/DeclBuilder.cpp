@@ -119,7 +119,12 @@ ir::Expr *DeclBuilder::buildInit(Declarator &Written) {
     if (const auto *Loop = dyn_cast<ArrayInitLoopExpr>(Init->IgnoreImplicit()))
       Init = Loop->getCommonExpr()->getSourceExpr();
     ir::Expr &Value = Exprs.build(*Init);
-    if (!Var.getType()->isArrayType() || isa<DecompositionDecl>(Var)) return &Value;
+    const auto IsArray = [](const VarDecl *Instance) { return Instance->getType()->isArrayType(); };
+    if (isa<DecompositionDecl>(Var))
+      return llvm::any_of(Uses.of(Var), IsArray)
+                 ? &C.Fn.addWrapper("movenext::copy_of_array(", Value, ")")
+                 : &Value;
+    if (!IsArray(&Var)) return &Value;
     Written.Style = InitStyle::CopyList; // A string literal.
     return &C.Fn.addExpr("{" + Value.written() + "}", Written.Init);
   }
@@ -227,8 +232,11 @@ void DeclBuilder::describe(ir::Variable &Var, const VarDecl &Written, ir::Stmt &
     }
     Var.HasDestructor |= hasDestructor(Stored);
     Var.EndsQuietly &= endsQuietly(Stored);
+    C.Fn.InvitesWarnings |= C.isShared() && !isExternallyVisible(Stored->getLinkage());
     Var.IsRelocatable &= Stored->isReferenceType() || isRelocatable(C.File.AST, Stored);
   }
+  C.Fn.InvitesWarnings |=
+      (IsDeduced || IsReference) && Declare.Value && Declare.Value->InvitesWarnings;
   if (Written.getType()->isVariablyModifiedType())
     Var.Refusal = "a variable-length array cannot live across an await";
   if (Written.hasAttr<CleanupAttr>()) {
@@ -274,10 +282,6 @@ void DeclBuilder::buildBindings(const DecompositionDecl &Whole, Statements &Out)
   ir::Variable &Hidden = *C.Variables.lookup(&Whole);
   const QualType Type = Whole.getType().getNonReferenceType();
   const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
-  if (Whole.getType()->isArrayType())
-    C.File.error(Hidden.Where, "cannot lower a structured binding that copies an array before an "
-                               "await; bind it by reference");
-
   for (const auto &[Index, Part] : llvm::enumerate(Whole.bindings())) {
     ir::Variable &Var = *C.Variables.lookup(Part);
     const std::string Number = std::to_string(Index);

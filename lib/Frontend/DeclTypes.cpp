@@ -109,11 +109,19 @@ void DeclBuilder::spellType(ir::Variable &Var, const Declarator &Written) {
       return Part.Written.First == Name.Last + 2;
     });
     const bool HasPack = List && llvm::any_of(List->inits(), llvm::IsaPred<PackExpansionExpr>);
-    if (HasPack || Bounds.size() != 1)
+    Text Bound = Bounds.empty() ? "" : std::to_string(*Bounds.begin());
+    if (HasPack) {
+      Bound = {};
+      for (const Expr *Element : List->inits())
+        Bound += (Bound.empty() ? "" : " + ") +
+                 (isa<PackExpansionExpr>(Element)
+                      ? "sizeof...(" +
+                            C.firstPack(*cast<PackExpansionExpr>(Element)->getPattern()).Name + ")"
+                      : "1");
+    } else if (Bounds.size() != 1)
       Var.Refusal = "the length of this array depends on a template parameter; write it out, since "
                     "the array lives across an await";
-    if (!Bounds.empty())
-      Var.Type.Pieces.insert(Close, Text(std::to_string(*Bounds.begin())).Pieces[0]);
+    Var.Type.Pieces.insert(Close, Bound.Pieces.begin(), Bound.Pieces.end());
   }
   const Expr *Init = Declared.getInit();
   const bool IsDependent = Declared.getType()->isInstantiationDependentType() ||

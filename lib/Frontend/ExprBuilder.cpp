@@ -48,7 +48,7 @@ static Operands operandsOf(const Expr &Core) {
   else if (const auto *Designated = dyn_cast<DesignatedInitExpr>(&Core))
     Result = {Designated->getInit()};
   else if (const auto *Elvis = dyn_cast<BinaryConditionalOperator>(&Core))
-    Result = {Elvis->getCommon()};
+    Result = {Elvis->getCommon(), Elvis->getFalseExpr()};
   else if (const auto *New = dyn_cast<CXXNewExpr>(&Core)) {
     Add(New->placement_arguments());
     if (New->isArray() && New->getArraySize() &&
@@ -161,6 +161,7 @@ void ExprBuilder::buildPlain(ir::Expr &Node, const Expr &Core) {
   if (IsAssignment) std::reverse(Written.begin(), Written.end());
 
   if (isa<ConditionalOperator>(Core)) Node.Kind = ir::Expr::Conditional;
+  if (isa<BinaryConditionalOperator>(Core)) Node.Kind = ir::Expr::Elvis;
   if (!IsOverloaded && Operator == OO_AmpAmp) Node.Kind = ir::Expr::And;
   if (!IsOverloaded && Operator == OO_PipePipe) Node.Kind = ir::Expr::Or;
   if (!IsOverloaded && Operator == OO_Comma) Node.Kind = ir::Expr::Comma;
@@ -182,11 +183,7 @@ void ExprBuilder::buildPlain(ir::Expr &Node, const Expr &Core) {
     const TokenIndex Parentheses = Node.Operands[0]->Range.First - Node.Range.First;
     Node.Type = Parentheses ? "(" + Text::operand(0) + ")" : Text::operand(0);
   }
-  if (const auto *Elvis = dyn_cast<BinaryConditionalOperator>(&Core);
-      Elvis && C.awaitsIn(rangeOf(*Elvis->getFalseExpr())))
-    C.File.error(C.at(Elvis->getQuestionLoc()),
-                 "cannot lower an await after the GNU '?:' operator; write the middle operand");
-  else if (Node.Operands.empty() && C.awaitsIn(Node.Range))
+  if (Node.Operands.empty() && C.awaitsIn(Node.Range))
     C.File.error(Node.Range.First, "cannot lower an await inside this kind of expression");
 }
 
@@ -215,7 +212,13 @@ void ExprBuilder::addDefaultArguments(ir::Expr &Node, const Expr &Core) {
   const auto Lasts = [](const Use &U) {
     return U.listLasts() || llvm::any_of(U.layers(), std::mem_fn(&Layer::Lasts));
   };
-  while (!Arguments.empty() && llvm::none_of(Arguments.back(), Lasts)) Arguments.pop_back();
+  const auto HasEffects = [&](const Use &U) {
+    return C.awaitsIn(Node.Range) && U.Outer->HasSideEffects(C.File.AST) &&
+           !isEmptyStdClass(U.Outer->getType());
+  };
+  while (!Arguments.empty() && llvm::none_of(Arguments.back(), Lasts) &&
+         llvm::none_of(Arguments.back(), HasEffects))
+    Arguments.pop_back();
   if (Arguments.empty()) return;
 
   // They go before the bracket that closes the call, inside any parentheses around it.
@@ -316,6 +319,7 @@ void ExprBuilder::findCallee(ir::CallSite &Site, const Expr &Operand) {
       continue;
     }
     Site.Callee = Target;
+    C.Fn.InvitesWarnings |= C.isShared() && !Callee->isExternallyVisible();
     if (Target == &C.Fn)
       C.SelfCallees[Instance.Instance->getCanonicalDecl()].push_back(Callee->getCanonicalDecl());
     const Expr *Name = Call->getCallee()->IgnoreImpCasts();
@@ -340,26 +344,25 @@ void ExprBuilder::findCallee(ir::CallSite &Site, const Expr &Operand) {
 
 void ExprBuilder::buildLambda(ir::Expr &Node, const LambdaExpr &Lambda) {
   const TokenRange Range = C.range(Lambda.getSourceRange());
-  if (!C.awaitsIn(Range)) {
+  if (!C.mustLower(Range)) {
     Node.Code = C.Code.text(Node.Range);
     return;
   }
-  if (C.File.Functions.contains(C.File.keyOf(*Lambda.getCallOperator())))
-    return C.File.error(
-        Range.First,
-        "cannot lower an await in the captures of an async lambda; await it into a variable first");
   Node.Kind = ir::Expr::Closure;
-  std::vector<TokenRange> Ranges;
   for (const LambdaCapture &Capture : Lambda.explicit_captures()) {
     if (!Lambda.isInitCapture(&Capture)) continue;
+    if (!C.mustLower({C.at(Capture.getLocation()), Range.Last})) break;
     const Expr *Init = cast<VarDecl>(Capture.getCapturedVar())->getInit();
-    const TokenRange Written = rangeOf(*Init);
-    if (!C.awaitsIn({C.at(Capture.getLocation()), Range.Last})) break;
     Node.Operands.push_back(&operand(*Init, /*InSequence=*/true));
-    Ranges.push_back(Written);
+  }
+  // An async lambda builds its own signature later, and sees these edits too.
+  for (const auto &[Index, Operand] : llvm::enumerate(Node.Operands)) {
+    C.Code.removeHole(Operand->Range.First);
+    C.Code.edit(Operand->Range.First) = {
+        {}, {}, Text::operand(static_cast<unsigned>(Index)), Operand->Range.Last};
   }
   C.Code.removeHole(Range.First);
-  Node.Lam = &C.addLambda(Range, Ranges);
+  Node.Lam = &C.addLambda(Range);
   Node.Code = Text::closure(*Node.Lam);
 }
 
@@ -402,13 +405,15 @@ void ExprBuilder::buildExpansion(ir::Expr &Node, const Expr &Core) {
   const llvm::SaveAndRestore Inside(InExpansion, true);
   addOperands(Node, Written);
 
-  llvm::SmallVector<UnexpandedParameterPack, 2> Packs;
-  C.File.Sema.collectUnexpandedParameterPacks(const_cast<Expr *>(Pattern), Packs);
-  const TokenIndex Where = C.at(Packs.front().second);
-  const Text Pack = C.Code.text({Where, Where});
-  const bool IsType = isa<const TemplateTypeParmType *>(Packs.front().first);
-  Node.Count = "sizeof...(" + Pack + ")";
-  Node.Type = IsType ? Pack : "decltype(" + Pack + ")";
+  const llvm::ArrayRef<Use> Known = usesOf(*writtenCore(Pattern));
+  const bool IsControl = llvm::is_contained({"&&", "||", ","}, Node.Operator);
+  Node.IsBuiltin =
+      llvm::none_of(Known, [](const Use &U) { return isa<CXXOperatorCallExpr>(U.Consumer); }) &&
+      (IsControl || !C.isOpen());
+
+  const FunctionContext::Pack Expanded = C.firstPack(*Pattern);
+  Node.Count = "sizeof...(" + Expanded.Name + ")";
+  Node.Type = Expanded.IsType ? Expanded.Name : "decltype(" + Expanded.Name + ")";
 }
 
 } // namespace movenext

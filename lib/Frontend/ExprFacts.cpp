@@ -149,6 +149,14 @@ void ExprBuilder::describe(ir::Expr &Node, const Expr &Core, llvm::ArrayRef<Use>
                        return !One.Value->getType().isTriviallyCopyableType(C.File.AST);
                      });
   Node.IsDeferrable = isDeferrable(Node, Core);
+  const auto IsFileLocal = [](const Layer &One) {
+    return !isExternallyVisible(One.Value->getType()->getLinkage());
+  };
+  const bool IsWrite = hasOwnEffects(Core) &&
+                       !isa<CallExpr, CXXConstructExpr, ExplicitCastExpr>(Core) &&
+                       Node.Kind != ir::Expr::Await && !Node.IsBraced;
+  Node.InvitesWarnings =
+      (IsWrite && !Core.isTypeDependent()) || (C.isShared() && llvm::any_of(Layers, IsFileLocal));
   Node.summarise();
 }
 

@@ -52,7 +52,7 @@ static bool anyIn(llvm::ArrayRef<TokenIndex> Sorted, TokenRange Range) {
 bool FunctionContext::awaitsIn(TokenRange Range) const { return anyIn(Awaits, Range); }
 
 bool FunctionContext::mustLower(TokenRange Range) const {
-  return awaitsIn(Range) || anyIn(Finallys, Range);
+  return awaitsIn(Range) || anyIn(OtherReasons, Range);
 }
 
 const Expr *FunctionContext::awaitOperand(const Expr &E) const {
@@ -76,7 +76,7 @@ TokenIndex FunctionContext::finallyOf(const Stmt &Statement) const {
 
 bool FunctionContext::hasLoweredHeader(const Stmt &Loop) const {
   const auto Awaiting = [&](const Expr *Part) {
-    return Part && awaitsIn(range(Part->getSourceRange()));
+    return Part && mustLower(range(Part->getSourceRange()));
   };
   const bool IsLowered = mustLower(range(Loop.getSourceRange()));
   if (const auto *For = dyn_cast<ForStmt>(&Loop))
@@ -88,14 +88,21 @@ bool FunctionContext::hasLoweredHeader(const Stmt &Loop) const {
   return Do && Awaiting(Do->getCond());
 }
 
+FunctionContext::Pack FunctionContext::firstPack(const Expr &Pattern) {
+  llvm::SmallVector<UnexpandedParameterPack, 2> Packs;
+  File.Sema.collectUnexpandedParameterPacks(const_cast<Expr *>(&Pattern), Packs);
+  const TokenIndex Where = at(Packs.front().second);
+  return {Code.text({Where, Where}), isa<const TemplateTypeParmType *>(Packs.front().first)};
+}
+
 void FunctionContext::mention(ir::Variable &Var, Mention How) {
   Mentions[&Var].push_back(How);
   if (!How.IsTypeOnly) MentionsByToken.emplace(How.Where, &Var);
 }
 
-ir::Lambda &FunctionContext::addLambda(TokenRange Range, llvm::ArrayRef<TokenRange> Operands) {
+ir::Lambda &FunctionContext::addLambda(TokenRange Range) {
   ir::Lambda &Added = Fn.Lambdas.emplace_back();
-  Added.Code = Code.text(Range, Operands);
+  Added.Code = Code.text(Range);
   Added.Under = Under;
   for (const auto &[Where, Var] : llvm::make_range(MentionsByToken.lower_bound(Range.First),
                                                    MentionsByToken.upper_bound(Range.Last)))

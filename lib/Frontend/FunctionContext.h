@@ -30,9 +30,10 @@ struct FunctionContext {
   Rewrites Code;
 
   // From ControlScan.
-  /// Every `await` and `[[finally]]` of this function, in order. A statement with one is taken
-  /// apart.
-  std::vector<ir::TokenIndex> Awaits, Finallys;
+  /// A statement is taken apart if it holds one of these tokens, which are in order.
+  std::vector<ir::TokenIndex> Awaits;
+  /// Each `[[finally]]`, and each init-capture that makes a temporary.
+  std::vector<ir::TokenIndex> OtherReasons;
   std::vector<ir::TokenIndex> Labels;
   /// Each `case` and the `switch` that it belongs to.
   std::vector<std::pair<ir::TokenIndex, ir::TokenIndex>> Cases;
@@ -82,12 +83,23 @@ struct FunctionContext {
   ir::TokenIndex finallyOf(const clang::Stmt &Statement) const;
   /// Whether a loop has to become `while (true)`, with its header in the body.
   bool hasLoweredHeader(const clang::Stmt &Loop) const;
+  /// Whether its machine may be defined in several files.
+  bool isShared() const {
+    return (Decl.isInlined() || Decl.isTemplated() || Fn.ReturnsTask) && Decl.isExternallyVisible();
+  }
   /// Whether nothing is known about what the template may be instantiated with.
   bool isOpen() const { return Decl.isTemplated() && (File.IsHeader || Instances.empty()); }
 
+  struct Pack {
+    ir::Text Name;
+    bool IsType;
+  };
+  /// One of the packs that a pattern expands.
+  Pack firstPack(const clang::Expr &Pattern);
+
   void mention(ir::Variable &Var, Mention How);
   /// The lambda's text is made when it is first needed, after the declarations before it.
-  ir::Lambda &addLambda(ir::TokenRange Range, llvm::ArrayRef<ir::TokenRange> Operands = {});
+  ir::Lambda &addLambda(ir::TokenRange Range);
 };
 
 void scanControl(FunctionContext &Context);

@@ -14,10 +14,7 @@ void StmtBuilder::buildLoopTest(const Expr *Test, const DeclStmt *Var, TokenRang
   ir::Expr &Holds = condition(*Test, Var ? cast<VarDecl>(Var->getSingleDecl()) : nullptr);
   // A class may have an `operator!` that is not the opposite of its conversion to bool.
   const bool IsScalar = writtenCore(Test)->getType()->isScalarType();
-  ir::Expr &Fails =
-      C.Fn.addExpr((IsScalar ? "!(" : "!static_cast<bool>(") + Text::operand(0) + ")", Holds.Range);
-  Fails.Operands = {&Holds};
-  Fails.summarise();
+  ir::Expr &Fails = C.Fn.addWrapper(IsScalar ? "!(" : "!static_cast<bool>(", Holds, ")");
   Out.push_back(
       &C.Fn.addIf(Holds.Range, Fails, {&C.Fn.addStmt(ir::Stmt::Verbatim, Holds.Range, "break;")}));
 }

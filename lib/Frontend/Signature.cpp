@@ -82,7 +82,7 @@ static void shareCaptures(FunctionContext &C, llvm::ArrayRef<ir::Variable *> Cap
   ir::Variable &Owner = C.Fn.addVariable(ir::Variable::Capture, C.Fn.Namer->unique("owner"));
   Owner.Type = "movenext::capture_owner";
   Owner.Meaning = Block + ".share()";
-  Owner.Passing = ir::Variable::Moved;
+
   C.Fn.Inputs.push_back(&Owner);
 
   Text References;
@@ -140,6 +140,10 @@ Rewrites buildSignature(FunctionContext &C) {
   C.Fn.Builder =
       C.Decl.isMain() ? "movenext::main_builder" : "movenext::builder_for<" + C.Fn.ReturnType + ">";
   C.Fn.Instantiations = C.Instances.size();
+  const auto *Method = dyn_cast<CXXMethodDecl>(&C.Decl);
+  C.Fn.IsConst = C.Lambda || (Method && Method->isConst());
+  for (const FunctionDecl *Instance : C.Instances)
+    C.Fn.InvitesWarnings |= C.isShared() && !isExternallyVisible(Instance->getType()->getLinkage());
   C.Fn.BuilderAlias = C.Fn.Namer->unique("builder_type");
   C.Fn.Signature = Signature.text({C.Fn.Range.First, C.Fn.BodyRange.First - 1});
   return Signature;

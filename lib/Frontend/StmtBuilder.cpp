@@ -225,13 +225,21 @@ ir::Stmt &StmtBuilder::buildCatch(const CXXCatchStmt &Catch) {
     Statement.Tail =
         Decls.typeOfCaught(*Declared, Parameter) + (IsReference || IsScalar ? "" : "&");
     ir::Variable *Caught = C.Variables.lookup(Declared);
-    if (!Declared->getIdentifier()) {
-      Statement.Code = Statement.Tail;
-    } else if (!IsReference) {
-      Caught = &C.Fn.addVariable(ir::Variable::Caught,
-                                 C.Fn.Namer->unique(Declared->getName() + "_thrown"));
+    if (!IsReference && (Declared->getIdentifier() || !IsScalar)) {
+      ir::Variable &Copied = *Caught;
+      Caught = &C.Fn.addVariable(ir::Variable::Caught, C.Fn.numbered("thrown"));
+      Caught->Type = Statement.Tail;
+      Caught->Under = Copied.Under;
       Statement.Code = Statement.Tail + " " + Text::name(*Caught);
-      Decls.buildImplied(*Declared, Parameter, Text::use(*Caught), Copy);
+      C.Fn.InvitesWarnings = true;
+      if (Declared->getIdentifier()) {
+        Decls.buildImplied(*Declared, Parameter, Text::use(*Caught), Copy);
+      } else {
+        Copied.Name = C.Fn.numbered("copy");
+        Copied.Type = C.Code.text(Parameter);
+        Copy.push_back(
+            &C.Fn.addDeclare(Parameter, Copied, ir::InitStyle::Copy, Text::use(*Caught)));
+      }
     }
     Caught->Role = ir::Variable::Caught;
   }
@@ -264,11 +272,11 @@ ir::Stmt &StmtBuilder::buildReturn(const Stmt &Return) {
       !IsBraced && Value->isTypeDependent() && (C.isOpen() || llvm::any_of(Known, IsVoid));
 
   // The operand becomes an argument, and a field is not moved from by itself as a local is.
-  Text Wrapper = Text::operand(0);
+  Statement.Value = &Result;
   const auto *Comma = dyn_cast<BinaryOperator>(&Core);
   const auto *Call = dyn_cast<CXXOperatorCallExpr>(&Core);
   if ((Comma && Comma->isCommaOp()) || (Call && Call->getOperator() == OO_Comma))
-    Wrapper = "(" + Wrapper + ")";
+    Statement.Value = &C.Fn.addWrapper("(", Result, ")");
   const auto *Name = dyn_cast<DeclRefExpr>(&Core);
   ir::Variable *Var =
       Name && isa<VarDecl>(Name->getDecl()) ? C.Variables.lookup(Name->getDecl()) : nullptr;
@@ -284,12 +292,10 @@ ir::Stmt &StmtBuilder::buildReturn(const Stmt &Return) {
         Type->isDependentType() &&
         (Var->Role == ir::Variable::Parameter || Type->isReferenceType() || !Var->SlotType.empty());
     if (IsMovable)
-      Wrapper = MayBeReference ? "std::forward<" + Text::typeOf(*Var) + ">(" + Wrapper + ")"
-                               : "std::move(" + Wrapper + ")";
+      Statement.Value = &C.Fn.addWrapper(
+          MayBeReference ? "std::forward<" + Text::typeOf(*Var) + ">(" : "std::move(", Result, ")");
   }
-  Statement.Value = &C.Fn.addExpr(Wrapper, Written);
-  Statement.Value->Operands = {&Result};
-  Statement.Value->summarise();
+
   return Statement;
 }
 

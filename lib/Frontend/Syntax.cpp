@@ -45,7 +45,7 @@ struct AsyncAttribute : ParsedAttrInfo {
   }
 
   AttrHandling handleDeclAttribute(Sema &S, Decl *D, const ParsedAttr &Attr) const override {
-    CurrentMarks->All.push_back({D, Attr.getLoc()});
+    CurrentMarks->All.push_back({D, Attr.getRange().getEnd()});
     D->addAttr(AnnotateAttr::CreateImplicit(S.Context, "movenext::async", nullptr, 0));
     exposeAwaitOperator(S.Context, D->getDeclContext());
     return AttributeApplied;

@@ -9,12 +9,17 @@ bool isInStd(const Decl &D) {
   return false;
 }
 
+bool isEmptyStdClass(QualType Type) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  return Class && isInStd(*Class) && Class->hasDefinition() && Class->isEmpty();
+}
+
 /// Whether the type is a standard class that holds nothing but objects of its template arguments,
 /// and all of those satisfy `Test`.
 static bool holdsOnly(QualType Type, bool (*Test)(QualType)) {
   const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(Type->getAsCXXRecordDecl());
   if (!Class || !isInStd(*Class)) return false;
-  if (Class->hasDefinition() && Class->isEmpty()) return true;
+  if (isEmptyStdClass(Type)) return true;
   if (!llvm::is_contained({"basic_string", "vector", "deque", "list", "set", "map", "unordered_set",
                            "unordered_map", "array", "pair", "optional", "duration"},
                           Class->getName()))

@@ -70,9 +70,7 @@ static bool mayRetain(const Stmt *Consumer) {
 }
 
 static bool lasts(QualType Type, const Stmt *Consumer) {
-  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
-  if (Class && isInStd(*Class) && Class->hasDefinition() && Class->isEmpty()) return false;
-  return !endsQuietly(Type) || mayRetain(Consumer);
+  return !isEmptyStdClass(Type) && (!endsQuietly(Type) || mayRetain(Consumer));
 }
 
 static bool discards(const Stmt *Consumer, const Expr *Operand) {
@@ -156,6 +154,14 @@ static bool isDependent(const Stmt &Parent) {
   return false;
 }
 
+/// One operator of an instantiated fold. It has the range of its operands.
+static bool isFoldStep(const FunctionContext &C, const Expr &E) {
+  const auto *Builtin = dyn_cast<BinaryOperator>(&E);
+  const auto *Call = dyn_cast<CXXOperatorCallExpr>(&E);
+  return (Builtin || Call) &&
+         C.Source.is(C.at(Builtin ? Builtin->getOperatorLoc() : Call->getOperatorLoc()), "...");
+}
+
 void Usage::collect(const Stmt &Parent, const Stmt *Consumer, const FunctionDecl &Instance) {
   llvm::SmallVector<const Stmt *, 4> Children(Parent.children());
   if (const auto *Lambda = dyn_cast<LambdaExpr>(&Parent))
@@ -174,13 +180,14 @@ void Usage::collect(const Stmt &Parent, const Stmt *Consumer, const FunctionDecl
   if (const auto *Catch = dyn_cast<CXXCatchStmt>(&Parent)) collect(Catch->getExceptionDecl());
 
   const bool IsKnown = !isDependent(Parent);
-  const ir::TokenRange Whole =
-      isa<Expr>(Parent) ? rangeOfCore(cast<Expr>(Parent)) : ir::TokenRange{};
+  const ir::TokenRange Whole = isa<Expr>(Parent) && !isFoldStep(C, cast<Expr>(Parent))
+                                   ? rangeOfCore(cast<Expr>(Parent))
+                                   : ir::TokenRange{};
   for (const Stmt *Child : Children) {
     const auto *Outer = dyn_cast_or_null<Expr>(Child);
     if (Outer) Child = writtenCore(Outer);
     if (!Child) continue;
-    if (Outer && IsKnown && !Outer->isTypeDependent()) {
+    if (Outer && IsKnown && !Outer->isTypeDependent() && !isFoldStep(C, *cast<Expr>(Child))) {
       const ir::TokenRange Range = rangeOfCore(*cast<Expr>(Child));
       // Clang adds nodes with the range of a written one, such as the lists of brace elision.
       const bool IsWritten =

@@ -3,11 +3,12 @@
 namespace movenext::ir {
 
 void Expr::summarise() {
-  Pauses = Kind == Await || Kind == Statements || IsExtended;
+  Pauses = Kind == Await || Kind == Statements || Kind == Closure || IsExtended;
   MakesTemporary = IsTemporary;
   for (const Expr *Operand : Operands) {
     Pauses |= Operand->Pauses;
     MakesTemporary |= Operand->MakesTemporary;
+    InvitesWarnings |= Operand->InvitesWarnings;
   }
 }
 

@@ -38,6 +38,14 @@ Expr &Function::addExpr(Text Code, TokenRange Where) {
   return Node;
 }
 
+Expr &Function::addWrapper(const Text &Before, Expr &Inner, const Text &After) {
+  Expr &Node = addExpr(Before + Text::operand(0) + After, Inner.Range);
+  Node.Operands = {&Inner};
+  Node.Under = Inner.Under;
+  Node.summarise();
+  return Node;
+}
+
 Stmt &Function::addStmt(enum Stmt::Kind Kind, TokenRange Where, Text Code) {
   Stmt &Statement = Stmts.emplace_back(Kind, Where);
   Statement.Code = std::move(Code);

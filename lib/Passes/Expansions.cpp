@@ -12,6 +12,38 @@
 namespace movenext {
 using namespace ir;
 
+/// Evaluates an operand as it is written, before any conversion, and returns its slot.
+Text FullExpression::keepInSlot(Expr &Node) {
+  if (Node.Kind == Expr::Conversion) return keepInSlot(*Node.Operands[0]);
+  Node.Keep = Keeping::Identity;
+  Node.IsDeferrable = false;
+  const Text Forwarded = keep(Node);
+  return Forwarded.empty() ? Text() : Forwarded.Pieces.front();
+}
+
+/// In `(out << ... << await f(xs))`, each `<<` comes before the next await.
+Text FullExpression::applyEachStep(const Expr &Fold, Variable &Partial,
+                                   const std::vector<Text> &Slots, Stmt &Body) {
+  Lambda &Apply = Fn.Lambdas.emplace_back();
+  const std::string Left = Fn.Namer->unique("left"), Right = Fn.Namer->unique("right");
+  const auto Forward = [](const std::string &Name) {
+    return "static_cast<decltype(" + Name + ")>(" + Name + ")";
+  };
+  Apply.Code = "[](auto&& " + Left + ", auto&& " + Right + ") -> decltype(auto) { return " +
+               Forward(Left) + " " + Fold.Operator + " " + Forward(Right) + "; }";
+  const bool HasInit = Slots.size() == 2;
+  const Text Operands = (HasInit ? Slots.front() + ", " : Text()) + Slots.back() + "...";
+  Partial.Type =
+      "decltype(movenext::partial_results_of(" + Text::closure(Apply) + ", " + Operands + "))";
+
+  const Expansion &Loop = Fn.Expansions.back();
+  Body.Children.push_back(&Fn.addStmt(Stmt::Verbatim, Fold.Range,
+                                      Text::use(Partial) + ".step(" + Text::use(*Loop.Index) +
+                                          (HasInit ? " + 1, " : ", ") + Text::use(*Loop.Built) +
+                                          ", " + Text::closure(Apply) + ", " + Operands + ");"));
+  return Text::use(Partial) + ".result(" + Operands + ")";
+}
+
 Text FullExpression::lowerExpansion(Expr &Node, bool Discarded) {
   if (Element) {
     Fn.Errors.push_back({Node.Range.First, "cannot lower a pack expansion that awaits, or makes a "
@@ -19,10 +51,14 @@ Text FullExpression::lowerExpansion(Expr &Node, bool Discarded) {
     return {};
   }
   const TokenRange Where = Node.Range;
-  const bool IsLogical = Node.Operator == "&&" || Node.Operator == "||";
-  const bool IsSequence = Discarded && Node.Operator == ",";
+  const bool IsLogical = Node.IsBuiltin && (Node.Operator == "&&" || Node.Operator == "||");
+  const bool IsSequence = Node.IsBuiltin && Discarded && Node.Operator == ",";
+  const bool AppliesEachStep = !Node.IsBuiltin && Node.FoldsLeft;
   Expr &Pattern = *Node.Operands[Node.FoldsLeft ? Node.Operands.size() - 1 : 0];
   Expr *Init = Node.Operands.size() == 2 ? Node.Operands[Node.FoldsLeft ? 0 : 1] : nullptr;
+
+  // Compilers warn if `std::move(x)` stands on the left of a comma.
+  if (Node.Operator == "," && Pattern.Keep == Keeping::Value) Pattern.Keep = Keeping::Identity;
 
   // `Going` is true for as long as a logical fold has to look further.
   const std::string Negation = Node.Operator == "||" ? "!" : "";
@@ -32,6 +68,7 @@ Text FullExpression::lowerExpansion(Expr &Node, bool Discarded) {
       discard(Operand);
       return {};
     }
+    if (AppliesEachStep) return keepInSlot(Operand);
     if (!Going) return keep(Operand);
     const Text Test = lowerOperand(Operand, {/*Outlived=*/true});
     emit(Stmt::Verbatim, Where,
@@ -42,12 +79,9 @@ Text FullExpression::lowerExpansion(Expr &Node, bool Discarded) {
   std::vector<Text> Parts;
   if (Init && Node.FoldsLeft) Parts.push_back(Evaluate(*Init));
 
-  Variable &Built = addTemporary(Node, "movenext::built_elements");
-  Built.HasDestructor = true;
-  Built.IsAssignable = Built.EndsQuietly = false;
+  Variable *Partial = AppliesEachStep ? &addHelper(Node, {}) : nullptr;
+  Variable &Built = addHelper(Node, "movenext::built_elements");
   Built.Under = nullptr;
-  build(Built, Where, InitStyle::Direct, "{}");
-  markBuilt(Built, Where);
   Variable &Index = Fn.addScalar("index", "std::size_t");
   Temporaries.push_back(&Index);
   build(Index, Where, InitStyle::Copy, "0");
@@ -60,6 +94,7 @@ Text FullExpression::lowerExpansion(Expr &Node, bool Discarded) {
   Loop.Children = {&Fn.addBlock(Where, branch([&] { Parts.push_back(Evaluate(Pattern)); }))};
   Element = nullptr;
   Out->push_back(&Loop);
+  if (Partial) return applyEachStep(Node, *Partial, Parts, *Loop.Children[0]);
 
   if (Init && !Node.FoldsLeft) {
     if (!Going)

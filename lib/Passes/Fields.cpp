@@ -49,7 +49,8 @@ private:
 
   void declare(Variable &Field) {
     if (Field.IsPack) return;
-    if (!Field.TypeIsPrefix || Field.Under || mentionsLaterField(Field.Type)) alias(Field);
+    if (!Field.isInSlot() && (!Field.TypeIsPrefix || Field.Under || mentionsLaterField(Field.Type)))
+      alias(Field);
     if (Field.isInSlot() && (Field.Under || mentionsLaterField(Field.SlotType))) {
       Field.SlotAlias = Fn.Namer->unique(Field.storageName() + "_slot");
       require(Field.SlotType, /*InPrologue=*/true);
@@ -104,7 +105,7 @@ private:
     for (Variable *Var : Lam.Uses) requireUse(*Var, InPrologue);
     if (!Lam.Factory.empty()) return;
     Lam.Factory = Fn.numbered("lambda");
-    Fn.Shadows |= !Lam.Uses.empty();
+    Fn.InvitesWarnings |= !Lam.Uses.empty();
     require(Lam.Under);
     for (Variable *Var : Lam.Uses) {
       if (Var->Element)
@@ -124,7 +125,7 @@ private:
         (Part.Var->IsField || Part.Var->Role == Variable::Binding))
       alias(*Part.Var);
     if (Part.Kind != Piece::Closure) return;
-    Fn.Shadows |= !Part.Lam->Uses.empty();
+    Fn.InvitesWarnings |= !Part.Lam->Uses.empty();
     for (const Piece &Inner : Part.Lam->Code.Pieces) visitEvaluated(Inner);
   }
 

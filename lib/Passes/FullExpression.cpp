@@ -44,6 +44,7 @@ Text FullExpression::lower(Expr &Node, Context Where) {
   case Expr::And:
   case Expr::Or:
   case Expr::Conditional:
+  case Expr::Elvis:
     return lowerChoice(Node, Where);
   case Expr::Comma:
     discard(*Node.Operands[0]);
@@ -66,13 +67,20 @@ static size_t firstInResidue(const Expr &Node, llvm::function_ref<bool(const Exp
   size_t First = 0;
   for (const auto &[Index, Operand] : llvm::enumerate(Node.Operands))
     if (Emits(*Operand)) First = Index;
+  // Unwinding would destroy an aggregate's first members before temporaries that were made later.
+  const auto IsLoud = [](const Expr *Member) {
+    return Member->Keep == Keeping::Value && !Member->EndsQuietly;
+  };
+  if (Node.IsBraced && Node.MakesTemporary &&
+      llvm::any_of(llvm::ArrayRef(Node.Operands).take_front(First), IsLoud))
+    while (First < Node.Operands.size() && Node.Operands[First]->Refusal.empty()) ++First;
   if (Node.IsSequenced || Node.Operands.empty() || !Node.Operands[First]->Pauses) return First;
   // Compilers differ here, and the language promises left to right. A plain read may stay beside
   // a `get_result()`.
   for (size_t Index = First + 1; Index < Node.Operands.size(); ++Index) {
     const Expr &Later = *Node.Operands[Index], &Earlier = *Node.Operands[First];
     const bool MayCommute = Earlier.Kind == Expr::Await && !Later.HasEffects;
-    if (!Later.IsDeferrable && Later.Kind != Expr::Default && !MayCommute) First = Index;
+    if (!Later.IsDeferrable && !MayCommute) First = Index;
   }
   return First;
 }
@@ -88,7 +96,7 @@ Text FullExpression::lowerPlain(Expr &Node, Context Where) {
     const bool IsKept =
         Index < First && !IsDeferred(*Operand) && Operand->Keep != Keeping::Operands;
     const bool MayRunFirst = Index < First || (Index > First && !Node.IsSequenced);
-    Where.Risky |= MayRunFirst && !IsKept && Operand->HasEffects && Operand->Kind != Expr::Default;
+    Where.Risky |= MayRunFirst && !IsKept && Operand->HasEffects;
   }
 
   std::vector<Text> Parts;
@@ -201,27 +209,26 @@ Text FullExpression::lowerChoice(Expr &Node, Context Where) {
     return Node.Code.withOperands(Parts);
   }
 
-  const Text Test = lowerOperand(*Node.Operands[0], {/*Outlived=*/true});
+  const bool IsElvis = Node.Kind == Expr::Elvis;
+  const Text Test =
+      IsElvis ? keep(*Node.Operands[0]) : lowerOperand(*Node.Operands[0], {/*Outlived=*/true});
   const Text Flag = Text::use(addFlag(Node.Range, "condition", "static_cast<bool>(" + Test + ")"));
   Parts.push_back(Flag);
   Stmt &If = Fn.addStmt(Stmt::If, Node.Range, "if");
   for (Expr *Arm : Arms)
     If.Children.push_back(
         &Fn.addBlock(Arm->Range, branch([&] { Parts.push_back(lowerOperand(*Arm, Where)); })));
-  const bool Inverted = Node.Kind == Expr::Or || If.Children[0]->Children.empty();
+  const bool Inverted = Node.Kind == Expr::Or || IsElvis || If.Children[0]->Children.empty();
   llvm::erase_if(If.Children, [](const Stmt *Arm) { return Arm->Children.empty(); });
   If.Value = &Fn.addExpr(Inverted ? "!" + Flag : Flag);
   Out->push_back(&If);
-  return Node.Code.withOperands(Parts);
+  return IsElvis ? "(" + Flag + " ? " + Test + " : " + Parts[1] + ")"
+                 : Node.Code.withOperands(Parts);
 }
 
 /// The memory is allocated before the initialiser is evaluated, and freed if that throws.
 Text FullExpression::lowerNew(Expr &Node, Context Where) {
-  Variable &Memory = addTemporary(Node, "movenext::allocation<" + Node.Type + ">");
-  Memory.HasDestructor = true;
-  Memory.IsAssignable = Memory.EndsQuietly = false;
-  build(Memory, Node.Range, InitStyle::Direct, "{}");
-  markBuilt(Memory, Node.Range);
+  Variable &Memory = addHelper(Node, "movenext::allocation<" + Node.Type + ">");
   return Text::use(Memory) + ".release(::new (" + Text::use(Memory) + ".address()) " + Node.Type +
          lower(*Node.Operands[0], Where) + ")";
 }
@@ -260,7 +267,9 @@ Text FullExpression::lowerClosure(Expr &Node) {
       if (Part.Kind == Piece::Use && !llvm::is_contained(Node.Lam->Uses, Part.Var))
         Node.Lam->Uses.push_back(Part.Var);
   }
-  Node.Lam->Code = Node.Lam->Code.withOperands(Parts);
+  const Piece &Start = Node.Lam->Code.Pieces.front();
+  Text &Captures = Start.Kind == Piece::Async ? Start.Fn->Signature : Node.Lam->Code;
+  Captures = Captures.withOperands(Parts);
   return Node.Code;
 }
 
@@ -276,8 +285,18 @@ Variable &FullExpression::addTemporary(const Expr &Node, Text Type, enum Variabl
   Var.EndsQuietly = Node.EndsQuietly;
   Var.IsAssignable = Node.IsAssignable && !IsAwaiter && !Element;
   Var.Escapes = Node.IsTemporary;
+  Fn.InvitesWarnings |= Node.InvitesWarnings;
   if ((!Node.IsExtended || IsAwaiter) && !Element) Temporaries.push_back(&Var);
   return Var;
+}
+
+Variable &FullExpression::addHelper(const Expr &Node, Text Type) {
+  Variable &Helper = addTemporary(Node, std::move(Type));
+  Helper.HasDestructor = true;
+  Helper.IsAssignable = Helper.EndsQuietly = false;
+  build(Helper, Node.Range, InitStyle::Direct, "{}");
+  markBuilt(Helper, Node.Range);
+  return Helper;
 }
 
 Variable &FullExpression::addFlag(TokenRange Where, llvm::StringRef Stem, Text Value) {

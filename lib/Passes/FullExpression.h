@@ -48,10 +48,17 @@ private:
   ir::Text lowerNew(ir::Expr &Node, Context Where);
   ir::Text lowerStatements(ir::Expr &Node);
   ir::Text lowerClosure(ir::Expr &Node);
+
+  // In Expansions.cpp.
   ir::Text lowerExpansion(ir::Expr &Node, bool Discarded);
+  ir::Text keepInSlot(ir::Expr &Node);
+  ir::Text applyEachStep(const ir::Expr &Fold, ir::Variable &Partial,
+                         const std::vector<ir::Text> &Slots, ir::Stmt &Body);
 
   ir::Variable &addTemporary(const ir::Expr &Node, ir::Text Type,
                              enum ir::Variable::Role Role = ir::Variable::Temporary);
+  /// Builds an object of one of the runtime's classes.
+  ir::Variable &addHelper(const ir::Expr &Node, ir::Text Type);
   ir::Variable &addFlag(ir::TokenRange Where, llvm::StringRef Stem, ir::Text Value);
   void declareDeferred(ir::Variable &Var, ir::TokenRange Where);
   void build(ir::Variable &Var, ir::TokenRange Where, ir::InitStyle Style, ir::Text Init);

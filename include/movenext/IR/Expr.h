@@ -45,13 +45,14 @@ struct Expr {
     And,   ///< Two operands, as have Or and Comma.
     Or,
     Conditional, ///< Three operands.
+    Elvis,       ///< GNU `a ?: b`.
     Comma,       ///< `Type` is its text without the left operand.
     Conversion,  ///< An implicit conversion of one operand to `Type`.
     List,        ///< A braced list that makes an `initializer_list` over an array of `Type`.
     Default,     ///< A default argument, which the call spells only if it has to be kept.
     New,         ///< `new Type`, with a class's own allocator. The operand is the initialiser.
     Statements,  ///< A GNU statement expression. If it has a value, `Body` ends in an Evaluate.
-    Closure,     ///< A lambda with an await in an init-capture.
+    Closure,     ///< A lambda with an await, or a temporary, in an init-capture.
     Expansion,   ///< A pack expansion or fold. The pattern is last if it `FoldsLeft`, else first.
   } Kind = Plain;
 
@@ -85,6 +86,7 @@ struct Expr {
   // Of the whole subtree; see `summarise`.
   bool Pauses = false; ///< It needs statements of its own, as an await does.
   bool MakesTemporary = false;
+  bool InvitesWarnings = false; ///< If it is repeated in the type of a field.
 
   Text Type;                         ///< Conversion, List, New and Expansion.
   InitStyle Style = InitStyle::Copy; ///< Conversion.

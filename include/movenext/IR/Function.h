@@ -4,6 +4,7 @@
 #include "movenext/IR/Variable.h"
 
 #include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/Twine.h"
 #include "llvm/Support/Allocator.h"
 
 #include <deque>
@@ -71,12 +72,15 @@ struct Function {
     Text BeforeName, AfterName, TemplateArguments;
     std::string Name;
     bool IsUsed = false;
+    bool StubMayBeUnused = false; ///< Compilers would warn if every call were fused.
   } Companion;
 
   /// The hoisted fields, in order. Those of one group share storage.
   std::vector<std::vector<Variable *>> Layout;
-  /// Set when the output repeats a name in an inner scope, which -Wshadow would report.
-  bool Shadows = false;
+  /// Set when a compiler could warn about the generated code; see `MOVENEXT_BEGIN_MACHINE`.
+  bool InvitesWarnings = false;
+  /// In a const member function or a lambda, where GCC 12 takes a field in a `decltype` for const.
+  bool IsConst = false;
 
   /// If `move_next` is small enough to be inlined by force: its size in tokens, with that of its
   /// fused callees.
@@ -97,6 +101,8 @@ struct Function {
   std::string numbered(llvm::StringRef Stem);
   Variable &addVariable(enum Variable::Role Role, std::string VariableName);
   Expr &addExpr(Text Code, TokenRange Where = {});
+  /// An expression that adds text around another.
+  Expr &addWrapper(const Text &Before, Expr &Inner, const Text &After);
   Stmt &addStmt(enum Stmt::Kind Kind, TokenRange Where, Text Code = {});
   Stmt &addBlock(TokenRange Where, std::vector<Stmt *> Children);
   Stmt &addIf(TokenRange Where, Expr &Condition, std::vector<Stmt *> Then);

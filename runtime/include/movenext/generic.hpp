@@ -3,6 +3,7 @@
 
 #include <movenext/awaitable.hpp>
 
+#include <array>
 #include <cstddef>
 #include <tuple>
 #include <type_traits>
@@ -35,15 +36,21 @@ void end() = delete;
 template <std::size_t> void get() = delete;
 
 template <class Range> auto begin_of(Range& range) {
-  if constexpr (std::is_array_v<Range>) return range + 0;
-  else if constexpr (has_range_members<Range>) return range.begin();
-  else return begin(range);
+  if constexpr (std::is_array_v<Range>)
+    return range + 0;
+  else if constexpr (has_range_members<Range>)
+    return range.begin();
+  else
+    return begin(range);
 }
 
 template <class Range> auto end_of(Range& range) {
-  if constexpr (std::is_array_v<Range>) return range + std::extent_v<Range>;
-  else if constexpr (has_range_members<Range>) return range.end();
-  else return end(range);
+  if constexpr (std::is_array_v<Range>)
+    return range + std::extent_v<Range>;
+  else if constexpr (has_range_members<Range>)
+    return range.end();
+  else
+    return end(range);
 }
 
 template <std::size_t Index, class T>
@@ -84,10 +91,12 @@ using detail::lookup::end_of;
 template <std::size_t Index, std::size_t Count, class Declared>
 decltype(auto) element(std::remove_reference_t<Declared>& whole) {
   using whole_type = std::remove_reference_t<Declared>;
-  if constexpr (std::is_array_v<whole_type>) return (whole[Index]);
+  if constexpr (std::is_array_v<whole_type>)
+    return (whole[Index]);
   else if constexpr (detail::is_valid<detail::tuple_size_of, whole_type>)
     return detail::lookup::get_of<Index>(static_cast<Declared&&>(whole), 0);
-  else return std::get<Index>(detail::tie_members<Count>(whole));
+  else
+    return std::get<Index>(detail::tie_members<Count>(whole));
 }
 
 namespace detail {
@@ -101,7 +110,22 @@ template <std::size_t Index, std::size_t Count, class Declared> auto element_typ
 }
 } // namespace detail
 
-// What `decltype` says of that element's name.
+namespace detail {
+template <class Array, std::size_t... Indices>
+auto copy_elements(Array&& from, std::index_sequence<Indices...>) {
+  using element_type = std::remove_cv_t<std::remove_extent_t<std::remove_reference_t<Array>>>;
+  return std::array<element_type, sizeof...(Indices)>{{std::forward<Array>(from)[Indices]...}};
+}
+} // namespace detail
+
+// The hidden variable of a structured binding that copies an array.
+template <class Array> auto copy_of_array(Array&& from) {
+  return detail::copy_elements(
+      std::forward<Array>(from),
+      std::make_index_sequence<std::extent_v<std::remove_reference_t<Array>>>{});
+}
+
+// What `decltype` says of a name in a structured binding.
 template <std::size_t Index, std::size_t Count, class Declared>
 using element_t = typename decltype(detail::element_type<Index, Count, Declared>())::type;
 

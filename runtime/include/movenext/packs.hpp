@@ -57,14 +57,47 @@ private:
   detail::cell_link* newest_ = nullptr;
 };
 
+// The partial results of a left fold whose operator is overloaded, and so has to be applied to each
+// element before the next is awaited. Operands are given as slots.
+template <class Operator, class... Slots> struct partial_results {
+  void step(std::size_t, built_elements&, Operator, Slots&...) noexcept {}
+  template <class Only> decltype(auto) result(Only& only) noexcept { return only.forward(); }
+};
+
+template <class Operator, class Left, class Right, class... Rest>
+struct partial_results<Operator, Left, Right, Rest...> {
+  using slot_type = slot<std::invoke_result_t<Operator, decltype(std::declval<Left&>().forward()),
+                                              decltype(std::declval<Right&>().forward())>>;
+
+  // Applies the operator whose right operand is number `index`, counted from 0.
+  void step(std::size_t index, built_elements& built, Operator apply, Left& left, Right& right,
+            Rest&... rest) {
+    if (index == 0) return;
+    if (index > 1) return later.step(index - 1, built, apply, *first, rest...);
+    ::new (at(*first)) slot_type{apply(left.forward(), right.forward())};
+    built.push(first);
+  }
+  decltype(auto) result(Left&, Right&, Rest&... rest) noexcept {
+    return later.result(*first, rest...);
+  }
+
+  cell<slot_type, void> first;
+  partial_results<Operator, slot_type, Rest...> later;
+};
+
+template <class Operator, class... Slots>
+partial_results<Operator, Slots...> partial_results_of(Operator, Slots&...);
+
 // Ties one element's step to the expanded pack, which the step itself may not mention.
 template <class Anchor, class Step> Step step(Step action) { return action; }
 
 // Runs the step of one element, and returns whether it returned true.
 template <class... Steps> bool for_element([[maybe_unused]] std::size_t index, Steps... steps) {
   [[maybe_unused]] const auto run = [](auto& action) {
-    if constexpr (std::is_void_v<decltype(action())>) return action(), false;
-    else return action();
+    if constexpr (std::is_void_v<decltype(action())>)
+      return action(), false;
+    else
+      return action();
   };
   return ((index-- == 0 && run(steps)) || ...);
 }

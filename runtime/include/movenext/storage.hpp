@@ -10,10 +10,18 @@
 #include <new>
 #include <type_traits>
 
-// Fields and captures repeat the names of the variables they stand for.
-#define MOVENEXT_BEGIN_SHADOWING                                                                   \
-  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wshadow\"")
-#define MOVENEXT_END_SHADOWING _Pragma("GCC diagnostic pop")
+// Silences what only the lowering gives cause for: captures repeat the names of the fields that
+// they bind, a `decltype` repeats an expression with its side effects, and a field has the type of
+// a local, which may be private to its file.
+#if defined(__clang__)
+#define MOVENEXT_IGNORE_FIELD_TYPES _Pragma("clang diagnostic ignored \"-Wunevaluated-expression\"")
+#else
+#define MOVENEXT_IGNORE_FIELD_TYPES _Pragma("GCC diagnostic ignored \"-Wsubobject-linkage\"")
+#endif
+#define MOVENEXT_BEGIN_MACHINE                                                                     \
+  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wshadow\"")                    \
+      MOVENEXT_IGNORE_FIELD_TYPES
+#define MOVENEXT_END_MACHINE _Pragma("GCC diagnostic pop")
 
 namespace movenext {
 
@@ -36,8 +44,9 @@ namespace detail {
 template <class T> MOVENEXT_INLINE void destroy(T& object) {
   if constexpr (std::is_array_v<T>) {
     for (std::size_t index = std::extent_v<T>; index-- > 0;) destroy(object[index]);
-  } else {
-    object.~T();
+  } else if constexpr (!std::is_trivially_destructible_v<T>) {
+    using exact_type = T; // Qualified, the call is not virtual.
+    object.exact_type::~exact_type();
   }
 }
 } // namespace detail
@@ -141,9 +150,12 @@ public:
   allocation& operator=(const allocation&) = delete;
   ~allocation() {
     if (!address_) return;
-    if constexpr (detail::is_valid<unsized_delete, type>) type::operator delete(address_);
-    else if constexpr (detail::is_valid<sized_delete, type>) type::operator delete(address_, sizeof(T));
-    else ::operator delete(address_);
+    if constexpr (detail::is_valid<unsized_delete, type>)
+      type::operator delete(address_);
+    else if constexpr (detail::is_valid<sized_delete, type>)
+      type::operator delete(address_, sizeof(T));
+    else
+      ::operator delete(address_);
   }
 
   void* address() const noexcept { return address_; }
