@@ -145,7 +145,9 @@ private:
   void printConstructor() {
     Text Parameters, Initialisers;
     for (const Variable *Input : Fn.Inputs) {
-      const Text Type = Code.typeOf(*Input);
+      // GCC 12 crashes on a local alias here, in a generic lambda inside a template.
+      const Text Type =
+          Input->Alias.empty() ? Code.typeOf(*Input) : "decltype(" + Input->storageName() + ")";
       const std::string Name = Fn.Namer->unique(llvm::StringRef(Input->Name).rtrim('_') + "_");
       Parameters += Parameters.empty() ? "" : ", ";
       if (Input->Passing == Variable::ByType)

@@ -108,6 +108,7 @@ void TextPrinter::print(const Text &Code, Place Where) {
                       KeepLayout);
     } else if (Part.Kind == Piece::Gap) {
       Out.writeGap(Index, KeepLayout);
+      if (Rest.size() > 1 && Rest[1].Kind == Piece::Literal) Out.separateFrom(Rest[1].String);
     } else if (Part.Kind == Piece::Statement) {
       PrintStatement(*Part.Child);
     } else if (Part.Kind == Piece::Async) {

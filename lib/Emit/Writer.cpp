@@ -59,6 +59,11 @@ static bool wouldJoin(char Left, char Right) {
          (llvm::isDigit(Left) && Right == '.');
 }
 
+void Writer::separateFrom(StringRef Next) {
+  if (IsOpen && !Lines.back().Code.empty() && wouldJoin(Lines.back().Code.back(), Next.front()))
+    write(" ");
+}
+
 void Writer::writeGap(TokenIndex Index, bool KeepLayout) {
   const Token &Tok = File[Index], &Previous = File[Index - 1];
   const bool InsideMacro = Tok.isFromMacro() && Tok.Macro.First != Index;

@@ -28,6 +28,8 @@ public:
   void writeSource(ir::TokenIndex Index, llvm::StringRef Text, bool KeepLine);
   /// Writes what stands before a token: as it is, or else as one space.
   void writeGap(ir::TokenIndex Index, bool KeepLayout);
+  /// Writes a space if `Next` would otherwise run into the word before it.
+  void separateFrom(llvm::StringRef Next);
   /// Writes the comments and blank lines that stand before a statement or a closing brace.
   void writeComments(ir::TokenIndex Index);
 

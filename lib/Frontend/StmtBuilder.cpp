@@ -234,6 +234,7 @@ ir::Stmt &StmtBuilder::buildCatch(const CXXCatchStmt &Catch) {
       C.Fn.InvitesWarnings = true;
       if (Declared->getIdentifier()) {
         Decls.buildImplied(*Declared, Parameter, Text::use(*Caught), Copy);
+        Copy.front()->Code = "[[maybe_unused]] " + Copy.front()->Code;
       } else {
         Copied.Name = C.Fn.numbered("copy");
         Copied.Type = C.Code.text(Parameter);

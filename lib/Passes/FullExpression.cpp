@@ -67,12 +67,13 @@ static size_t firstInResidue(const Expr &Node, llvm::function_ref<bool(const Exp
   size_t First = 0;
   for (const auto &[Index, Operand] : llvm::enumerate(Node.Operands))
     if (Emits(*Operand)) First = Index;
-  // Unwinding would destroy an aggregate's first members before temporaries that were made later.
+  // Once it is moved into a member or a parameter, unwinding would destroy a kept operand before
+  // the
+  // temporaries that were made after it. So nothing that may throw is left in the residue.
   const auto IsLoud = [](const Expr *Member) {
-    return Member->Keep == Keeping::Value && !Member->EndsQuietly;
+    return !Member->IsTemporary && Member->HasDestructor && !Member->EndsQuietly;
   };
-  if (Node.IsBraced && Node.MakesTemporary &&
-      llvm::any_of(llvm::ArrayRef(Node.Operands).take_front(First), IsLoud))
+  if (Node.MakesTemporary && llvm::any_of(llvm::ArrayRef(Node.Operands).take_front(First), IsLoud))
     while (First < Node.Operands.size() && Node.Operands[First]->Refusal.empty()) ++First;
   if (Node.IsSequenced || Node.Operands.empty() || !Node.Operands[First]->Pauses) return First;
   // Compilers differ here, and the language promises left to right. A plain read may stay beside
@@ -255,7 +256,7 @@ Text FullExpression::lowerStatements(Expr &Node) {
   Assign.Value = &Fn.addExpr(Value);
   Inner.markBuilt(Result, Last->Range);
   Inner.end();
-  return "std::move(" + Text::use(Result) + ")";
+  return "movenext::moved(" + Text::use(Result) + ")";
 }
 
 /// The lambda may move to the prologue, where it can reach temporaries only as it does variables.

@@ -30,6 +30,9 @@ template <class T> MOVENEXT_INLINE void* at(T& field) noexcept {
   return const_cast<void*>(static_cast<const volatile void*>(std::addressof(field)));
 }
 
+// The value of a statement expression, which is a prvalue.
+template <class T> T moved(T& value) { return std::move(value); }
+
 // Moves a parameter into the machine, even a const one: nothing looks at it again.
 template <class T>
 using parameter = std::conditional_t<std::is_reference_v<T>, T, std::remove_cv_t<T>&&>;
