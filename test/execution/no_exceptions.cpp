@@ -1,0 +1,20 @@
+// RUN: %lower_and_run -fno-exceptions -fno-rtti | FileCheck %s
+#include <movenext/async.hpp>
+
+#include <cstdio>
+#include <string>
+
+[[async]] movenext::task<std::string> name(int n) {
+  {
+    await movenext::yield();
+    return std::string(static_cast<std::size_t>(n), 'x');
+  }
+  [[finally]] {
+    await movenext::yield();
+    std::puts("finally");
+  }
+}
+
+[[async]] int main() { std::puts((await name(3)).c_str()); }
+// CHECK:      finally
+// CHECK-NEXT: xxx

@@ -1,0 +1,24 @@
+// A directly awaited call is fused only where its callee is certain.
+// RUN: %movenext %s --no-line-directives | grep -v '^ *// [A-Z]' | FileCheck %s
+// RUN: %movenext %s --no-fusion | grep -v '^ *// [A-Z]' | not grep fused_awaiter
+#include "Inputs/client.hpp"
+
+[[async]] task<int> certain(task<int> input) { return await input; }
+template <class T> [[async]] task<T> special(task<T> input) { return await input; }
+template <> task<char> special(task<char> input);
+struct Base {
+  [[async]] virtual task<int> read(task<int> input) { return await input; }
+};
+task<int> source();
+
+// CHECK-LABEL: struct caller_machine {
+// CHECK:       fused_awaiter<decltype(make_certain_machine(source()))> awaiter0;
+// CHECK-NEXT:  awaiter_for<decltype(special(source()))> awaiter1;
+// CHECK-NEXT:  awaiter_for<decltype(base.read(source()))> awaiter2;
+// CHECK-NEXT:  awaiter_for<decltype(caller(base))> awaiter3;
+[[async]] task<> caller(Base &base) {
+  await certain(source());
+  await special(source());
+  await base.read(source());
+  await caller(base);
+}
