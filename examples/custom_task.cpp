@@ -14,6 +14,9 @@ public:
   Job(movenext::task<T> result, PauseCount pauses)
       : result_(std::move(result)), pauses_(std::move(pauses)) {}
 
+  // This lets an editor accept `return value;` in a function that returns a Job.
+  MOVENEXT_EDITOR_RETURNS(Job, T)
+
   int pauses() const { return *pauses_; }
 
   // This makes a Job awaitable.

@@ -15,6 +15,7 @@ template <class T> struct lazy_task_builder;
 template <class T = void> class [[nodiscard]] lazy_task {
 public:
   using value_type = T;
+  MOVENEXT_EDITOR_RETURNS(lazy_task, T)
 
   // An empty task, like one that was moved from.
   lazy_task() = default;

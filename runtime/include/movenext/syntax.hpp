@@ -6,6 +6,8 @@
 
 #if defined(__MOVENEXT__)
 #include <movenext/detail/parsing.hpp>
+#elif defined(MOVENEXT_EDITOR)
+#include <movenext/detail/editor.hpp>
 #else
 #define await                                                                                      \
   _Pragma("GCC error \"this file has not been lowered: list it in movenext_target_sources\"")

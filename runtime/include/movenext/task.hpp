@@ -3,6 +3,7 @@
 #include <movenext/awaitable.hpp>
 #include <movenext/detail/blocking.hpp>
 #include <movenext/detail/shared_state.hpp>
+#include <movenext/editor_returns.hpp>
 
 #include <exception>
 #include <memory>
@@ -31,6 +32,7 @@ MOVENEXT_BEGIN_TAGGED_UNION
 template <class T = void> class [[nodiscard]] task {
 public:
   using value_type = T;
+  MOVENEXT_EDITOR_RETURNS(task, T)
 
   // An empty task, like one that was moved from.
   task() noexcept {} // NOLINT(modernize-use-equals-default): `task{}` would zero the storage.
