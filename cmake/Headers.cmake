@@ -111,15 +111,19 @@ function(_movenext_visible_headers headers_out copies_out owners_out target)
 endfunction()
 
 # Whether a plain source must be compiled from a copy. One that is beside or above a header always
-# is, so that adding an #include to it needs no new run of CMake.
-function(_movenext_needs_copy out source headers)
-  cmake_path(GET source PARENT_PATH directory)
-  foreach(header IN LISTS headers)
-    cmake_path(IS_PREFIX directory "${header}" is_below)
-    if(is_below)
-      set(${out} TRUE PARENT_SCOPE)
-      return()
-    endif()
+# is, so that adding an #include to it needs no new run of CMake. So is one that would find the
+# header through CMAKE_INCLUDE_CURRENT_DIR, which only a source's own include directories precede.
+function(_movenext_needs_copy out target source headers)
+  cmake_path(GET source PARENT_PATH own)
+  _movenext_current_directories(current ${target})
+  foreach(directory IN LISTS own current)
+    foreach(header IN LISTS headers)
+      cmake_path(IS_PREFIX directory "${header}" is_below)
+      if(is_below)
+        set(${out} TRUE PARENT_SCOPE)
+        return()
+      endif()
+    endforeach()
   endforeach()
   _movenext_includes_any(result "${source}" ${headers})
   set(${out} ${result} PARENT_SCOPE)

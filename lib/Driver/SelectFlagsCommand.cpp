@@ -7,12 +7,22 @@
 #include "Files.h"
 #include "Output.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 
 namespace movenext::driver {
 using namespace llvm;
 namespace {
+
+/// CMake writes each `$` in a command twice, as Make and Ninja need it. The shell's form has one.
+void undoDoubledDollars(json::Object &Entry) {
+  const std::optional<StringRef> Command = Entry.getString("command");
+  if (!Command) return;
+  SmallVector<StringRef> Parts;
+  Command->split(Parts, "\\$$");
+  Entry["command"] = join(Parts, "\\$");
+}
 
 class SelectFlagsCommand : public Command {
 public:
@@ -31,6 +41,7 @@ public:
     if (json::Array *Entries = All->getAsArray())
       for (json::Value &Entry : *Entries)
         if (isSelected(Entry)) Selected.push_back(std::move(Entry));
+    for (json::Value &Entry : Selected) undoDoubledDollars(*Entry.getAsObject());
     if (Selected.empty())
       return report(createStringError("'" + Database + "' has no file in '" + Directory + "'"));
     return report(Out.write(formatv("{0:2}\n", json::Value(std::move(Selected))).str()));
