@@ -28,7 +28,7 @@ using namespace std::chrono_literals;
 // Reads a message's head, and leaves whatever came after it in `input`.
 [[async]] task<std::string> readHead(tcp::socket &socket, std::string &input,
                                      cancellation_token token) {
-  constexpr std::size_t longest = 16 * 1024;
+  constexpr std::size_t longest = std::size_t{16} * 1024;
   const std::size_t size = await asio::async_read_until(
       socket, asio::dynamic_buffer(input, longest), "\r\n\r\n", use_task(token));
   std::string head = input.substr(0, size);
@@ -86,12 +86,12 @@ private:
 
   [[async]] static task<std::string> respond(std::string path, cancellation_token token) {
     if (path == "/slow") await movenext::delay(1h, token);
-    const int page = path.rfind("/page/", 0) == 0 ? std::atoi(path.c_str() + 6) : 0;
+    const long page = path.rfind("/page/", 0) == 0 ? std::strtol(&path[6], nullptr, 10) : 0;
     if (page < 1 || page > 63) return "HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n";
 
     std::string body = page == 1 ? "/slow\n" : "/page/1\n";
     if (page < 32)
-      for (const int child : {2 * page, 2 * page + 1})
+      for (const long child : {2 * page, 2 * page + 1})
         body += "/page/" + std::to_string(child) + "\n";
     return "HTTP/1.1 200 OK\r\nContent-Length: " + std::to_string(body.size()) + "\r\n\r\n" + body;
   }
@@ -200,7 +200,7 @@ bool allowSockets(std::size_t connections) {
 }
 
 int main(int argc, char **argv) {
-  const int requested = argc > 1 ? std::atoi(argv[1]) : 5000;
+  const int requested = argc > 1 ? std::stoi(argv[1]) : 5000;
   const auto connections = static_cast<std::size_t>(requested);
   if (requested <= 0 || !allowSockets(connections)) {
     std::fprintf(stderr, "CONNECTIONS must be above 0, and below half of `ulimit -Hn`\n");

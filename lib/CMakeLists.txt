@@ -1,3 +1,11 @@
+# Reading LLVM's headers takes longer than compiling our code, so each stage is compiled in one
+# piece, except in the build types that are for working on the tool.
+if(CMAKE_BUILD_TYPE STREQUAL "Release" OR NOT PROJECT_IS_TOP_LEVEL)
+  set(in_one_piece ON)
+else()
+  set(in_one_piece OFF)
+endif()
+
 # Adds the library for one folder of lib/, from all the sources in it.
 function(movenext_add_stage stage)
   file(GLOB sources CONFIGURE_DEPENDS ${stage}/*.cpp)
@@ -6,9 +14,13 @@ function(movenext_add_stage stage)
   target_include_directories(movenext${stage} SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
   target_compile_features(movenext${stage} PUBLIC cxx_std_20)
   target_compile_options(movenext${stage} PUBLIC -Wall -Wextra -fno-exceptions)
+  # GCC sees a null `this` that cannot be, in functions that it inlines from Clang's headers.
+  target_compile_options(movenext${stage} PUBLIC $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
   # Nearly all of a run is spent inside Clang's library, so more optimisation only slows the build.
   target_compile_options(movenext${stage} PUBLIC $<$<CONFIG:Release>:-O1>)
   target_link_libraries(movenext${stage} PUBLIC LLVM)
+  set_target_properties(movenext${stage} PROPERTIES UNITY_BUILD ${in_one_piece}
+                                                    UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
 movenext_add_stage(IR)
@@ -16,7 +28,9 @@ movenext_add_stage(Passes)
 movenext_add_stage(Emit)
 movenext_add_stage(Frontend)
 target_link_libraries(movenextFrontend PUBLIC clang-cpp)
-target_precompile_headers(movenextFrontend PRIVATE Frontend/Clang.h)
+if(NOT in_one_piece)
+  target_precompile_headers(movenextFrontend PRIVATE Frontend/Clang.h)
+endif()
 
 movenext_add_stage(Driver)
 target_link_libraries(movenextDriver PUBLIC clang-cpp)

@@ -71,7 +71,8 @@ Text StmtPrinter::jumpToEnd() {
 }
 
 Text StmtPrinter::handOver(const Stmt &Return, const Text &Receiver) const {
-  const Text Value = valueOf(Return), Call = Receiver + ".return_value(" + Value + ");";
+  const Text Value = valueOf(Return);
+  Text Call = Receiver + ".return_value(" + Value + ");";
   if (!Return.MayBeVoid) return Call;
   return "if constexpr (std::is_void_v<typename " + Fn.BuilderAlias + "::result_type>) { " + Value +
          "; } else { " + Call + " }";

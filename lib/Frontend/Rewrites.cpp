@@ -1,7 +1,7 @@
 #include "Rewrites.h"
 
 namespace movenext {
-using namespace ir;
+using ir::Text, ir::TokenIndex, ir::TokenRange;
 
 void Rewrites::replace(TokenRange Range, Text With) {
   Edit &Change = edit(Range.First);

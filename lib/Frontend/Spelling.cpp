@@ -20,7 +20,7 @@ public:
 
   /// Empty if the type has no usable name.
   std::string spell(QualType Type) const {
-    const std::string Name = spellUnqualified(Type);
+    std::string Name = spellUnqualified(Type);
     if (Name.empty()) return {};
     const std::string Qualifiers = Type.getQualifiers().getAsString();
     if (Qualifiers.empty()) return Name;

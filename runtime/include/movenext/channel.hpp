@@ -29,6 +29,7 @@ public:
     const std::lock_guard<std::mutex> hold(lock_);
     if (closed_) return from_exception(detail::make_error<channel_closed>());
     if (offer(std::move(value), served)) return completed_task();
+    // NOLINTNEXTLINE(bugprone-use-after-move): `offer` takes the value only if it succeeds.
     return sender::join(senders_, lock_, std::move(token), std::move(value));
   }
 

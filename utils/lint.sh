@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# Checks the format of the sources, and runs the static analysers on them.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source utils/prerequisites.sh
+install_packages "${tool_packages[@]}" clang-format-22 clang-tidy-22 libgtest-dev libasio-dev \
+  libboost-dev flake8 mypy git
+
+# The inputs of lit's tests are left out: their layout is often what is being tested.
+mapfile -t sources < <(git ls-files {include,lib,tools,runtime,examples,benchmarks,test/runtime}/ |
+  grep -E '\.(h|hpp|cpp)$')
+mapfile -t scripts < <(git ls-files '*.py')
+status=0
+
+echo "== clang-format"
+clang-format-22 --dry-run --Werror "${sources[@]}" || status=1
+
+echo "== flake8 and mypy"
+flake8 "${scripts[@]}" || status=1
+mypy --strict --scripts-are-modules "${scripts[@]}" || status=1
+
+# The runtime is checked through its unit tests, and the examples as an editor sees them.
+echo "== clang-tidy"
+cmake -S . -B build/tidy -G Ninja --log-level=WARNING -DMOVENEXT_BUILD_TESTS=ON \
+  -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
+  -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
+# A unity source takes its checks from the folder that it is in.
+install -m 644 test/runtime/.clang-tidy build/tidy/test/runtime
+run-clang-tidy-22 -quiet -hide-progress -p build/tidy -j "$(nproc)" \
+  '/(tools/\w+|examples)/\w+\.cpp$' '/(lib|test/runtime)/CMakeFiles/.*/Unity/' || status=1
+exit $status

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Builds everything and runs the tests.
+#
+# usage: test.sh [--slow] [CMAKE_OPTION...]
+#   --slow  Also cross-compile for aarch64, and build the tool through FetchContent.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source utils/prerequisites.sh
+
+packages=("${tool_packages[@]}" libclang-rt-22-dev clang-14 clangd-22 libgtest-dev libasio-dev
+  libboost-dev ccache file gdb git make pkgconf python3)
+slow=OFF
+if [[ ${1-} == --slow ]]; then
+  shift
+  slow=ON
+  packages+=(g++-aarch64-linux-gnu qemu-user)
+fi
+
+install_packages "${packages[@]}"
+configure -DMOVENEXT_BUILD_TESTS=ON -DMOVENEXT_SLOW_TESTS=$slow "$@"
+cmake --build build --parallel "$(nproc)"
+ctest --test-dir build --parallel "$(nproc)" --output-on-failure -LE lit
+# Not through ctest, which would hide lit's progress and its count of tests.
+cmake --build build --target check-lit
