@@ -20,6 +20,8 @@ std::string emitUnit(const Unit &Input, const EmitOptions &Options) {
   const llvm::StringRef ByteOrderMark = "\xEF\xBB\xBF";
   unsigned Copied = llvm::StringRef(File.Text).starts_with(ByteOrderMark) ? 3 : 0;
   std::string Result = File.bytes(0, Copied).str();
+  if (Input.ChecksHeaderTemplates)
+    Result += "#undef MOVENEXT_FILE_IS_LOWERED\n#define MOVENEXT_FILE_IS_LOWERED 1\n";
   if (Options.LineDirectives) Result += lineDirective(1, Input.Path);
 
   for (const Region &Changed : Input.Regions) {

@@ -77,6 +77,8 @@ private:
     ProloguePrinter(Out, Fn).print();
     printClass();
     if (Fn.InvitesWarnings) Out.line("MOVENEXT_END_MACHINE");
+    Out.moveTo(Fn.Range.First);
+    if (Fn.NeedsCheckedInstantiations) Out.line("MOVENEXT_REQUIRE_LOWERED_FILE(" + Machine + ");");
     Out.moveTo(Fn.BodyRange.First);
     line(Return);
     Out.moveTo(Fn.BodyRange.Last);

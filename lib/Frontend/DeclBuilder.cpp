@@ -272,6 +272,13 @@ void DeclBuilder::describe(ir::Variable &Var, const VarDecl &Written, ir::Stmt &
   }
   Init->summarise();
   Var.Escapes = HasTemporary;
+  // Compilers do not call a reference unused if it extends a temporary, which may now be apart.
+  if (Init->Pauses && !Written.isUsed()) Declare.Code = "[[maybe_unused]] " + Declare.Code;
+  C.Fn.NeedsCheckedInstantiations |=
+      C.File.IsHeader && IsDependent &&
+      llvm::any_of(Init->Operands, std::mem_fn(&ir::Expr::MakesTemporary)) &&
+      isa<MemberExpr, CXXDependentScopeMemberExpr, ArraySubscriptExpr, ExplicitCastExpr,
+          AbstractConditionalOperator>(writtenCore(Written.getInit()));
   if (!Var.SlotType.empty()) return;
   Var.SlotType = HasTemporary ? "movenext::reference_slot<" + Var.Type + ", decltype((" +
                                     Text::operand(0) + "))>"

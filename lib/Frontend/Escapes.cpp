@@ -9,11 +9,14 @@ using namespace clang;
 void HarmlessUses::visit(const Stmt *S) {
   if (const auto *E = dyn_cast<Expr>(S)) return visitExpr(E);
   // The conversions of a returned value are in the call that hands it over.
-  if (const auto *Return = dyn_cast<CoreturnStmt>(S))
-    for (const Expr *Step = returnedValue(*Return); Step; Step = stepInside(Step)) visitExpr(Step);
+  if (const auto *Return = dyn_cast<CoreturnStmt>(S)) visitConversions(returnedValue(*Return));
   // The value of an expression statement, or of a loop's increment, is dropped.
   if (!isa<DeclStmt, ReturnStmt, CoreturnStmt, AsmStmt, CXXForRangeStmt>(S))
     for (const Stmt *Child : S->children()) Harmless.insert(Child);
+}
+
+void HarmlessUses::visitConversions(const Expr *Outer) {
+  for (; Outer; Outer = stepInside(Outer)) visitExpr(Outer);
 }
 
 void HarmlessUses::inherit(const Expr *Parent, const Expr *Child) {
@@ -50,6 +53,11 @@ void HarmlessUses::visitExpr(const Expr *E) {
     if (Binary->isCommaOp() || (Binary->isAssignmentOp() && isHarmless(E)))
       Harmless.insert(Binary->getLHS());
     if (Binary->isCommaOp()) inherit(E, Binary->getRHS());
+  } else if (const auto *List = dyn_cast<InitListExpr>(E)) {
+    // Visitors see a list as it was written, without its conversions.
+
+    for (const Expr *Element : (List->isSemanticForm() ? List : List->getSemanticForm())->inits())
+      visitConversions(Element);
   } else if (const auto *Copy = dyn_cast<CXXConstructExpr>(E)) {
     if (Copy->getNumArgs() == 1 && Copy->getConstructor()->isTrivial()) read(Copy->getArg(0));
   }

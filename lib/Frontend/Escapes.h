@@ -17,6 +17,7 @@ private:
   void inherit(const clang::Expr *Parent, const clang::Expr *Child);
   void read(const clang::Expr *Operand);
   void visitExpr(const clang::Expr *E);
+  void visitConversions(const clang::Expr *Outer);
 
   llvm::DenseSet<const clang::Stmt *> Harmless, Read;
 };

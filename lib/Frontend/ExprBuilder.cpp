@@ -2,6 +2,7 @@
 
 #include "Builders.h"
 #include "Escapes.h"
+#include "HeaderTemplates.h"
 #include "Types.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -111,8 +112,12 @@ ir::Expr &ExprBuilder::operand(const Expr &E, bool InSequence) {
   const bool IsOpen = InOpenCall;
   ir::Expr &Node = core(Core, rangeOf(E));
   InOpenCall = IsOpen;
-  describe(Node, Core, usesOf(Core), InSequence);
-  return addLayers(Node, usesOf(Core), InSequence);
+  // The instantiations that a header makes itself say nothing about those of other files.
+  const bool IsUnknown = InOpenCall || (C.File.IsHeader && Core.isTypeDependent());
+  const llvm::ArrayRef<Use> Known = IsUnknown ? llvm::ArrayRef<Use>() : usesOf(Core);
+  Node.MayHideTemporary = C.File.IsHeader && Node.Kind != ir::Expr::Await && mayHideTemporary(Core);
+  describe(Node, Core, Known, InSequence);
+  return addLayers(Node, Known, InSequence);
 }
 
 void ExprBuilder::addOperands(ir::Expr &Node, llvm::ArrayRef<const Expr *> Written) {
@@ -128,7 +133,7 @@ void ExprBuilder::addOperands(ir::Expr &Node, llvm::ArrayRef<const Expr *> Writt
 
 ir::Expr &ExprBuilder::core(const Expr &Core, TokenRange Range) {
   ir::Expr &Node = C.Fn.addExpr({}, Range);
-  InOpenCall = C.File.IsHeader && Core.isTypeDependent();
+  InOpenCall = C.File.IsHeader && hasDependentPart(Core);
   const auto *New = dyn_cast<CXXNewExpr>(&Core);
   if (C.awaitOperand(Core)) {
     buildAwait(Node, Core);
@@ -177,7 +182,7 @@ void ExprBuilder::buildPlain(ir::Expr &Node, const Expr &Core) {
       Operator != OO_None && !IsOverloaded && !C.isOpen() && Node.Kind == ir::Expr::Plain;
   Node.ThrowsFirst = New != nullptr;
   addOperands(Node, Written);
-  addDefaultArguments(Node, Core);
+  if (!C.File.IsHeader || !hasDependentPart(Core)) addDefaultArguments(Node, Core);
 
   if (Node.Kind == ir::Expr::Comma) {
     const TokenIndex Parentheses = Node.Operands[0]->Range.First - Node.Range.First;

@@ -105,7 +105,7 @@ static Keeping keepingOf(llvm::ArrayRef<Layer> Known) {
 
 void ExprBuilder::describe(ir::Expr &Node, const Expr &Core, llvm::ArrayRef<Use> Known,
                            bool InSequence) {
-  if (InOpenCall || (C.File.IsHeader && Core.isTypeDependent())) Known = {};
+
   const auto *Name = dyn_cast<DeclRefExpr>(&Core);
   const ir::Variable *Var = Name ? C.Variables.lookup(Name->getDecl()) : nullptr;
   if (Core.isInstantiationDependent() || isa<LambdaExpr, StmtExpr>(Core) || (Var && Var->Under) ||

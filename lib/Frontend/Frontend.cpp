@@ -33,6 +33,9 @@ public:
         IsHeader(IsHeader) {}
 
   bool shouldSkipFunctionBody(Decl *D) override {
+    // No plain function of a library can instantiate a template of the user's.
+    if (!Run.SkipsBodies)
+      return !D->isTemplated() && Compiler.getSourceManager().isInSystemHeader(D->getLocation());
     const IdentifierInfo *Name = cast<NamedDecl>(D)->getIdentifier();
     // An awaiter's `is_completed` shows whether it minds being moved.
     return !Tokens.isInMainFile(D->getLocation()) && !(Name && Name->isStr("is_completed"));
@@ -42,12 +45,17 @@ public:
     for (const Decl *D : Group)
       if (const auto *Function = dyn_cast<FunctionDecl>(D);
           Function && Function->isTemplateInstantiation() && Function->hasBody() &&
-          Tokens.isInMainFile(Function->getBody()->getBeginLoc()))
+          !Compiler.getSourceManager().isInSystemHeader(Function->getBody()->getBeginLoc()))
         Instantiated.push_back(Function);
     for (; Run.SkipsBodies && Examined < Marks.All.size(); ++Examined) {
       const AsyncMark &Mark = Marks.All[Examined];
-      Run.GaveUp |= Mark.Declaration->isTemplated() && Tokens.isInMainFile(Mark.Attribute);
+      Run.GaveUp |= Mark.Declaration->isTemplated();
+      HeaderMarks += !Tokens.isInMainFile(Mark.Attribute);
     }
+    // An async lambda in a body that was skipped leaves no mark.
+    Run.GaveUp |= Run.SkipsBodies && Group.begin() != Group.end() &&
+                  Tokens.AsyncAttributesInHeaders > HeaderMarks &&
+                  Tokens.isInMainFile((*Group.begin())->getLocation());
     return !Run.GaveUp;
   }
 
@@ -68,7 +76,7 @@ private:
   AsyncMarks Marks;
   TokenMap Tokens;
   bool IsHeader;
-  size_t Examined = 0;
+  size_t Examined = 0, HeaderMarks = 0;
   std::vector<const FunctionDecl *> Instantiated;
 };
 
@@ -88,8 +96,8 @@ struct AllDependencies : DependencyCollector {
   bool needSystemDependencies() override { return true; }
 };
 
-void configure(CompilerInvocation &Invocation, bool SkipsBodies) {
-  Invocation.getFrontendOpts().SkipFunctionBodies = SkipsBodies;
+void configure(CompilerInvocation &Invocation) {
+  Invocation.getFrontendOpts().SkipFunctionBodies = true;
   Invocation.getPreprocessorOpts().addMacroDef("__MOVENEXT__");
   // Clang needs its coroutine built-ins to check a `co_return`. The input must not see them
   // offered.
@@ -103,7 +111,7 @@ void configure(CompilerInvocation &Invocation, bool SkipsBodies) {
 
 bool run(const CompilerInvocation &Template, Attempt &Run) {
   auto Invocation = std::make_shared<CompilerInvocation>(Template);
-  configure(*Invocation, Run.SkipsBodies);
+  configure(*Invocation);
   std::string Messages;
   llvm::raw_string_ostream Stream(Messages);
   Stream.enable_colors(Invocation->getDiagnosticOpts().ShowColors);

@@ -72,7 +72,10 @@ TokenMap::TokenMap(Preprocessor &PP, ir::Unit &Output)
     const Token Original = Seen;
     // The watcher is given the very token that the parser is about to receive.
     const TokenRewriter::Role Role = Rewriter.rewrite(const_cast<Token &>(Seen));
-    if (isInMainFile(Original.getLocation())) record(Original, Role);
+    if (isInMainFile(Original.getLocation()))
+      record(Original, Role);
+    else
+      AsyncAttributesInHeaders += Role == TokenRewriter::AsyncAttribute;
   });
 }
 

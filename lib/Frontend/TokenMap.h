@@ -29,6 +29,7 @@ public:
   /// In source order.
   std::vector<ir::TokenIndex> Awaits, AsyncAttributes, FinallyAttributes;
   std::vector<Directive> Directives;
+  size_t AsyncAttributesInHeaders = 0;
 
 private:
   class Callbacks;

@@ -1,6 +1,7 @@
 // Finds the async functions of a file, builds each, and works out which text they replace.
 
 #include "FunctionContext.h"
+#include "HeaderTemplates.h"
 
 namespace movenext {
 using namespace clang;
@@ -24,18 +25,15 @@ struct LambdaFinder : ConstDynamicRecursiveASTVisitor {
 };
 
 void findInstantiations(FileContext &File, llvm::ArrayRef<const FunctionDecl *> Instantiated) {
-  const auto Add = [&](const FunctionDecl &Instance) {
-    if (Instance.isTemplated() || !Instance.hasBody()) return;
-    std::vector<const FunctionDecl *> &Known =
-        File.Instantiations[File.Tokens.at(writtenBody(Instance)->getBeginLoc())];
-    if (!llvm::is_contained(Known, &Instance)) Known.push_back(&Instance);
-  };
+  llvm::SetVector<const FunctionDecl *> All(Instantiated.begin(), Instantiated.end());
   LambdaFinder Lambdas;
-  for (const FunctionDecl *Instance : Instantiated) {
-    Add(*Instance);
-    Lambdas.TraverseStmt(writtenBody(*Instance));
-  }
-  for (const LambdaExpr *Lambda : Lambdas.Found) Add(*Lambda->getCallOperator());
+  for (const FunctionDecl *Instance : Instantiated) Lambdas.TraverseStmt(writtenBody(*Instance));
+  for (const LambdaExpr *Lambda : Lambdas.Found) All.insert(Lambda->getCallOperator());
+  All.remove_if(
+      [](const FunctionDecl *Instance) { return Instance->isTemplated() || !Instance->hasBody(); });
+  for (const FunctionDecl *Instance : All)
+    File.Instantiations[File.Tokens.at(writtenBody(*Instance)->getBeginLoc())].push_back(Instance);
+  checkHeaderTemplates(File, All.getArrayRef());
 }
 
 const char *whyNotAsync(const FunctionDecl &Function, const LambdaExpr *Lambda) {

@@ -146,12 +146,10 @@ void Usage::collect(const VarDecl *Var) {
     Declarations[{C.at(Var->getLocation()), Var->getName()}].push_back(Var);
 }
 
-static bool isDependent(const Stmt &Parent) {
-  if (const auto *E = dyn_cast<Expr>(&Parent))
-    return E->isTypeDependent() || llvm::any_of(E->children(), [](const Stmt *Child) {
-             return isa_and_nonnull<Expr>(Child) && cast<Expr>(Child)->isTypeDependent();
-           });
-  return false;
+bool hasDependentPart(const Expr &E) {
+  return E.isTypeDependent() || llvm::any_of(E.children(), [](const Stmt *Child) {
+           return isa_and_nonnull<Expr>(Child) && cast<Expr>(Child)->isTypeDependent();
+         });
 }
 
 /// One operator of an instantiated fold. It has the range of its operands.
@@ -179,7 +177,7 @@ void Usage::collect(const Stmt &Parent, const Stmt *Consumer, const FunctionDecl
     for (const Decl *D : Declaration->decls()) collect(dyn_cast<VarDecl>(D));
   if (const auto *Catch = dyn_cast<CXXCatchStmt>(&Parent)) collect(Catch->getExceptionDecl());
 
-  const bool IsKnown = !isDependent(Parent);
+  const bool IsKnown = !isa<Expr>(Parent) || !hasDependentPart(cast<Expr>(Parent));
   const ir::TokenRange Whole = isa<Expr>(Parent) && !isFoldStep(C, cast<Expr>(Parent))
                                    ? rangeOfCore(cast<Expr>(Parent))
                                    : ir::TokenRange{};

@@ -15,6 +15,9 @@ const clang::Expr *writtenCore(const clang::Expr *E);
 /// The operand of a `return`, with its conversions to the result type. May be null.
 const clang::Expr *returnedValue(const clang::CoreturnStmt &Return);
 
+/// Whether the type of the expression, or of an operand, depends on a template parameter.
+bool hasDependentPart(const clang::Expr &E);
+
 /// What an explicit cast converts: the argument of its constructor, if it calls one.
 const clang::Expr *castOperand(const clang::ExplicitCastExpr &Cast);
 

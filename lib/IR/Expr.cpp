@@ -8,6 +8,7 @@ void Expr::summarise() {
   for (const Expr *Operand : Operands) {
     Pauses |= Operand->Pauses;
     MakesTemporary |= Operand->MakesTemporary;
+    MayHideTemporary |= Operand->MayHideTemporary;
     InvitesWarnings |= Operand->InvitesWarnings;
   }
 }

@@ -37,6 +37,7 @@ Text FullExpression::lowerOperand(Expr &Node, Context Where) {
 }
 
 Text FullExpression::lower(Expr &Node, Context Where) {
+  Fn.NeedsCheckedInstantiations |= Where.Outlived && Node.MayHideTemporary;
   if (!needsStatements(Node, Where)) return Node.written();
   switch (Node.Kind) {
   case Expr::Await:
@@ -75,7 +76,8 @@ static size_t firstInResidue(const Expr &Node, llvm::function_ref<bool(const Exp
   };
   if (Node.MakesTemporary && llvm::any_of(llvm::ArrayRef(Node.Operands).take_front(First), IsLoud))
     while (First < Node.Operands.size() && Node.Operands[First]->Refusal.empty()) ++First;
-  if (Node.IsSequenced || Node.Operands.empty() || !Node.Operands[First]->Pauses) return First;
+  if (Node.IsSequenced || First == Node.Operands.size() || !Node.Operands[First]->Pauses)
+    return First;
   // Compilers differ here, and the language promises left to right. A plain read may stay beside
   // a `get_result()`.
   for (size_t Index = First + 1; Index < Node.Operands.size(); ++Index) {

@@ -86,7 +86,8 @@ struct Expr {
   // Of the whole subtree; see `summarise`.
   bool Pauses = false; ///< It needs statements of its own, as an await does.
   bool MakesTemporary = false;
-  bool InvitesWarnings = false; ///< If it is repeated in the type of a field.
+  bool MayHideTemporary = false; ///< In an instantiation that the tool has not seen.
+  bool InvitesWarnings = false;  ///< If it is repeated in the type of a field.
 
   Text Type;                         ///< Conversion, List, New and Expansion.
   InitStyle Style = InitStyle::Copy; ///< Conversion.

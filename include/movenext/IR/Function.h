@@ -75,6 +75,10 @@ struct Function {
     bool StubMayBeUnused = false; ///< Compilers would warn if every call were fused.
   } Companion;
 
+  /// A template in a header, whose lowering holds only for instantiations that the tool has
+  /// checked.
+  bool NeedsCheckedInstantiations = false;
+
   /// The hoisted fields, in order. Those of one group share storage.
   std::vector<std::vector<Variable *>> Layout;
   /// Set when a compiler could warn about the generated code; see `MOVENEXT_BEGIN_MACHINE`.
@@ -130,6 +134,8 @@ struct Unit {
   /// In source order.
   std::deque<Function> Functions;
   std::vector<Region> Regions;
+  /// It instantiates async templates from headers, and the tool has checked that it may.
+  bool ChecksHeaderTemplates = false;
   /// Every file that the parse read.
   std::vector<std::string> Dependencies;
   /// Keeps the spellings of tokens that macros made.

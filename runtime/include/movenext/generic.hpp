@@ -9,6 +9,16 @@
 #include <type_traits>
 #include <utility>
 
+// A conversion or a default argument can make a temporary that a header's machine has no field for.
+// The tool looks for those in each file that it lowers, and then defines this as 1.
+#if !defined(MOVENEXT_FILE_IS_LOWERED)
+#define MOVENEXT_FILE_IS_LOWERED 0
+#endif
+#define MOVENEXT_REQUIRE_LOWERED_FILE(machine)                                                     \
+  static_assert(MOVENEXT_FILE_IS_LOWERED || sizeof(machine) == 0,                                  \
+                "movenext has to see what this async template is instantiated with: list the "     \
+                "source file that uses it in movenext_target_sources")
+
 namespace movenext {
 
 // A probe repeats an `if constexpr` and returns `found<T>` from the branch that T belongs to.
