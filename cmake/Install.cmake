@@ -9,6 +9,7 @@ install(TARGETS movenext_runtime EXPORT movenextTargets)
 if(MOVENEXT_BUILD_TOOL)
   install(TARGETS movenext EXPORT movenextTargets DESTINATION bin)
 endif()
+install(FILES utils/gdb/async_bt.py DESTINATION share/movenext/gdb)
 install(FILES LICENSE DESTINATION share/doc/movenext)
 
 install(EXPORT movenextTargets NAMESPACE movenext:: DESTINATION ${package_dir})

@@ -1,5 +1,6 @@
 #include "MachinePrinter.h"
 
+#include "DebugPrinter.h"
 #include "ProloguePrinter.h"
 #include "StmtPrinter.h"
 
@@ -86,8 +87,10 @@ private:
   }
 
   void printClass() {
+    Out.moveToNowhere();
+    const std::string Base = printDebuggerBase(Out, Fn);
     Out.moveTo(Fn.BodyRange.First);
-    Out.write("struct " + Machine);
+    Out.write("struct " + Machine + Base);
     Out.open();
     Out.line("int state = -1;");
     Out.moveToNowhere();
@@ -104,6 +107,7 @@ private:
     Out.moveTo(Fn.BodyRange.Last);
     if (HasUnion) Out.line("~" + Machine + "() {}");
     Out.blankLine();
+    if (Fn.HasBacktrace) printPlaceFunction(Out, Fn);
     printMoveNext();
     Out.moveToNowhere();
     Out.close();
@@ -172,6 +176,9 @@ private:
     Out.write(llvm::Twine(Fn.InlinedSize ? "MOVENEXT_INLINE " : "") + "void move_next(" +
               Parameter + ") noexcept");
     Out.open();
+    if (Fn.HasBacktrace)
+      Out.line("const movenext::running_machine " + Fn.Namer->unique("running") + "(*this, " +
+               Turn + ");");
     if (Packs.empty()) return;
 
     const std::string Body = Fn.Namer->unique("body"), All = Fn.Namer->unique("elements");

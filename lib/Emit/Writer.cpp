@@ -151,7 +151,7 @@ void Writer::close() {
   write("}");
 }
 
-void Writer::beginLabel() { startLine(Indent - IndentStep, 0); }
+void Writer::beginLabel() { startLine(Indent - IndentStep, Origin); }
 
 void Writer::endLabel() {
   BareLabel = Lines.size();

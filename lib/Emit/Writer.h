@@ -15,6 +15,8 @@ public:
   Writer(const ir::Source &File, bool LineDirectives)
       : File(File), LineDirectives(LineDirectives) {}
 
+  bool hasLineDirectives() const { return LineDirectives; }
+
   const ir::Source &source() const { return File; }
 
   /// The following lines stand for the line of this token, and source text that spans lines keeps

@@ -132,6 +132,7 @@ private:
     Fn.Range = Found.Range;
     Fn.BodyRange = {File.keyOf(*Found.Decl), Found.Range.Last};
     Fn.HasExceptions = File.AST.getLangOpts().CXXExceptions;
+    Fn.HasBacktrace = File.Sema.getPreprocessor().isMacroDefined("MOVENEXT_BACKTRACES");
     File.Functions[Fn.BodyRange.First] = &Fn;
     TopLevel.addHole(Fn.Range, [&Fn] { return Text::async(Fn); });
     Changed.push_back(Fn.Range);

@@ -57,6 +57,7 @@ struct Function {
   Text Builder; ///< The builder's type.
   bool ReturnsTask = false;
   bool HasExceptions = true;
+  bool HasBacktrace = false; ///< It shows in `async_backtrace`.
   size_t Instantiations = 1;
   /// The `#if` lines of the body, with an `#error` on each side that was not parsed.
   std::vector<std::string> Directives;

@@ -4,6 +4,7 @@
 #include <movenext/async_local.hpp>
 #include <movenext/async_mutex.hpp>
 #include <movenext/async_semaphore.hpp>
+#include <movenext/backtrace.hpp>
 #include <movenext/cancellation_source.hpp>
 #include <movenext/cancellation_token.hpp>
 #include <movenext/channel.hpp>

@@ -165,7 +165,17 @@ template <class Operand> struct awaiter_for {
   }
 
   typename detail::stored_operand<Operand>::type operand;
+  // Clang puts this initialiser into the awaiting function with the line that it has here, where a
+  // debugger's `next` would then stop. Line 0 means no line, and nothing else follows in this file.
+#if defined(__clang__)
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wpedantic"
+#line 0
   [[no_unique_address]] strategy_type strategy = strategy_type(operand);
+#pragma clang diagnostic pop
+#else
+  [[no_unique_address]] strategy_type strategy = strategy_type(operand);
+#endif
 };
 
 } // namespace movenext

@@ -151,6 +151,9 @@ public:
   }
   MOVENEXT_INLINE result_type result() { return result_.take(); }
 
+  // For backtraces. Null once the callee has ended.
+  Machine* running_callee() noexcept { return callee_.is_marked() ? nullptr : &callee_.get(); }
+
   template <class Outcome> MOVENEXT_INLINE bool pass_error(Outcome& into) noexcept {
     if (MOVENEXT_LIKELY(result_.kind() == detail::holds::value)) return false;
     into.set_error(result_.take_error());

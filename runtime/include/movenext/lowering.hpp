@@ -8,3 +8,7 @@
 #include <movenext/stack_builder.hpp>
 #include <movenext/storage.hpp>
 #include <movenext/task_builder.hpp>
+
+#if defined(MOVENEXT_BACKTRACES)
+#include <movenext/backtrace.hpp>
+#endif

@@ -85,6 +85,12 @@ struct continuation_with_locals : pooled {
     if (wrapped.function() == &call) release(unwrap(wrapped.argument()).values);
   }
 
+  // The function's own continuation, whether or not `next` wraps it.
+  static continuation peek(continuation next) noexcept {
+    if (next.function() != &call) return next;
+    return static_cast<continuation_with_locals*>(next.argument())->resume;
+  }
+
 private:
   static continuation_with_locals unwrap(void* address) noexcept {
     auto* box = static_cast<continuation_with_locals*>(address);

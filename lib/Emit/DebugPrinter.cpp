@@ -1,0 +1,52 @@
+#include "DebugPrinter.h"
+
+#include "TextPrinter.h"
+
+#include "movenext/IR/Walk.h"
+
+namespace movenext {
+using namespace ir;
+
+/// gdb takes a bare name for `this->name` only if it sees a member of that name, and does not look
+/// inside anonymous unions for one. A function of the base class will do, and takes no room. The
+/// union's member then hides it, in gdb as in C++.
+std::string printDebuggerBase(Writer &Out, const Function &Fn) {
+  std::string Members;
+  for (const std::vector<Variable *> &Group : Fn.Layout)
+    for (const Variable *Var : Group)
+      if (Var->Role == Variable::Local && !Group.front()->IsAssignable)
+        Members += " void " + Var->storageName() + "();";
+  if (Members.empty() || !Out.hasLineDirectives()) return {};
+  const std::string Base = Fn.Namer->unique(Fn.Name + "_locals");
+  Out.line("struct " + Base + " {" + Members + " }; // Lets gdb find these in the unions.");
+  return " : " + Base;
+}
+
+static void printPlaceCases(Writer &Out, const Function &Fn, const Stmt &Statement,
+                            const std::string &Start) {
+  forEachChild(Statement, [&](const Stmt &Child) { printPlaceCases(Out, Fn, Child, Start); });
+  if (Statement.Kind != Stmt::Await) return;
+  Text Arguments = std::to_string((*Fn.File)[Statement.Range.First].Line);
+  if (Statement.IsFused) Arguments += ", " + Text::use(*Statement.Var);
+  TextPrinter(Out, &Fn).print("case " + std::to_string(Statement.State) + ": return " + Start +
+                              ".awaiting(" + Arguments + ");");
+  Out.endLine();
+}
+
+void printPlaceFunction(Writer &Out, const Function &Fn) {
+  const auto LineOf = [&](TokenIndex Index) { return std::to_string((*Fn.File)[Index].Line); };
+  const std::string Start = Fn.Namer->unique("start");
+  Out.write("movenext::machine_place movenext_place() noexcept");
+  Out.open();
+  Out.line("const movenext::machine_place " + Start + "{{\"" + Fn.Name + "\", __FILE__, " +
+           LineOf(Fn.BodyRange.First) + "}, " + LineOf(Fn.BodyRange.Last) + "};");
+  Out.write("switch (state)");
+  Out.open();
+  printPlaceCases(Out, Fn, *Fn.Body, Start);
+  Out.line("default: return " + Start + ";");
+  Out.close();
+  Out.close();
+  Out.endLine();
+}
+
+} // namespace movenext

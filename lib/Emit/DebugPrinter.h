@@ -1,0 +1,17 @@
+// The parts of a machine that are there only for debugging.
+#pragma once
+
+#include "Writer.h"
+
+#include "movenext/IR/Function.h"
+
+namespace movenext {
+
+/// Prints the class from which the machine must derive for gdb to find its locals by name, and
+/// returns the base clause. Both are empty if there is no need.
+std::string printDebuggerBase(Writer &Out, const ir::Function &Fn);
+
+/// Prints the member function that `movenext::async_backtrace` calls.
+void printPlaceFunction(Writer &Out, const ir::Function &Fn);
+
+} // namespace movenext
