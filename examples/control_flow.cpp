@@ -24,9 +24,7 @@ struct Connection {
   } catch (const std::runtime_error &error) {
     await connection.report(error.what());
   }
-  [[finally]] {
-    await connection.close();
-  }
+  [[finally]] { await connection.close(); }
   return total;
 }
 

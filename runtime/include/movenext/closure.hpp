@@ -34,7 +34,8 @@ private:
   std::shared_ptr<block> block_;
 };
 
-template <class Holder> class shared_captures<Holder, true> : public shared_captures<Holder, false> {
+template <class Holder>
+class shared_captures<Holder, true> : public shared_captures<Holder, false> {
   using base = shared_captures<Holder, false>;
 
 public:
