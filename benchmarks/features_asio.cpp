@@ -1,0 +1,128 @@
+// The jobs of features.cpp on Asio's own C++20 coroutines. A channel stands for what Asio lacks: a
+// rendezvous for a task_source, and one of capacity 1 for a mutex.
+#include "stopwatch.hpp"
+
+#include <utility>
+
+#include <asio.hpp>
+#include <asio/experimental/channel.hpp>
+#include <asio/experimental/coro.hpp>
+
+using asio::awaitable, asio::use_awaitable;
+using Channel = asio::experimental::channel<void(asio::error_code, int)>;
+using Socket = asio::local::stream_protocol::socket;
+
+namespace {
+
+struct Job {
+  asio::io_context io{1};
+  int count, done = 0;
+
+  void start(awaitable<void> work) { asio::co_spawn(io, std::move(work), asio::detached); }
+
+  awaitable<void> yields() {
+    for (; done < count; ++done) co_await asio::post(io, use_awaitable);
+  }
+
+  static awaitable<int> one() { co_return 1; }
+
+  awaitable<void> runs() {
+    static asio::thread_pool pool(2);
+    while (done < count) done += co_await asio::co_spawn(pool, one(), use_awaitable);
+  }
+
+  awaitable<void> one_delay() {
+    asio::steady_timer timer(io, pause_length);
+    co_await timer.async_wait(use_awaitable);
+    ++done;
+  }
+
+  awaitable<void> delays() {
+    for (int i = 0; i < count; ++i) start(one_delay());
+    co_return;
+  }
+
+  awaitable<void> send_all(Channel &pipe) const {
+    for (int i = 0; i < count; ++i) co_await pipe.async_send({}, 1, use_awaitable);
+  }
+
+  awaitable<void> receive_all(Channel &pipe) {
+    while (done < count) done += co_await pipe.async_receive(use_awaitable);
+  }
+
+  awaitable<void> locks() {
+    Channel mutex(io, 1);
+    for (; done < count; ++done) {
+      co_await mutex.async_send({}, 1, use_awaitable);
+      mutex.try_receive([](auto...) {});
+    }
+  }
+
+  static asio::experimental::coro<int> ones(asio::any_io_executor, int count) {
+    for (int i = 0; i < count; ++i) co_yield 1;
+  }
+
+  awaitable<void> items() {
+    auto source = ones(io.get_executor(), count);
+    while (done < count) done += *co_await source.async_resume(use_awaitable);
+  }
+
+  awaitable<void> echo(Socket &socket, int &rounds) const {
+    char bytes[64] = {};
+    for (; rounds < count; ++rounds) {
+      co_await socket.async_read_some(asio::buffer(bytes), use_awaitable);
+      co_await socket.async_write_some(asio::buffer(bytes), use_awaitable);
+    }
+  }
+};
+
+auto on_loop(awaitable<void> (Job::*work)()) {
+  return [work](int count) {
+    Job job{.count = count};
+    job.start((job.*work)());
+    job.io.run();
+    return job.done;
+  };
+}
+
+int sources(int count) {
+  Job job{.count = count};
+  Channel source(job.io, 0);
+  job.start(job.receive_all(source));
+  while (job.io.poll() && job.done < count) source.try_send(asio::error_code{}, 1);
+  return job.done;
+}
+
+int messages(int count) {
+  Job job{.count = count};
+  Channel pipe(job.io, 16);
+  job.start(job.send_all(pipe));
+  job.start(job.receive_all(pipe));
+  job.io.run();
+  return job.done;
+}
+
+int echoes(int count) {
+  Job job{.count = count};
+  Socket left(job.io), right(job.io);
+  asio::local::connect_pair(left, right);
+  left.send(asio::buffer("ping"));
+  int returned = 0;
+  job.start(job.echo(left, job.done));
+  job.start(job.echo(right, returned));
+  job.io.run();
+  return std::min(job.done, returned);
+}
+
+} // namespace
+
+int main() {
+  time_job("yield", many, on_loop(&Job::yields));
+  time_job("run", some, on_loop(&Job::runs));
+  time_job("delay", many, on_loop(&Job::delays));
+  time_job("task_source", many, sources);
+  time_job("channel", many, messages);
+  time_job("async_mutex", many, on_loop(&Job::locks));
+  time_job("stream", many, on_loop(&Job::items));
+  time_job("echo", some, echoes);
+}

@@ -1,0 +1,8 @@
+#pragma once
+
+#include "dialect.hpp"
+
+ASYNC inline Task<long> header_child(long x) {
+  AWAIT ParkUnlessCached{};
+  RETURN x + input;
+}

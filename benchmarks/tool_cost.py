@@ -1,0 +1,57 @@
+"""What the tool, and compiling its output, add to a build."""
+from functools import partial
+from pathlib import Path
+
+from measure import HERE, RUNTIME, Builder, Figures, cost_of, median_ratios
+from table import Table
+
+HEADERS = ("algorithm", "chrono", "functional", "iostream", "map", "memory", "string",
+           "unordered_map", "vector")
+PARSE, MEMORY = "lowering over clang++ -fsyntax-only", "its memory over that"
+FUNCTIONS, AWAITS = "ten times the functions", "ten times the awaits in one"
+COMPILE = "compiling 200 functions, over native"
+GOALS = {PARSE: 0.75, MEMORY: 1.0, FUNCTIONS: 12.0, AWAITS: 12.0, COMPILE: 1.0}
+
+
+def write_source(work: Path, functions: int, awaits: int) -> Path:
+    """Functions that each await another file's task, and one in four its predecessor too."""
+    lines = [f"#include <{header}>" for header in HEADERS]
+    lines += ['#include "dialect.hpp"', "Task<long> fetch(long key);"]
+    for number in range(functions):
+        lines += [f"ASYNC Task<long> job{number}(long key) {{",
+                  "  std::string name = std::to_string(key);", "  long sum = 0;"]
+        lines += [f"  if (key > {step}) sum += AWAIT fetch(sum + {number});"
+                  for step in range(awaits)]
+        lines += [f"  sum += AWAIT job{number - 1}(sum);"] * (number % 4 == 3)
+        lines += ["  RETURN sum + static_cast<long>(name.size());", "}"]
+    source = work / f"generated_{functions}_{awaits}.cpp"
+    source.write_text("\n".join(lines) + "\n")
+    return source
+
+
+def report(builders: list[Builder], pairs: int) -> Table:
+    tool, work = builders[0].tool, builders[0].work
+    flags = ("-std=c++20", f"-I{HERE}", RUNTIME)
+    output = work / "output.cpp"
+
+    def lower(source: Path) -> Figures:
+        return cost_of(tool, source, "-o", output, "--", *flags)
+
+    def growth(small: Path, large: Path) -> float:
+        return median_ratios(partial(lower, large), partial(lower, small), 3)["time"]
+
+    parse = median_ratios(partial(lower, write_source(work, 10, 2)),
+                          partial(cost_of, "clang++-22", *flags, "-fsyntax-only", output), pairs)
+    common = {PARSE: parse["time"], MEMORY: parse["memory"],
+              FUNCTIONS: growth(write_source(work, 500, 2), write_source(work, 5000, 2)),
+              AWAITS: growth(write_source(work, 1, 1000), write_source(work, 1, 10000))}
+
+    source = write_source(work, 200, 2)
+    lower(source)
+    columns = {}
+    for builder in builders:
+        build = (builder.compiler, *flags, "-O2", "-c", "-o", work / "output.o")
+        ratios = median_ratios(partial(cost_of, *build, output),
+                               partial(cost_of, *build, "-DNATIVE", source), 1)
+        columns[builder.compiler] = common | {COMPILE: ratios["time"]}
+    return Table("Build cost", columns, GOALS)
