@@ -10,14 +10,14 @@ using namespace ir;
 /// gdb takes a bare name for `this->name` only if it sees a member of that name, and does not look
 /// inside anonymous unions for one. A function of the base class will do, and takes no room. The
 /// union's member then hides it, in gdb as in C++.
-std::string printDebuggerBase(Writer &Out, const Function &Fn) {
+std::string printDebuggerBase(Writer &Out, const Function &Fn, Names &Namer) {
   std::string Members;
   for (const std::vector<Variable *> &Group : Fn.Layout)
     for (const Variable *Var : Group)
       if (Var->Role == Variable::Local && !Group.front()->IsAssignable)
         Members += " void " + Var->storageName() + "();";
-  if (Members.empty() || !Out.hasLineDirectives()) return {};
-  const std::string Base = Fn.Namer->unique(Fn.Name + "_locals");
+  if (Members.empty() || !Out.options().LineDirectives) return {};
+  const std::string Base = Namer.unique(Fn.Name + "_locals");
   Out.line("struct " + Base + " {" + Members + " }; // Lets gdb find these in the unions.");
   return " : " + Base;
 }
@@ -33,9 +33,9 @@ static void printPlaceCases(Writer &Out, const Function &Fn, const Stmt &Stateme
   Out.endLine();
 }
 
-void printPlaceFunction(Writer &Out, const Function &Fn) {
+void printPlaceFunction(Writer &Out, const Function &Fn, Names &Namer) {
   const auto LineOf = [&](TokenIndex Index) { return std::to_string((*Fn.File)[Index].Line); };
-  const std::string Start = Fn.Namer->unique("start");
+  const std::string Start = Namer.unique("start");
   Out.write("movenext::machine_place movenext_place() noexcept");
   Out.open();
   Out.line("const movenext::machine_place " + Start + "{{\"" + Fn.Name + "\", __FILE__, " +

@@ -9,9 +9,9 @@ namespace movenext {
 
 /// Prints the class from which the machine must derive for gdb to find its locals by name, and
 /// returns the base clause. Both are empty if there is no need.
-std::string printDebuggerBase(Writer &Out, const ir::Function &Fn);
+std::string printDebuggerBase(Writer &Out, const ir::Function &Fn, ir::Names &Namer);
 
 /// Prints the member function that `movenext::async_backtrace` calls.
-void printPlaceFunction(Writer &Out, const ir::Function &Fn);
+void printPlaceFunction(Writer &Out, const ir::Function &Fn, ir::Names &Namer);
 
 } // namespace movenext

@@ -1,6 +1,6 @@
 #include "movenext/Emit/Emit.h"
 
-#include "StmtPrinter.h"
+#include "SketchPrinter.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -16,35 +16,47 @@ static std::string lineDirective(unsigned Line, llvm::StringRef File) {
 }
 
 std::string emitUnit(const Unit &Input, const EmitOptions &Options) {
+  return listUnit(Input, Options).Text;
+}
+
+Listing listUnit(const Unit &Input, const EmitOptions &Options) {
   const Source &File = Input.File;
   const llvm::StringRef ByteOrderMark = "\xEF\xBB\xBF";
   unsigned Copied = llvm::StringRef(File.Text).starts_with(ByteOrderMark) ? 3 : 0;
-  std::string Result = File.bytes(0, Copied).str();
+  unsigned Line = 1;
+  Listing Result;
+  Result.append(File.bytes(0, Copied));
   if (Input.ChecksHeaderTemplates)
-    Result += "#undef MOVENEXT_FILE_IS_LOWERED\n#define MOVENEXT_FILE_IS_LOWERED 1\n";
-  if (Options.LineDirectives) Result += lineDirective(1, Input.Path);
+    Result.append("#undef MOVENEXT_FILE_IS_LOWERED\n#define MOVENEXT_FILE_IS_LOWERED 1\n");
+  if (Options.Trace) Result.append("#include <movenext/trace.hpp>\n");
+  if (Options.LineDirectives) Result.append(lineDirective(1, Input.Path));
 
   for (const Region &Changed : Input.Regions) {
     const TokenIndex First = Changed.Range.First;
-    Result += File.bytes(Copied, File[First].Begin);
-    Writer Out(File, Options.LineDirectives);
+    Result.append(File.bytes(Copied, File[First].Begin), Line);
+    Writer Out(File, Options);
     Out.setIndent(File.indentation(First));
     Out.moveTo(First);
     TextPrinter(Out, nullptr).print(Changed.Code);
-    Result += Out.finish(File[First].Line, Changed.LastLine);
+    Out.finish(Result, File[First].Line, Changed.LastLine);
+    Line = Changed.LastLine;
     Copied = File[Changed.Range.Last].End;
   }
-  Result += llvm::StringRef(File.Text).substr(Copied);
+  Result.append(llvm::StringRef(File.Text).substr(Copied), Line);
   return Result;
 }
 
-std::string printBody(const Function &Fn) {
-  Writer Out(*Fn.File, /*LineDirectives=*/false);
+Listing printBody(const Function &Fn) {
+  Writer Out(*Fn.File, {.LineDirectives = false});
+  Out.moveTo(Fn.BodyRange.First);
   Out.write(Fn.Name);
   Out.open();
-  StmtPrinter(Out, Fn, "turn", "done").printBody();
+  SketchPrinter(Out, Fn).printBody();
+  Out.moveTo(Fn.BodyRange.Last);
   Out.close();
-  return Out.finish(0, 0) + "\n";
+  Listing Result;
+  Out.finish(Result, 0, 0);
+  return Result;
 }
 
 } // namespace movenext

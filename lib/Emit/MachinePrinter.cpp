@@ -4,7 +4,7 @@
 #include "ProloguePrinter.h"
 #include "StmtPrinter.h"
 
-#include "llvm/ADT/MapVector.h"
+#include <optional>
 
 namespace movenext {
 using namespace ir;
@@ -13,10 +13,11 @@ namespace {
 class MachinePrinter {
 public:
   MachinePrinter(Writer &Out, const Function &Fn)
-      : Out(Out), Fn(Fn), Code(Out, &Fn), Machine(Fn.Namer->unique(Fn.Name + "_machine")),
-        Turn(Fn.Namer->unique("turn")) {
+      : Out(Out), Fn(Fn), Namer(*Fn.Namer), Code(Out, &Fn),
+        Machine(Namer.unique(Fn.Name + "_machine")), Turn(Namer.unique("turn")) {
     for (const Variable &Var : Fn.Variables)
-      if (Var.IsPack || Var.Element) Packs[&Var] = Fn.Namer->unique(Var.Name + "_pack");
+      if (Var.IsPack || Var.Element) Packs.push_back(&Var);
+    if (Out.options().Trace) Probes.emplace(Out, Fn, Namer);
   }
 
   void print() {
@@ -43,10 +44,14 @@ public:
 private:
   Writer &Out;
   const Function &Fn;
+  /// A copy, so that printing leaves the function as it was. The names that it adds mean nothing
+  /// to a nested function, which may use them again.
+  Names Namer;
   TextPrinter Code;
   std::string Machine, Turn;
-  /// The tuple in which each pack is kept.
-  llvm::MapVector<const Variable *, std::string> Packs;
+  std::optional<TraceProbes> Probes;
+  /// The fields that are kept in tuples.
+  std::vector<const Variable *> Packs;
 
   void line(const Text &Line) {
     Code.print(Line, Place::Field);
@@ -75,7 +80,7 @@ private:
     line("using " + Fn.BuilderAlias + " = " + Fn.Builder + ";");
     Out.moveToNowhere();
     if (Fn.InvitesWarnings) Out.line("MOVENEXT_BEGIN_MACHINE");
-    ProloguePrinter(Out, Fn).print();
+    ProloguePrinter(Out, Fn, Namer).print();
     printClass();
     if (Fn.InvitesWarnings) Out.line("MOVENEXT_END_MACHINE");
     Out.moveTo(Fn.Range.First);
@@ -88,18 +93,20 @@ private:
 
   void printClass() {
     Out.moveToNowhere();
-    const std::string Base = printDebuggerBase(Out, Fn);
+    const std::string Base = printDebuggerBase(Out, Fn, Namer);
     Out.moveTo(Fn.BodyRange.First);
+    Out.mark({Landmark::Machine, &Fn});
     Out.write("struct " + Machine + Base);
     Out.open();
     Out.line("int state = -1;");
     Out.moveToNowhere();
     Out.line(Fn.BuilderAlias + " builder;");
-    for (const Variable *Input : Fn.Inputs) line(field(*Input));
+    if (Probes) Probes->printField();
+    for (const Variable *Input : Fn.Inputs) printField(*Input);
     bool HasUnion = false;
     for (const std::vector<Variable *> &Group : Fn.Layout) HasUnion |= printGroup(Group);
-    for (const auto &Entry : Packs)
-      if (Entry.first->Element) printCells(*Entry.first);
+    for (const Variable *Var : Packs)
+      if (Var->Element) printCells(*Var);
     Out.blankLine();
 
     Out.moveTo(Fn.BodyRange.First);
@@ -107,7 +114,7 @@ private:
     Out.moveTo(Fn.BodyRange.Last);
     if (HasUnion) Out.line("~" + Machine + "() {}");
     Out.blankLine();
-    if (Fn.HasBacktrace) printPlaceFunction(Out, Fn);
+    if (Fn.HasBacktrace) printPlaceFunction(Out, Fn, Namer);
     printMoveNext();
     Out.moveToNowhere();
     Out.close();
@@ -115,10 +122,16 @@ private:
   }
 
   Text field(const Variable &Var) const {
-    if (Var.IsPack) return "std::tuple<" + Code.typeOf(Var) + "...> " + Packs.lookup(&Var) + ";";
+    if (Var.IsPack) return "std::tuple<" + Code.typeOf(Var) + "...> " + Var.PackName + ";";
     Text Type = Code.typeOf(Var);
     if (Var.isInSlot()) Type = Var.SlotAlias.empty() ? Var.SlotType : Text(Var.SlotAlias);
     return Var.Alignment + Type + " " + Var.storageName() + ";";
+  }
+
+  void printField(const Variable &Var, const Text &Before = {}, const Text &After = {}) {
+    Out.moveNear(Var.Where);
+    line(Before + field(Var) + After);
+    Out.moveToNowhere();
   }
 
   static Text cell(const Variable &Var) {
@@ -126,23 +139,23 @@ private:
   }
 
   void printCells(const Variable &Var) {
-    Code.print("std::tuple<" + cell(Var) + "...> " + Packs[&Var] + ";", Place::Prologue);
+    Code.print("std::tuple<" + cell(Var) + "...> " + Var.PackName + ";", Place::Prologue);
     Out.endLine();
   }
 
   /// A member of an anonymous union is storage that has a name and a type, but no object yet.
   bool printGroup(const std::vector<Variable *> &Group) {
     if (Group.front()->IsAssignable) {
-      line(field(*Group.front()));
+      printField(*Group.front());
       return false;
     }
     if (Group.size() == 1) {
-      line("union { " + field(*Group.front()) + " };");
+      printField(*Group.front(), "union { ", " };");
       return true;
     }
     Out.write("union");
     Out.open();
-    for (const Variable *Var : Group) line(field(*Var));
+    for (const Variable *Var : Group) printField(*Var);
     Out.close();
     Out.line(";");
     return true;
@@ -154,7 +167,7 @@ private:
       // GCC 12 crashes on a local alias here, in a generic lambda inside a template.
       const Text Type =
           Input->Alias.empty() ? Code.typeOf(*Input) : "decltype(" + Input->storageName() + ")";
-      const std::string Name = Fn.Namer->unique(llvm::StringRef(Input->Name).rtrim('_') + "_");
+      const std::string Name = Namer.unique(llvm::StringRef(Input->Name).rtrim('_') + "_");
       Parameters += Parameters.empty() ? "" : ", ";
       if (Input->Passing == Variable::ByType)
         Parameters += "movenext::parameter<" + Type + ">";
@@ -162,7 +175,7 @@ private:
         Parameters += Type + (Input->Passing == Variable::Moved ? "&&" : "");
       Parameters += (Input->IsPack ? "... " : " ") + Name;
       Initialisers += (Initialisers.empty() ? " : " : ", ") +
-                      (Input->IsPack ? Packs[Input] : Input->storageName()) + "(" +
+                      (Input->IsPack ? Input->PackName : Input->storageName()) + "(" +
                       passed(*Input, Name, Type) + ")";
     }
     line(Machine + "(" + Parameters + ")" + Initialisers + " {}");
@@ -173,19 +186,20 @@ private:
   void openBody() {
     const std::string Parameter = "movenext::turn_for<" + Fn.BuilderAlias + ">& " + Turn;
     Out.moveTo(Fn.BodyRange.First);
+    Out.mark({Landmark::Start, &Fn});
     Out.write(llvm::Twine(Fn.InlinedSize ? "MOVENEXT_INLINE " : "") + "void move_next(" +
               Parameter + ") noexcept");
     Out.open();
     if (Fn.HasBacktrace)
-      Out.line("const movenext::running_machine " + Fn.Namer->unique("running") + "(*this, " +
-               Turn + ");");
+      Out.line("const movenext::running_machine " + Namer.unique("running") + "(*this, " + Turn +
+               ");");
     if (Packs.empty()) return;
 
-    const std::string Body = Fn.Namer->unique("body"), All = Fn.Namer->unique("elements");
+    const std::string Body = Namer.unique("body"), All = Namer.unique("elements");
     std::string Tuples;
     Text Parameters;
-    for (const auto &[Var, Tuple] : Packs) {
-      Tuples += ", " + Tuple;
+    for (const Variable *Var : Packs) {
+      Tuples += ", " + Var->PackName;
       Parameters += ", [[maybe_unused]] " + (Var->Element ? cell(*Var) : Code.typeOf(*Var)) +
                     "&... " + Var->Name;
     }
@@ -199,8 +213,9 @@ private:
 
   void printMoveNext() {
     openBody();
-    const std::string Done = Fn.Namer->unique("done");
-    StmtPrinter Body(Out, Fn, Turn, Done);
+    const std::string Done = Namer.unique("done");
+    StmtPrinter Body(Out, Fn, Turn, Done, Probes ? &*Probes : nullptr);
+    if (Probes) Probes->printEntry(Turn);
     Out.moveToNowhere();
     if (Fn.HasExceptions) Out.write("try");
     Out.open();
@@ -211,6 +226,8 @@ private:
       Out.write(" catch (...)");
       Out.open();
       Out.line("state = -2;");
+      if (Probes) Probes->printCaught();
+      Out.mark({Landmark::Exception, &Fn});
       Out.line("builder.set_exception(std::current_exception(), " + Turn + ");");
       Out.line("return;");
       Out.close();
@@ -222,6 +239,7 @@ private:
       Out.endLabel();
     }
     Out.line("state = -2;");
+    Out.mark({Landmark::Result, &Fn});
     Out.line("builder.set_result(" + Turn + ");");
     Out.close();
   }

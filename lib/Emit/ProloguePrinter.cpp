@@ -37,7 +37,7 @@ void ProloguePrinter::printAlias(const std::string &Name, const Text &Type, cons
     Code.print("using " + Name + " = " + Type + ";", Place::Prologue);
     return Out.endLine();
   }
-  const std::string Probe = Fn.Namer->unique(Name + "_probe");
+  const std::string Probe = Namer.unique(Name + "_probe");
   Out.write("const auto " + Probe + " = [&] { ");
   printConditions(Under);
   Code.print("{ " + Definition, Place::Moved);

@@ -10,7 +10,8 @@ namespace movenext {
 /// factories of lambdas, each after the others that it mentions.
 class ProloguePrinter {
 public:
-  ProloguePrinter(Writer &Out, const ir::Function &Fn) : Out(Out), Fn(Fn), Code(Out, &Fn) {}
+  ProloguePrinter(Writer &Out, const ir::Function &Fn, ir::Names &Namer)
+      : Out(Out), Fn(Fn), Namer(Namer), Code(Out, &Fn) {}
 
   void print();
 
@@ -27,6 +28,7 @@ private:
 
   Writer &Out;
   const ir::Function &Fn;
+  ir::Names &Namer;
   TextPrinter Code;
   llvm::DenseSet<const void *> Defined;
 };

@@ -7,10 +7,6 @@
 namespace movenext {
 using namespace ir;
 
-static Text valueOf(const Stmt &Statement) {
-  return Statement.Value ? Statement.Value->written() : Text();
-}
-
 /// In a pack expansion, makes a call that runs `Action` for the current element.
 static Text forElement(const Stmt &Statement, const Text &Action) {
   return "movenext::for_element(" + Text::use(*Statement.Element->Index) + ", movenext::step<" +
@@ -21,8 +17,10 @@ static Text perform(const Stmt &Statement, const Text &Action) {
   return Statement.Element ? forElement(Statement, Action) + ";" : Action;
 }
 
-StmtPrinter::StmtPrinter(Writer &Out, const Function &Fn, std::string Turn, std::string Done)
-    : Out(Out), Fn(Fn), Code(Out, &Fn), Turn(std::move(Turn)), Done(std::move(Done)) {
+StmtPrinter::StmtPrinter(Writer &Out, const Function &Fn, std::string Turn, std::string Done,
+                         TraceProbes *Probes)
+    : Out(Out), Fn(Fn), Code(Out, &Fn), Turn(std::move(Turn)), Done(std::move(Done)),
+      Probes(Probes) {
   Code.PrintStatement = [this](const Stmt &Statement) { printEmbedded(Statement); };
 }
 
@@ -33,6 +31,10 @@ void StmtPrinter::printBody() {
   });
   if (Last != Reversed.end()) FinalReturn = *Last;
   printChildren(*Fn.Body);
+}
+
+Text StmtPrinter::valueOf(const Stmt &Statement) const {
+  return Statement.Value ? spell(*Statement.Value) : Text();
 }
 
 void StmtPrinter::line(const Text &Line) {
@@ -113,39 +115,35 @@ void StmtPrinter::printDeclare(const Stmt &Declare) {
   line(Declare.Code + (HasEquals ? " = " : "") + valueOf(Declare) + ";");
 }
 
-void StmtPrinter::quoteSource(TokenRange Range) {
-  constexpr size_t Limit = 80;
-  const Source &File = Out.source();
-  std::string Quote;
-  for (TokenIndex Index = Range.First; Index <= Range.Last && Quote.size() <= Limit; ++Index) {
-    if (Index != Range.First && (File[Index].SpaceBefore || Index == Range.First + 1)) Quote += ' ';
-    const llvm::StringRef Spelling = File[Index].Spelling;
-    const bool Fits = Quote.size() + Spelling.size() <= Limit && !Spelling.contains('\n');
-    Quote += Fits ? Spelling : "...";
-    if (!Fits) break;
-  }
-  Out.comment("// " + Quote);
-}
-
 void StmtPrinter::printAwait(const Stmt &Await) {
   const Text Awaiter = Text::use(*Await.Var);
-  if (Await.Code.empty()) return line("await " + Awaiter + ";");
+  const auto Mark = [&](enum Landmark::Kind Kind) { Out.mark({Kind, &Fn, Await.State}); };
   const std::string SaveState = "state = " + std::to_string(Await.State) + ";";
   if (Await.IsFused) {
     Out.line(SaveState);
+    Mark(Landmark::Resume);
     printLabel(Await.Code + ":");
+    if (Probes) Probes->printBefore(Await);
+    Mark(Landmark::Ready);
+    Mark(Landmark::Suspend);
     line("if (!" + Awaiter + ".is_completed(" + Turn + ")) return;");
   } else {
     const Text Test = Awaiter + ".is_completed()";
+    if (Probes) Probes->printBefore(Await);
+    Mark(Landmark::Ready);
     Code.print("if (!" + (Await.Element ? forElement(Await, "return " + Test + ";") : Test) + ")");
     Out.open();
     Out.line(SaveState);
+    Mark(Landmark::Suspend);
     line(perform(Await, "builder.await_on_completed(" + Awaiter + ", *this, " + Turn + ");"));
     Out.line("return;");
     Out.close();
+    Out.endLine();
+    Mark(Landmark::Resume);
     printLabel(Await.Code + ":");
   }
   Out.line("state = -1;");
+  if (Probes) Probes->printAfter();
   if (Await.ForwardsException)
     line("if (builder.forward_exception(" + Awaiter + ", " + Turn + ")) " + jumpToEnd());
 }
@@ -212,8 +210,9 @@ void StmtPrinter::print(const Stmt &Statement) {
   Variable *Var = Statement.Var;
   const bool Builds =
       Statement.Kind == Stmt::Assign || (Statement.Kind == Stmt::Declare && !Statement.IsDeferred);
-  if (Builds && Var->Role == Variable::Awaiter) quoteSource(Statement.Range);
   Out.moveTo(Statement.Range.First);
+  if (Builds && Var->Role == Variable::Awaiter)
+    Out.comment("// " + Out.source().quote(Statement.Range));
 
   switch (Statement.Kind) {
   case Stmt::Block:

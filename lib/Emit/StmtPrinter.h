@@ -1,41 +1,52 @@
 #pragma once
 
 #include "TextPrinter.h"
+#include "TraceProbes.h"
 
 namespace movenext {
 
 /// Prints the body of `move_next`.
 class StmtPrinter {
 public:
-  StmtPrinter(Writer &Out, const ir::Function &Fn, std::string Turn, std::string Done);
+  /// `Probes` is null unless the machine is traced.
+  StmtPrinter(Writer &Out, const ir::Function &Fn, std::string Turn, std::string Done,
+              TraceProbes *Probes);
+  virtual ~StmtPrinter() = default;
 
   /// Prints the function's statements, without the braces.
   void printBody();
   /// Whether anything printed so far jumps to the end.
   bool jumpsToEnd() const { return UsesDone; }
 
-private:
-  void print(const ir::Stmt &Statement);
-  void printChildren(const ir::Stmt &Block);
+protected:
+  virtual void print(const ir::Stmt &Statement);
+  /// Prints a statement that stands inside the text of another.
+  virtual void printEmbedded(const ir::Stmt &Statement);
+  virtual ir::Text spell(const ir::Expr &Node) const { return Node.written(); }
+
   void printBlock(const ir::Stmt &Block);
-  void printEmbedded(const ir::Stmt &Statement);
+  ir::Text valueOf(const ir::Stmt &Statement) const;
+
+  Writer &Out;
+  const ir::Function &Fn;
+  TextPrinter Code;
+
+private:
+  void printChildren(const ir::Stmt &Block);
   void printIf(const ir::Stmt &If);
   void printTry(const ir::Stmt &Try);
   void printLabel(const ir::Text &Label);
   void printDeclare(const ir::Stmt &Declare);
   void printAwait(const ir::Stmt &Await);
   void printDispatch(const ir::Stmt &Dispatch);
-  void quoteSource(ir::TokenRange Range);
   void line(const ir::Text &Code);
 
   ir::Text construction(const ir::Stmt &Statement) const;
   ir::Text handOver(const ir::Stmt &Return, const ir::Text &Receiver) const;
   ir::Text jumpToEnd();
 
-  Writer &Out;
-  const ir::Function &Fn;
-  TextPrinter Code;
   std::string Turn, Done;
+  TraceProbes *Probes;
   const ir::Stmt *FinalReturn = nullptr;
   bool UsesDone = false;
 };

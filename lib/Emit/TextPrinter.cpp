@@ -38,6 +38,7 @@ void TextPrinter::resolveUse(const Piece &Use, Place Where, Text &Flat) const {
 }
 
 void TextPrinter::resolveClosure(const Lambda &Lam, Place Where, Text &Flat) const {
+  if (KeepsLambdas) return resolve(Lam.Code, Place::Lambda, Flat);
   if (!Lam.Factory.empty()) {
     Text Call = Lam.Factory + "(";
     for (Variable *Var : Lam.Uses)
@@ -66,6 +67,8 @@ void TextPrinter::resolve(const Text &Code, Place Where, Text &Flat) const {
       appendName(Part.Var->storageName(), Part.Written.First, Flat);
     } else if (Part.Kind == Piece::Closure) {
       resolveClosure(*Part.Lam, Where, Flat);
+    } else if (Part.Kind == Piece::Async && KeepsLambdas) {
+      Flat += Text::tokens(Part.Fn->Range);
     } else if (Part.Kind != Piece::TypeOf) {
       Flat.Pieces.push_back(Part);
     } else if (!Part.Var->Alias.empty() || Part.Var->IsPack) {

@@ -28,6 +28,8 @@ public:
 
   /// Prints a statement that stands inside a text.
   std::function<void(const ir::Stmt &)> PrintStatement;
+  /// Leaves each lambda as it is written, for a function that is not fully lowered.
+  bool KeepsLambdas = false;
 
 private:
   void resolve(const ir::Text &Code, Place Where, ir::Text &Flat) const;

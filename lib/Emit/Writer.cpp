@@ -12,13 +12,18 @@ constexpr unsigned MaxIndent = 60;
 
 void Writer::moveTo(TokenIndex Where) {
   if (Where == NoToken) return;
-  Origin = File[Where].Line;
+  Origin = About = File[Where].Line;
   Anchor = File.indentation(Where);
+}
+
+void Writer::moveNear(TokenIndex Where) {
+  Origin = 0;
+  About = Where == NoToken ? 0 : File[Where].Line;
 }
 
 Writer::Line &Writer::startLine(unsigned Columns, unsigned SourceLine) {
   IsOpen = true;
-  return Lines.emplace_back(Line{{}, {}, Columns, SourceLine});
+  return Lines.emplace_back(Line{{}, {}, Columns, SourceLine, About});
 }
 
 void Writer::write(const llvm::Twine &Text) {
@@ -38,7 +43,7 @@ void Writer::continueAt(TokenIndex Index) {
 void Writer::writeSource(TokenIndex Index, StringRef Text, bool KeepLine) {
   // A macro may use __LINE__, and a call std::source_location.
   const Token &Tok = File[Index];
-  if (LineDirectives && KeepLine && (Tok.IsIdentifier || Tok.isFromMacro())) {
+  if (Options.LineDirectives && KeepLine && (Tok.IsIdentifier || Tok.isFromMacro())) {
     Line &Last = current();
     if (Last.Code.empty())
       Last.Origin = Tok.Line;
@@ -113,10 +118,16 @@ void Writer::writeComments(TokenIndex Index) {
       Lines.back().Comment = ("  " + Item.Text).str();
     } else {
       comment(Item.Text);
+      Lines.back().About = 0;
     }
   }
   endLine();
   BareLabel = Label;
+}
+
+void Writer::mark(Landmark Found) {
+  Found.Line = static_cast<unsigned>(Lines.size()) - IsOpen;
+  Landmarks.push_back(Found);
 }
 
 void Writer::line(const llvm::Twine &Text) {
@@ -125,7 +136,7 @@ void Writer::line(const llvm::Twine &Text) {
 }
 
 void Writer::blankLine() {
-  if (!Lines.empty() && !Lines.back().Code.empty()) startLine(0, 0);
+  if (!Lines.empty() && !Lines.back().Code.empty()) startLine(0, 0).About = 0;
   endLine();
 }
 
@@ -160,24 +171,24 @@ void Writer::endLabel() {
 
 unsigned Writer::nestInLine() { return std::exchange(Indent, current().Indent); }
 
-std::string Writer::finish(unsigned FirstLine, unsigned LastLine) const {
-  std::string Result;
+void Writer::finish(Listing &Into, unsigned FirstLine, unsigned LastLine) const {
   unsigned Assumed = FirstLine;
-  for (const Line &Next : Lines) {
-    const bool IsFirst = &Next == &Lines.front();
-    if (!IsFirst) Result += '\n';
-    if (LineDirectives && !IsFirst && Next.Origin && Next.Origin != Assumed) {
+  auto Mark = Landmarks.begin();
+  for (const auto &[Index, Next] : llvm::enumerate(Lines)) {
+    if (Index) Into.append("\n");
+    if (Options.LineDirectives && Index && Next.Origin && Next.Origin != Assumed) {
       Assumed = Next.Origin;
-      Result += "#line " + std::to_string(Assumed) + "\n";
+      Into.append("#line " + std::to_string(Assumed) + "\n");
     }
+    for (; Mark != Landmarks.end() && Mark->Line == Index; ++Mark)
+      Into.Landmarks.push_back({Mark->Kind, Mark->Fn, Mark->State, Into.lastLine()});
     const std::string Text = StringRef(Next.Code).rtrim(" \t").str() + Next.Comment;
-    if (!IsFirst && !Text.empty()) Result.append(std::min(Next.Indent, MaxIndent), ' ');
-    Result += Text;
+    if (Index && !Text.empty()) Into.append(std::string(std::min(Next.Indent, MaxIndent), ' '));
+    Into.append(Text, Next.Origin ? Next.Origin : Next.About);
     Assumed += 1 + static_cast<unsigned>(StringRef(Text).count('\n'));
   }
-  if (LineDirectives && Assumed != LastLine + 1)
-    Result += "\n#line " + std::to_string(LastLine) + "\n";
-  return Result;
+  if (Options.LineDirectives && Assumed != LastLine + 1)
+    Into.append("\n#line " + std::to_string(LastLine) + "\n");
 }
 
 } // namespace movenext

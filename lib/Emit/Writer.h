@@ -1,6 +1,6 @@
 #pragma once
 
-#include "movenext/IR/Source.h"
+#include "movenext/Emit/Emit.h"
 
 #include "llvm/ADT/Twine.h"
 
@@ -12,18 +12,18 @@ namespace movenext {
 /// Lays out lines of output, and remembers which source line each one stands for.
 class Writer {
 public:
-  Writer(const ir::Source &File, bool LineDirectives)
-      : File(File), LineDirectives(LineDirectives) {}
-
-  bool hasLineDirectives() const { return LineDirectives; }
+  Writer(const ir::Source &File, EmitOptions Options) : File(File), Options(Options) {}
 
   const ir::Source &source() const { return File; }
+  const EmitOptions &options() const { return Options; }
 
   /// The following lines stand for the line of this token, and source text that spans lines keeps
   /// its indentation relative to it.
   void moveTo(ir::TokenIndex Where);
   /// The following lines generate no code, so any line number will do.
-  void moveToNowhere() { Origin = 0; }
+  void moveToNowhere() { moveNear(ir::NoToken); }
+  /// Likewise, but a reader is shown them beside the line of this token.
+  void moveNear(ir::TokenIndex Where);
 
   void write(const llvm::Twine &Text);
   /// Writes the text of a source token, or of the macro invocation that starts with it.
@@ -34,6 +34,9 @@ public:
   void separateFrom(llvm::StringRef Next);
   /// Writes the comments and blank lines that stand before a statement or a closing brace.
   void writeComments(ir::TokenIndex Index);
+
+  /// Notes that the line being written, or else the next one, is a landmark.
+  void mark(Landmark Found);
 
   void endLine() { IsOpen = false; }
   void line(const llvm::Twine &Text);
@@ -53,14 +56,15 @@ public:
   unsigned nestInLine();
   void setIndent(unsigned Columns) { Indent = Columns; }
 
-  /// The text, to go in the middle of a file: it starts on `FirstLine`, and what follows it must
+  /// Appends the text to a file: it starts on `FirstLine`, and what follows it must
   /// count as being on `LastLine`.
-  std::string finish(unsigned FirstLine, unsigned LastLine) const;
+  void finish(Listing &Into, unsigned FirstLine, unsigned LastLine) const;
 
 private:
   struct Line {
     std::string Code, Comment;
     unsigned Indent, Origin;
+    unsigned About;        ///< The source line that it explains, if it has no `Origin`.
     unsigned Newlines = 0; ///< Inside raw strings, macro invocations and comments.
   };
 
@@ -69,10 +73,12 @@ private:
   void continueAt(ir::TokenIndex Index);
 
   const ir::Source &File;
-  bool LineDirectives;
+  EmitOptions Options;
   std::vector<Line> Lines;
+  /// The `Line` of each is an index into `Lines`.
+  std::vector<Landmark> Landmarks;
   bool IsOpen = false;
-  unsigned Indent = 0, Origin = 0, Anchor = 0;
+  unsigned Indent = 0, Origin = 0, About = 0, Anchor = 0;
   /// The line of a label that no statement has followed yet, counted from 1.
   size_t BareLabel = 0;
 };

@@ -74,6 +74,27 @@ StringRef Source::directiveAt(unsigned Offset) const {
   return Rest.take_front(directiveLength(Rest));
 }
 
+TokenRange Source::withoutParentheses(TokenRange Range) const {
+  while (is(Range.First, "(") && partner(Range.First) == Range.Last)
+    Range = {Range.First + 1, Range.Last - 1};
+  return Range;
+}
+
+std::string Source::quote(TokenRange Await) const {
+  constexpr size_t Limit = 80;
+  Await = withoutParentheses(Await);
+  std::string Quote;
+  for (TokenIndex Index = Await.First; Index <= Await.Last && Quote.size() <= Limit; ++Index) {
+    if (Index != Await.First && (Tokens[Index].SpaceBefore || Index == Await.First + 1))
+      Quote += ' ';
+    const StringRef Spelling = Tokens[Index].Spelling;
+    const bool Fits = Quote.size() + Spelling.size() <= Limit && !Spelling.contains('\n');
+    Quote += Fits ? Spelling : "...";
+    if (!Fits) break;
+  }
+  return Quote;
+}
+
 unsigned Source::indentation(TokenIndex Index) const {
   const StringRef Before = bytes(0, Tokens[Index].Begin);
   const StringRef Line = Before.substr(Before.rfind('\n') + 1);

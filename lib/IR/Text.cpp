@@ -13,6 +13,13 @@ static Text variablePiece(enum Piece::Kind Kind, Variable &Var, TokenRange Writt
   return Result;
 }
 
+Text Text::tokens(TokenRange Range) {
+  Text Result = token(Range.First);
+  for (TokenIndex Index = Range.First + 1; Index <= Range.Last; ++Index)
+    Result += gap(Index) + token(Index);
+  return Result;
+}
+
 Text Text::use(Variable &Var, TokenIndex Written) {
   return variablePiece(Piece::Use, Var, {Written, Written});
 }

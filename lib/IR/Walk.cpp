@@ -60,4 +60,20 @@ bool pauses(const Stmt &Statement) {
   return Found;
 }
 
+static void findAwaits(const Stmt &Statement, std::vector<const Stmt *> &Found) {
+  if (Statement.Kind == Stmt::Await) Found.push_back(&Statement);
+  for (const Stmt *Child : Statement.Children) findAwaits(*Child, Found);
+}
+
+std::vector<const Stmt *> awaitsOf(const Function &Fn) {
+  std::vector<const Stmt *> Found;
+  findAwaits(*Fn.Body, Found);
+  return Found;
+}
+
+bool isAliveAt(const Variable &Var, const Stmt &Await) {
+  if (Var.Element) return isAliveAt(*Var.Element->Built, Await);
+  return Var.IsField && Var.FirstState <= Await.State && Await.State < Var.EndState;
+}
+
 } // namespace movenext::ir

@@ -14,6 +14,7 @@ void nameFields(Function &Fn) {
     if (!Var.IsField && Var.Role != Variable::Binding) OnStack.insert(Var.Name);
 
   for (Variable &Var : Fn.Variables) {
+    if (Var.IsPack || Var.Element) Var.PackName = Fn.Namer->unique(Var.Name + "_pack");
     if (Var.Role == Variable::Binding || Var.IsPack) continue;
     // A stack variable may hide a parameter's field: it hid the parameter.
     const bool Collides = Var.IsField && (Var.NameIsShared || !Claimed.insert(Var.Name).second ||

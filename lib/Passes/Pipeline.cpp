@@ -8,6 +8,7 @@ void lower(ir::Unit &Input, const LoweringOptions &Options, PassObserver AfterPa
       Pass(Fn);
       if (AfterPass) AfterPass(Name, Fn);
     };
+    if (AfterPass) AfterPass("tree", Fn);
     Run("handlers", lowerHandlers);
     Run("spilling", spillAwaits);
     Run("hoisting", hoistVariables);

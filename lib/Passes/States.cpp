@@ -58,6 +58,8 @@ private:
                                                                            : nullptr;
   }
 
+  void endScope(Variable &Var) const { Var.EndState = std::min(Var.EndState, NextState); }
+
   void visitBlock(Stmt &Block) {
     const unsigned Outer = Witnesses;
     Statements Out;
@@ -67,8 +69,12 @@ private:
       if (Guard && (Child->Kind != Stmt::End || Guard->Var->Role != Variable::Local))
         Out.push_back(std::exchange(Guard, nullptr));
       Out.push_back(Child);
+      if (Child->Kind == Stmt::Declare) Child->Var->FirstState = NextState;
+      if (Child->Kind == Stmt::End) endScope(*Child->Var);
       if (Child->Kind == Stmt::Await) {
-        Child->State = NextState++;
+        Child->State = Child->Var->FirstState = NextState++;
+        // Taking the result ends this awaiter.
+        if (!Child->Var->HasDestructor && Child->Value->AwaitsTask) endScope(*Child->Var);
         Child->Code = Fn.Namer->unique("resume" + llvm::Twine(Child->State));
         Child->ForwardsException =
             Fn.HasExceptions && Child->Value->AwaitsTask && Witnesses == 0 && !Child->Element;
@@ -83,6 +89,8 @@ private:
       visit(*Child);
     }
     if (Guard) Out.push_back(Guard);
+    for (const Stmt *Child : Out)
+      if (Child->Kind == Stmt::Declare) endScope(*Child->Var);
     Block.Children = std::move(Out);
     Witnesses = Outer;
   }

@@ -46,6 +46,13 @@ struct Error {
   std::string Message;
 };
 
+/// A way from one await to the next, each named by its token. The function starts at the first
+/// token of its body, returns at the last, and lets an exception escape at NoToken.
+struct FlowEdge {
+  TokenIndex From, To;
+  bool NeedsException; ///< Every such path has a throw on it.
+};
+
 /// An async function or lambda.
 struct Function {
   const Source *File = nullptr;
@@ -66,6 +73,8 @@ struct Function {
   std::vector<Variable *> Inputs;
   std::vector<MovedDeclaration> Moved;
   Stmt *Body = nullptr;
+  /// Empty unless `ParseRequest::FindsFlow`.
+  std::vector<FlowEdge> Flow;
 
   /// Fusion gives a callee a companion function, which returns its machine.
   struct {

@@ -64,6 +64,9 @@ public:
   std::vector<Trivia> triviaBefore(TokenIndex Index) const;
   /// The whole preprocessor directive on the line that holds byte `Offset`.
   llvm::StringRef directiveAt(unsigned Offset) const;
+  TokenRange withoutParentheses(TokenRange Range) const;
+  /// An await on one line, as a person would cite it, with `...` for the rest of a long one.
+  std::string quote(TokenRange Await) const;
   /// The width of the white space that starts a token's line.
   unsigned indentation(TokenIndex Index) const;
   /// The bracket that pairs with the one at `Index`, in either direction.

@@ -50,6 +50,8 @@ public:
 
   static Text token(TokenIndex Index) { return Piece(Piece::Token, {Index, Index}); }
   static Text gap(TokenIndex Index) { return Piece(Piece::Gap, {Index, Index}); }
+  /// The tokens as they are written, with no hole in them.
+  static Text tokens(TokenRange Range);
   static Text use(Variable &Var, TokenIndex Written = NoToken);
   static Text name(Variable &Var, TokenIndex Written = NoToken);
   static Text typeOf(Variable &Var, TokenRange Written = {});

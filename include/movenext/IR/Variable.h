@@ -73,7 +73,12 @@ struct Variable {
   std::string StorageName; ///< The name in the machine, if that differs from `Name`.
   std::string Alias;       ///< The name of its type in the prologue, if it needs one.
   std::string SlotAlias;
+  std::string PackName; ///< The tuple that holds a pack, or the temporaries of an expansion.
+
+  // Decided by the states pass.
   std::string GuardName;
+  /// It is in scope at the awaits from `FirstState` up to, but not including, `EndState`.
+  unsigned FirstState = 0, EndState = ~0U;
 
   Variable(enum Role Role, Function &Owner, std::string Name)
       : Role(Role), Owner(&Owner), Name(std::move(Name)) {}

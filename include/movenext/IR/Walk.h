@@ -22,4 +22,10 @@ bool isSelfContained(const Variable &Var);
 /// Whether the statement contains an await, before or after spilling.
 bool pauses(const Stmt &Statement);
 
+/// The function's Await statements, in the order of their states. Spilling makes them.
+std::vector<const Stmt *> awaitsOf(const Function &Fn);
+
+/// Whether the variable is a field that may hold an object while the lowered function pauses there.
+bool isAliveAt(const Variable &Var, const Stmt &Await);
+
 } // namespace movenext::ir

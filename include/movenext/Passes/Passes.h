@@ -29,6 +29,7 @@ struct LoweringOptions {
   bool Fusion = true;
 };
 
+/// Is shown each function as the frontend built it, under the name "tree", and after each pass.
 using PassObserver = llvm::function_ref<void(llvm::StringRef Pass, const ir::Function &)>;
 
 /// Runs every pass on every function. What cannot be lowered is left in `Function::Errors`.

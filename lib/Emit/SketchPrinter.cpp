@@ -1,0 +1,81 @@
+#include "SketchPrinter.h"
+
+#include "movenext/IR/Walk.h"
+
+namespace movenext {
+using namespace ir;
+
+SketchPrinter::SketchPrinter(Writer &Out, const Function &Fn)
+    : StmtPrinter(Out, Fn, "turn", "done", /*Probes=*/nullptr) {
+  Code.KeepsLambdas = true;
+  for (const Stmt *Await : awaitsOf(Fn))
+    if (Await->IsFused) Fused.insert(Await->Var);
+}
+
+Text SketchPrinter::spell(const Expr &Node) const {
+  // Until spilling, the text of these has holes that only that pass can fill.
+  if (Node.Kind == Expr::Statements || Node.Kind == Expr::Closure || Node.Kind == Expr::Expansion)
+    return Text::tokens(Node.Range);
+  if (Node.Kind == Expr::Default) return {};
+  std::vector<Text> Operands;
+  Operands.reserve(Node.Operands.size());
+  for (const Expr *Operand : Node.Operands) Operands.push_back(spell(*Operand));
+  return Operands.empty() ? Node.Code : Node.Code.withOperands(Operands);
+}
+
+/// A temporary's type, if it is short enough to help.
+static Text plainType(const Variable &Var) {
+  const auto IsDeduced = [](const Piece &Part) {
+    return llvm::StringRef(Part.String).contains("decltype");
+  };
+  return isSelfContained(Var) && llvm::none_of(Var.Type.Pieces, IsDeduced) ? Var.Type : "auto";
+}
+
+void SketchPrinter::printBuild(const Stmt &Build) {
+  Variable &Var = *Build.Var;
+  const bool Declares = Build.Kind == Stmt::Declare;
+  if (!Declares)
+    Code.print(Text::name(Var));
+  else if (Var.IsField || Build.Code.empty())
+    Code.print((Var.IsField ? "field" : plainType(Var)) + " " + Text::name(Var));
+  else
+    Code.print(Build.Code);
+
+  if (Build.Value && Var.Role == Variable::Awaiter)
+    Code.print((Fused.contains(&Var) ? " = fused_awaiter" : " = awaiter_for") + valueOf(Build));
+  else if (Build.Value)
+    Code.print((Build.Style == InitStyle::Direct ? "" : " = ") + valueOf(Build));
+  Out.write(";");
+  if (Declares && Var.IsField && Var.Role != Variable::Awaiter) Out.write("  // " + Var.Reason);
+}
+
+void SketchPrinter::printFinally(const Stmt &Finally) {
+  print(*Finally.Children[0]);
+  Out.moveTo(Finally.Children[1]->Range.First);
+  Out.write("[[finally]]");
+  printBlock(*Finally.Children[1]);
+}
+
+void SketchPrinter::printEmbedded(const Stmt &Statement) {
+  if (Statement.Kind != Stmt::Return) return StmtPrinter::printEmbedded(Statement);
+  Code.print(Statement.Value ? "return " + valueOf(Statement) + ";" : "return;");
+}
+
+void SketchPrinter::print(const Stmt &Statement) {
+  Out.moveTo(Statement.Range.First);
+  if (Statement.Kind == Stmt::Declare || Statement.Kind == Stmt::Assign)
+    printBuild(Statement);
+  else if (Statement.Kind == Stmt::Finally)
+    printFinally(Statement);
+  else if (Statement.Kind == Stmt::Return)
+    printEmbedded(Statement);
+  else if (Statement.Kind == Stmt::End)
+    Code.print("end " + Text::name(*Statement.Var) + ";");
+  else if (Statement.Kind == Stmt::Await && Statement.Code.empty())
+    Code.print("await " + Text::name(*Statement.Var) + ";");
+  else
+    StmtPrinter::print(Statement);
+  Out.endLine();
+}
+
+} // namespace movenext

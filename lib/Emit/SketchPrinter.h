@@ -1,0 +1,28 @@
+#pragma once
+
+#include "StmtPrinter.h"
+
+namespace movenext {
+
+/// Prints a body at any point of the lowering. Deduced types are left out, and three words stand
+/// for what only the finished machine can say in C++:
+///
+///   field x = e;    builds the field `x`
+///   await a;        pauses unless the awaiter `a` is complete
+///   end x;          the full expression that the temporary `x` belongs to is over
+class SketchPrinter : public StmtPrinter {
+public:
+  SketchPrinter(Writer &Out, const ir::Function &Fn);
+
+private:
+  void print(const ir::Stmt &Statement) override;
+  void printEmbedded(const ir::Stmt &Statement) override;
+  ir::Text spell(const ir::Expr &Node) const override;
+
+  void printBuild(const ir::Stmt &Build);
+  void printFinally(const ir::Stmt &Finally);
+
+  llvm::DenseSet<const ir::Variable *> Fused;
+};
+
+} // namespace movenext
