@@ -18,10 +18,12 @@ go to bash, and may use FileCheck, not, count, split-file and the following.
 %runtime_include  the runtime's include path
 %python           the Python that runs lit
 
-Features for REQUIRES: `asio`, `slow` (set by -Dslow), and each program in OPTIONAL_PROGRAMS.
+Features for REQUIRES: `asio`, `selenium`, `slow` (set by -Dslow), and each program in
+OPTIONAL_PROGRAMS.
 """
 from __future__ import annotations
 
+import importlib.util
 import os
 import shlex
 import shutil
@@ -34,8 +36,8 @@ import lit.formats
 config: Any = globals()["config"]
 lit_config: Any = globals()["lit_config"]
 
-OPTIONAL_PROGRAMS = ["aarch64-linux-gnu-g++", "ccache", "clang++-14", "clangd-22", "dpkg-deb",
-                     "gdb", "qemu-aarch64"]
+OPTIONAL_PROGRAMS = ["aarch64-linux-gnu-g++", "ccache", "chromedriver", "chromium", "clang++-14",
+                     "clangd-22", "dot", "dpkg-deb", "gdb", "qemu-aarch64"]
 
 tests = Path(__file__).resolve().parent
 source_dir = tests.parent
@@ -60,6 +62,8 @@ config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1"
 config.available_features.update(name for name in OPTIONAL_PROGRAMS if shutil.which(name))
 if Path("/usr/include/asio.hpp").exists():
     config.available_features.add("asio")
+if importlib.util.find_spec("selenium"):
+    config.available_features.add("selenium")
 if "slow" in params:
     config.available_features.add("slow")
 

@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source utils/prerequisites.sh
 install_packages "${tool_packages[@]}" clang-format-22 clang-tidy-22 libgtest-dev libasio-dev \
-  libboost-dev flake8 mypy git
+  libboost-dev flake8 mypy git python3-selenium
 
 # The inputs of lit's tests are left out: their layout is often what is being tested.
 mapfile -t sources < <(git ls-files {include,lib,tools,runtime,examples,benchmarks,test/runtime}/ |

@@ -40,6 +40,7 @@ protected:
 std::unique_ptr<Command> makeLowerCommand();
 std::unique_ptr<Command> makeCheckCommand();
 std::unique_ptr<Command> makeRunCommand();
+std::unique_ptr<Command> makeExplainCommand();
 std::unique_ptr<Command> makeCopyCommand();
 std::unique_ptr<Command> makeSelectFlagsCommand();
 

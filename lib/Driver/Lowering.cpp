@@ -3,12 +3,17 @@
 #include "Command.h"
 #include "Files.h"
 
-#include "movenext/Frontend/Frontend.h"
-
 #include "llvm/Support/Path.h"
 
 namespace movenext::driver {
 using namespace llvm;
+
+Expected<ParseRequest> parseRequestFor(StringRef Input, const CompileCommand &Compile) {
+  if (Error Problem = checkReadable(Input)) return Problem;
+  Expected<std::vector<std::string>> CommandLine = clangCommandLine(Input, Compile);
+  if (!CommandLine) return CommandLine.takeError();
+  return ParseRequest{Input.str(), std::move(*CommandLine)};
+}
 
 Lowering::Lowering(cl::SubCommand &Sub)
     : BuildDirectory("p", cl::sub(Sub), cl::value_desc("dir"),
@@ -22,23 +27,19 @@ Expected<CompileCommand> Lowering::commandFor(StringRef Input, ArrayRef<std::str
   return Compile;
 }
 
-std::unique_ptr<ir::Unit> Lowering::run(StringRef Input, ArrayRef<std::string> Flags,
-                                        PassObserver AfterPass) const {
+std::unique_ptr<ir::Unit> Lowering::run(StringRef Input, ArrayRef<std::string> Flags) const {
   Expected<CompileCommand> Compile = commandFor(Input, Flags);
-  if (Compile) return run(Input, *Compile, AfterPass);
+  if (Compile) return run(Input, *Compile);
   report(Compile.takeError());
   return nullptr;
 }
 
-std::unique_ptr<ir::Unit> Lowering::run(StringRef Input, const CompileCommand &Compile,
-                                        PassObserver AfterPass) const {
-  if (report(checkReadable(Input)) != Done) return nullptr;
-  Expected<std::vector<std::string>> CommandLine = clangCommandLine(Input, Compile);
-  if (report(CommandLine.takeError()) != Done) return nullptr;
+std::unique_ptr<ir::Unit> Lowering::run(StringRef Input, const CompileCommand &Compile) const {
+  Expected<ParseRequest> Request = parseRequestFor(Input, Compile);
+  if (report(Request.takeError()) != Done) return nullptr;
 
-  std::unique_ptr<ir::Unit> Unit = parse({Input.str(), *CommandLine}, [&](ir::Unit &Parsed) {
-    lower(Parsed, {.Fusion = !NoFusion}, AfterPass);
-  });
+  std::unique_ptr<ir::Unit> Unit =
+      parse(*Request, [&](ir::Unit &Parsed) { lower(Parsed, options()); });
   if (!Unit || Compile.Directory.empty()) return Unit;
   for (std::string &Path : Unit->Dependencies)
     if (sys::path::is_relative(Path)) Path = joinPath(Compile.Directory, Path);

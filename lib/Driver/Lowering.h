@@ -3,11 +3,14 @@
 
 #include "ClangCommandLine.h"
 
+#include "movenext/Frontend/Frontend.h"
 #include "movenext/Passes/Passes.h"
 
 #include "llvm/Support/CommandLine.h"
 
 namespace movenext::driver {
+
+llvm::Expected<ParseRequest> parseRequestFor(llvm::StringRef Input, const CompileCommand &Compile);
 
 /// Adds the options that steer this step to a subcommand.
 class Lowering {
@@ -16,13 +19,12 @@ public:
 
   /// The directory given with -p, if any.
   llvm::StringRef buildDirectory() const { return BuildDirectory; }
+  LoweringOptions options() const { return {.Fusion = !NoFusion}; }
 
   /// Returns null after printing the errors. The unit's dependencies are paths that can be opened
   /// from the current directory.
-  std::unique_ptr<ir::Unit> run(llvm::StringRef Input, llvm::ArrayRef<std::string> Flags,
-                                PassObserver AfterPass = {}) const;
-  std::unique_ptr<ir::Unit> run(llvm::StringRef Input, const CompileCommand &Compile,
-                                PassObserver AfterPass = {}) const;
+  std::unique_ptr<ir::Unit> run(llvm::StringRef Input, llvm::ArrayRef<std::string> Flags) const;
+  std::unique_ptr<ir::Unit> run(llvm::StringRef Input, const CompileCommand &Compile) const;
 
   /// The entry for `Input` in the compilation database, if -p names one, followed by `Flags`.
   llvm::Expected<CompileCommand> commandFor(llvm::StringRef Input,

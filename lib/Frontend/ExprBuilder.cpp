@@ -304,8 +304,10 @@ void ExprBuilder::buildAwait(ir::Expr &Node, const Expr &Await) {
   if (const auto *Lookup = Call ? dyn_cast<UnresolvedLookupExpr>(Call->getCallee()) : nullptr;
       Lookup && Lookup->getNumDecls())
     Callee = Lookup->decls_begin()->getUnderlyingDecl();
-  if (Callee && Callee->getQualifiedNameAsString() == "movenext::emit")
+  if (Callee && Callee->getQualifiedNameAsString() == "movenext::emit") {
     Node.Body = &C.Fn.addStmt(ir::Stmt::Return, Node.Range);
+    C.Emits.push_back(Node.Range.First);
+  }
 }
 
 void ExprBuilder::findCallee(ir::CallSite &Site, const Expr &Operand) {

@@ -15,6 +15,7 @@ struct FileContext {
   ir::Unit &Unit;
   /// A header's templates may be instantiated in files that the tool does not see.
   bool IsHeader;
+  bool FindsFlow = false;
 
   /// Both are keyed by the first token of a function's body, which its instantiations share.
   llvm::DenseMap<ir::TokenIndex, ir::Function *> Functions;

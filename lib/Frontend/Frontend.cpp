@@ -23,6 +23,7 @@ struct Attempt {
   bool SkipsBodies;
   llvm::function_ref<void(ir::Unit &)> Lower;
   std::unique_ptr<ir::Unit> Unit = std::make_unique<ir::Unit>();
+  bool FindsFlow = false;
   bool GaveUp = false;
 };
 
@@ -63,6 +64,7 @@ public:
     Tokens.finish();
     if (AST.getDiagnostics().hasErrorOccurred()) return;
     FileContext File(Compiler.getSema(), Tokens, *Run.Unit, IsHeader);
+    File.FindsFlow = Run.FindsFlow;
     buildUnit(File, Marks.All, Instantiated);
     if (AST.getDiagnostics().hasErrorOccurred()) return;
     Run.Lower(*Run.Unit);
@@ -155,6 +157,7 @@ std::unique_ptr<ir::Unit> parse(const ParseRequest &Request,
   for (const bool SkipsBodies : {true, false}) {
     Attempt Run{SkipsBodies, Lower};
     Run.Unit->Path = Request.Input;
+    Run.FindsFlow = Request.FindsFlow;
     if (run(*Invocation, Run)) return std::move(Run.Unit);
     if (!Run.GaveUp) break;
   }

@@ -6,6 +6,7 @@
 //   StmtBuilder    builds the tree, with DeclBuilder and ExprBuilder
 //   Signature      builds the stub and its inputs
 //   Companion      says whether callers can fuse it
+//   Flow           finds which await can follow which, for `explain`
 #pragma once
 
 #include "FileContext.h"
@@ -66,6 +67,8 @@ struct FunctionContext {
   // While the tree is built.
   const ir::Branch *Under = nullptr;
   llvm::DenseSet<const ir::Variable *> MovedVariables;
+  /// Each `await emit(v)`.
+  std::vector<ir::TokenIndex> Emits;
   /// The awaited calls of a template to itself, and which instantiation calls which.
   std::vector<ir::CallSite *> SelfCalls;
   llvm::DenseMap<const clang::FunctionDecl *, std::vector<const clang::FunctionDecl *>> SelfCallees;
@@ -110,6 +113,7 @@ void buildBody(FunctionContext &Context);
 Rewrites buildSignature(FunctionContext &Context);
 void buildCompanion(FunctionContext &Context, Rewrites &Signature);
 void buildDirectives(FunctionContext &Context);
+void findFlow(FunctionContext &Context);
 
 /// Removes `async` from its attribute list, and the list too if that leaves it empty.
 void removeAsyncAttribute(const FileContext &File, ir::TokenIndex Name, Rewrites &From);

@@ -1,7 +1,7 @@
 #include "Rewrites.h"
 
 namespace movenext {
-using ir::Text, ir::TokenIndex, ir::TokenRange;
+using ir::NoToken, ir::Text, ir::TokenIndex, ir::TokenRange;
 
 void Rewrites::replace(TokenRange Range, Text With) {
   Edit &Change = edit(Range.First);

@@ -163,6 +163,7 @@ private:
     buildDirectives(C);
     buildBody(C);
     buildCompanion(C, Signature);
+    if (File.FindsFlow) findFlow(C);
   }
 
   /// A macro invocation is replaced whole, so two functions may fall into one region.

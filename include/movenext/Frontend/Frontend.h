@@ -15,6 +15,8 @@ struct ParseRequest {
   std::string Input;
   /// A `clang++` command line for that file, starting with the program's name.
   std::vector<std::string> CommandLine;
+  /// Fills `Function::Flow`, which lowering does not need.
+  bool FindsFlow = false;
 };
 
 /// Parses the input and calls `Lower` on it. Diagnostics go to stderr in Clang's form, including

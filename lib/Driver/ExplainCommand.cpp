@@ -1,0 +1,112 @@
+// movenext explain INPUT [--function NAME] [--json | --html FILE] [--trace]
+
+#include "Command.h"
+#include "Files.h"
+#include "Lowering.h"
+#include "Program.h"
+
+#include "movenext/Explain/Views.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/WithColor.h"
+
+namespace movenext::driver {
+using namespace llvm;
+namespace {
+
+/// More would make a page that is slow to open, and too long to step through.
+constexpr size_t MaxEvents = 10000;
+
+Error keepOnly(StringRef Name, Report &Findings) {
+  SetVector<StringRef> Known;
+  for (const FunctionReport &Fn : Findings.Functions) Known.insert(Fn.Name);
+  if (!Known.contains(Name))
+    return createStringError("'" + Findings.Path + "' has no async function named '" + Name + "'" +
+                             (Known.empty() ? "" : "; it has " + join(Known, ", ")));
+  erase_if(Findings.Functions, [&](const FunctionReport &Fn) { return Fn.Name != Name; });
+  return Error::success();
+}
+
+/// Returns nothing after printing the errors.
+std::optional<Recording> record(const Explanation &Explained, const HostCompiler &Compiler) {
+  const auto Built = Program::build(*Explained.Unit, Compiler, /*Traced=*/true);
+  if (!Built) return std::nullopt;
+  Expected<Recording> Run = Built->record({.CapturesOutput = true, .MaxEvents = MaxEvents});
+  if (report(Run.takeError()) != Done) return std::nullopt;
+  erase_if(Run->Events, [&](const TraceEvent &Event) {
+    return none_of(Explained.Findings.Functions,
+                   [&](const FunctionReport &Fn) { return Fn.TraceId == Event.Function; });
+  });
+  return std::move(*Run);
+}
+
+class ExplainCommand : public Command {
+public:
+  ExplainCommand() : Command("explain", "Show how each async function is lowered, and why") {}
+
+  int run(ArrayRef<std::string> Flags) override {
+    if (const std::string Mistake = findUsageMistake(); !Mistake.empty())
+      return reportUsage(Mistake);
+    const HostCompiler Compiler(Flags);
+    Expected<CompileCommand> Compile = Trace ? Compiler.Compile : Lower.commandFor(Input, Flags);
+    if (!Compile) return report(Compile.takeError());
+    Expected<ParseRequest> Request = parseRequestFor(Input, *Compile);
+    if (!Request) return report(Request.takeError());
+
+    std::optional<Explanation> Explained = explain(*Request, Lower.options());
+    if (!Explained) return Failed;
+    if (Function.getNumOccurrences())
+      if (Error Problem = keepOnly(Function, Explained->Findings))
+        return report(std::move(Problem));
+    std::optional<Recording> Run;
+    if (Trace) Run = record(*Explained, Compiler);
+    if (Trace && !Run) return Failed;
+    return report(write(Explained->Findings, Run ? &*Run : nullptr));
+  }
+
+private:
+  cl::opt<std::string> Input{cl::Positional, cl::sub(Sub), cl::desc("INPUT [-- FLAGS]")};
+  cl::opt<std::string> Function{"function", cl::sub(Sub), cl::value_desc("name"),
+                                cl::desc("Show only the functions of this unqualified name")};
+  cl::opt<bool> Json{"json", cl::sub(Sub), cl::desc("Print JSON")};
+  cl::opt<std::string> Html{"html", cl::sub(Sub), cl::value_desc("file"),
+                            cl::desc("Write a page that works offline")};
+  cl::opt<bool> Trace{"trace", cl::sub(Sub),
+                      cl::desc("Also run the program, and put that run in the page or the JSON")};
+  Lowering Lower{Sub};
+
+  std::string findUsageMistake() const {
+    if (Input.empty()) return "no input file; try 'movenext explain --help'";
+    if (Html.getNumOccurrences() && Html.empty()) return "--html needs the name of a file";
+    if (Json && !Html.empty()) return "give either --json or --html";
+    if (!Html.empty() && isSameFile(Html, Input))
+      return "the page would overwrite the input, '" + Input + "'";
+    if (Trace && !Json && Html.empty())
+      return "--trace needs --html or --json; 'movenext run --trace' prints a run as text";
+    if (Trace && !Lower.buildDirectory().empty()) return "--trace takes no -p";
+    return {};
+  }
+
+  Error write(const Report &Findings, const Recording *Run) const {
+    std::string Text;
+    raw_string_ostream Out(Text);
+    if (Json)
+      Out << formatv("{0:2}\n", json::Value(toJSON(Findings, Run)));
+    else if (Html.empty())
+      writeText(Findings, Out);
+    else
+      writePage(Findings, Run, Out, [](Error Problem) {
+        WithColor::warning(errs(), "movenext")
+            << "the page lacks state diagrams: " << toString(std::move(Problem)) << '\n';
+      });
+    return writeFile(Html.empty() ? "-" : Html.getValue(), Text);
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Command> makeExplainCommand() { return std::make_unique<ExplainCommand>(); }
+
+} // namespace movenext::driver
