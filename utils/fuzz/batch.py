@@ -70,8 +70,15 @@ def _difference(expected: list[str], actual: list[str]) -> str:
 
 
 def _option(warning: str) -> str:
-    """The option that names a warning. A local that becomes a field changes the name of some."""
-    return warning.rpartition("[")[2].replace("-field]", "]")
+    """The option that names a warning. Some have variants for fields and lambdas."""
+    return re.sub(r"(-field|-uncaptured-local)?\]$", "", warning.rpartition("[")[2])
+
+
+def _added_warnings(source: _Unit, warnings: str, twin: _Unit,
+                    twin_warnings: str) -> dict[int, str]:
+    known = {(seed, _option(line)) for seed, line in twin.diagnostics(twin_warnings, "warning")}
+    return {seed: f"added warning: {line}" for seed, line in source.diagnostics(warnings, "warning")
+            if (seed, _option(line)) not in known}
 
 
 class Checker:
@@ -118,7 +125,10 @@ class Checker:
         run("lower", self.tool, source.path, "-o", lowered, *["--no-fusion"] * (not setup.fuse),
             "--", STANDARD, f"-I{HERE}", self.include, "-ferror-limit=0")
         warnings = toolchain.build("build", lowered, program, *WARNINGS)
-        twin_warnings = twin_toolchain.build("build the twin", twin.path, twin_program, *WARNINGS)
+        # The twin's [[finally]] is a lambda, in which Clang gives shadowing another name.
+        twin_warnings = twin_toolchain.build(
+            "build the twin", twin.path, twin_program, *WARNINGS,
+            *["-Wshadow-uncaptured-local"] * twin_toolchain.is_clang)
 
         problems: dict[int, str] = {}
         expected = _traces(twin_program, MODES[0])
@@ -128,8 +138,10 @@ class Checker:
             for seed in source.seeds:
                 if difference := _difference(expected[seed], actual[seed]):
                     problems.setdefault(seed, f"run ({mode}): {difference}")
-        known = {(seed, _option(line)) for seed, line in twin.diagnostics(twin_warnings, "warning")}
-        for seed, line in source.diagnostics(warnings, "warning"):
-            if (seed, _option(line)) not in known:
-                problems.setdefault(seed, f"added warning: {line}")
-        return problems
+        added = _added_warnings(source, warnings, twin, twin_warnings)
+        if added and not twin_toolchain.is_clang:
+            # Once GCC has warned that a parameter shadows, it does not warn that it is unused.
+            twin_warnings += twin_toolchain.build("build the twin", twin.path, twin_program,
+                                                  *WARNINGS, "-Wno-shadow")
+            added = _added_warnings(source, warnings, twin, twin_warnings)
+        return added | problems

@@ -2,7 +2,8 @@
 """Checks that Csmith programs keep their checksums when every function is async.
 
 A seed is replaced by the next if its program is trivial or huge, is not valid C++, or does not
-finish quickly. The compiler and the use of fusion depend on the seed alone.
+finish quickly; or if a checksum differs and the compilers disagree on the original's too. The
+compiler and the use of fusion depend on the seed alone.
 """
 import argparse
 import itertools
@@ -75,6 +76,8 @@ class Checker:
         self._toolchain(cxx).build("build", lowered, program)
         done = run("run", program, "1", timeout=SECONDS_FOR_LOWERED)
         if "checksum = " not in expected or done.stdout != expected:
+            if any(self._original(seed, other)[1] != expected for other in self.compilers):
+                raise Skip("compilers disagree")
             pairs = itertools.zip_longest(done.stdout.splitlines(), expected.splitlines())
             raise Failure("compare", next((f"{found!r} should be {wanted!r}"
                                            for found, wanted in pairs if found != wanted),

@@ -94,7 +94,8 @@ class Expressions:
         return ", ".join(self.number(depth) for _ in range(count))
 
     def _statement_expression(self, depth: int) -> str:
-        inner = Expressions(self.dice, self.scope.inner(), self.may_assign)
+        # In the step of a `for`, Clang does not let this block redeclare the header's names.
+        inner = Expressions(self.dice, self.scope.body(), self.may_assign)
         name = inner.scope.reserve(self.dice)
         declaration = f"Pin {name}{{{inner.number(depth)}}};"
         inner.scope.add(name, Kind.THING)

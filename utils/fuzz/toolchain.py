@@ -7,17 +7,17 @@ from commands import HERE, STANDARD, run
 class Toolchain:
     def __init__(self, cxx: str, flags: tuple[str, ...], prelude: str, work: Path) -> None:
         work.mkdir(exist_ok=True)
-        is_clang = "clang" in run("find the compiler", cxx, "--version").stdout
+        self.is_clang = "clang" in run("find the compiler", cxx, "--version").stdout
         header = work / "precompiled.hpp"
         header.write_text(f'#include "{prelude}"\n')
         self._work = work
         self._objects: list[Path] = []
         self._command: list[str | Path] = [cxx, STANDARD, "-O0", "-pthread", f"-I{HERE}", *flags]
         run("precompile", *self._command, "-x", "c++-header", header,
-            *["-fpch-instantiate-templates"] * is_clang,
-            "-o", f"{header}.{'pch' if is_clang else 'gch'}")
+            *["-fpch-instantiate-templates"] * self.is_clang,
+            "-o", f"{header}.{'pch' if self.is_clang else 'gch'}")
         self._command += ["-include", header]
-        self._command += (["-fno-caret-diagnostics", "-ferror-limit=0"] if is_clang
+        self._command += (["-fno-caret-diagnostics", "-ferror-limit=0"] if self.is_clang
                           else ["-fno-diagnostics-show-caret"])
 
     def add_library(self, source: Path) -> None:
