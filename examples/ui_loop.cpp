@@ -73,7 +73,7 @@ int countPrimes(int limit) {
   const movenext::task_source<> disk;
   task<> saving = save(disk.get_task());
   try {
-    saving.get();
+    saving.get(); // movenext: allow(blocking-call)
   } catch (const movenext::deadlock_error &) {
     say("blocking is refused");
   }

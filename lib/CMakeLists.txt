@@ -50,3 +50,10 @@ target_compile_definitions(movenextDriver PRIVATE
   MOVENEXT_VERSION="${PROJECT_VERSION}"
   MOVENEXT_CLANG_PROGRAM="${LLVM_TOOLS_BINARY_DIR}/clang"
   MOVENEXT_CLANG_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
+
+movenext_add_stage(Checks)
+target_include_directories(movenextChecks PRIVATE .)
+target_link_libraries(movenextChecks PUBLIC clang-cpp)
+if(NOT in_one_piece)
+  target_precompile_headers(movenextChecks REUSE_FROM movenextFrontend)
+endif()

@@ -52,7 +52,7 @@ public:
     const HostCompiler Compiler(Flags);
     Expected<CompileCommand> Compile = Trace ? Compiler.Compile : Lower.commandFor(Input, Flags);
     if (!Compile) return report(Compile.takeError());
-    Expected<ParseRequest> Request = parseRequestFor(Input, *Compile);
+    Expected<ParseRequest> Request = Lower.requestFor(Input, *Compile);
     if (!Request) return report(Request.takeError());
 
     std::optional<Explanation> Explained = explain(*Request, Lower.options());

@@ -8,17 +8,18 @@
 namespace movenext::driver {
 using namespace llvm;
 
-Expected<ParseRequest> parseRequestFor(StringRef Input, const CompileCommand &Compile) {
+Expected<ParseRequest> Lowering::requestFor(StringRef Input, const CompileCommand &Compile) const {
   if (Error Problem = checkReadable(Input)) return Problem;
   Expected<std::vector<std::string>> CommandLine = clangCommandLine(Input, Compile);
   if (!CommandLine) return CommandLine.takeError();
-  return ParseRequest{Input.str(), std::move(*CommandLine)};
+  return ParseRequest{Input.str(), std::move(*CommandLine), Warnings.after(Compile.Flags)};
 }
 
 Lowering::Lowering(cl::SubCommand &Sub)
     : BuildDirectory("p", cl::sub(Sub), cl::value_desc("dir"),
                      cl::desc("Take the flags from compile_commands.json in this directory")),
-      NoFusion("no-fusion", cl::sub(Sub), cl::desc("Give every call a task of its own")) {}
+      NoFusion("no-fusion", cl::sub(Sub), cl::desc("Give every call a task of its own")),
+      Warnings(Sub) {}
 
 Expected<CompileCommand> Lowering::commandFor(StringRef Input, ArrayRef<std::string> Flags) const {
   Expected<CompileCommand> Compile =
@@ -35,7 +36,7 @@ std::unique_ptr<ir::Unit> Lowering::run(StringRef Input, ArrayRef<std::string> F
 }
 
 std::unique_ptr<ir::Unit> Lowering::run(StringRef Input, const CompileCommand &Compile) const {
-  Expected<ParseRequest> Request = parseRequestFor(Input, Compile);
+  Expected<ParseRequest> Request = requestFor(Input, Compile);
   if (report(Request.takeError()) != Done) return nullptr;
 
   std::unique_ptr<ir::Unit> Unit =

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ClangCommandLine.h"
+#include "WarningOptions.h"
 
 #include "movenext/Frontend/Frontend.h"
 #include "movenext/Passes/Passes.h"
@@ -9,8 +10,6 @@
 #include "llvm/Support/CommandLine.h"
 
 namespace movenext::driver {
-
-llvm::Expected<ParseRequest> parseRequestFor(llvm::StringRef Input, const CompileCommand &Compile);
 
 /// Adds the options that steer this step to a subcommand.
 class Lowering {
@@ -29,10 +28,13 @@ public:
   /// The entry for `Input` in the compilation database, if -p names one, followed by `Flags`.
   llvm::Expected<CompileCommand> commandFor(llvm::StringRef Input,
                                             llvm::ArrayRef<std::string> Flags) const;
+  llvm::Expected<ParseRequest> requestFor(llvm::StringRef Input,
+                                          const CompileCommand &Compile) const;
 
 private:
   llvm::cl::opt<std::string> BuildDirectory;
   llvm::cl::opt<bool> NoFusion;
+  WarningOptions Warnings;
 };
 
 } // namespace movenext::driver

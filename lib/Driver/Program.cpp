@@ -4,6 +4,7 @@
 #include "Command.h"
 #include "Files.h"
 
+#include "movenext/Checks/Options.h"
 #include "movenext/Emit/Emit.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -73,7 +74,7 @@ std::unique_ptr<Program> Program::build(const ir::Unit &Lowered, const HostCompi
   std::vector<std::string> Build = Compiler.Call;
   append_values(Build, DefaultStandard.str(), "-pthread", "-iquote",
                 sys::path::parent_path(absolutePath(Lowered.Path)).str(), Source);
-  append_range(Build, Compiler.Compile.Flags);
+  copy_if(Compiler.Compile.Flags, std::back_inserter(Build), std::not_fn(CheckOptions::isOwnFlag));
   append_values(Build, "-idirafter", runtimeIncludeDirectory(), "-o", Result->Path);
   Expected<int> Status = execute(Build);
   if (report(Status.takeError()) != Done || *Status != 0) return nullptr;

@@ -39,11 +39,7 @@ public:
     const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
     const bool IsTarget = isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt, SwitchStmt>(S);
     if (IsTarget) Targets.push_back(S);
-    const auto *Typeid = dyn_cast<CXXTypeidExpr>(S);
-    const llvm::SaveAndRestore Quiet(
-        IsEvaluated, IsEvaluated &&
-                         !isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, RequiresExpr>(S) &&
-                         (!Typeid || Typeid->isPotentiallyEvaluated()));
+    const llvm::SaveAndRestore Quiet(IsEvaluated, IsEvaluated && !leavesOperandUnevaluated(*S));
     const bool Result = ConstDynamicRecursiveASTVisitor::TraverseStmt(S);
     if (IsTarget) Targets.pop_back();
     return Result;
@@ -103,9 +99,10 @@ public:
         Start = C.at(Previous->getBeginLoc());
         continue;
       }
-      C.File.Claimed.insert(Attribute);
+      const bool IsNew = C.File.Claimed.insert(Attribute).second;
       if (!isa_and_nonnull<CompoundStmt, CXXTryStmt>(Previous)) {
-        C.File.error(Attribute, "[[finally]] must follow a try statement or a plain block");
+        if (IsNew)
+          C.File.error(Attribute, "[[finally]] must follow a try statement or a plain block");
         continue;
       }
       C.OtherReasons.push_back(Attribute);
@@ -132,16 +129,7 @@ public:
     return addJump(*Goto, Goto->getLabel()->getStmt());
   }
   bool VisitReturnStmt(const ReturnStmt *Return) override { return addJump(*Return, nullptr); }
-  bool VisitCoreturnStmt(const CoreturnStmt *Return) override {
-    if (!C.Source.is(C.at(Return->getKeywordLoc()), "return")) refuseCoroutine(*Return);
-    return addJump(*Return, nullptr);
-  }
-  bool VisitCoroutineSuspendExpr(const CoroutineSuspendExpr *E) override {
-    return refuseCoroutine(*E);
-  }
-  bool VisitDependentCoawaitExpr(const DependentCoawaitExpr *E) override {
-    return refuseCoroutine(*E);
-  }
+  bool VisitCoreturnStmt(const CoreturnStmt *Return) override { return addJump(*Return, nullptr); }
 
   bool VisitIndirectGotoStmt(const IndirectGotoStmt *Goto) override {
     Computed.push_back(C.at(Goto->getBeginLoc()));
@@ -202,13 +190,6 @@ private:
   bool addJump(const Stmt &Statement, const Stmt *Target) {
     Jumps.push_back({&Statement, Target});
     if (!Target) C.Returns.push_back(&Statement);
-    return true;
-  }
-
-  bool refuseCoroutine(const Stmt &Statement) const {
-    const TokenIndex Keyword = C.at(Statement.getBeginLoc());
-    C.File.error(Keyword,
-                 "'" + C.Source[Keyword].Spelling + "' cannot be used in an async function");
     return true;
   }
 

@@ -8,13 +8,6 @@ namespace movenext {
 using namespace clang;
 using ir::Keeping, ir::Text;
 
-static bool isMovable(Sema &S, QualType Type) {
-  CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
-  if (!Class || !Class->hasDefinition()) return true;
-  const CXXConstructorDecl *Move = S.LookupMovingConstructor(Class, 0);
-  return Move && !Move->isDeleted() && Move->getAccess() == AS_public;
-}
-
 /// Adds what one instantiation says about the object that would be stored.
 static void addStorage(ir::Expr &Node, const Layer &Known, bool IsFirst) {
   const QualType Type = Known.Value->getType();

@@ -30,6 +30,18 @@ ir::TokenIndex FileContext::withAttributes(ir::TokenIndex First) const {
   return First;
 }
 
+ir::TokenIndex FileContext::finallyOf(const Stmt &Statement) const {
+  if (!isa<CompoundStmt>(Statement)) return ir::NoToken;
+  const ir::TokenIndex Brace = Tokens.at(Statement.getBeginLoc());
+  const auto Next = llvm::lower_bound(Tokens.FinallyAttributes, withAttributes(Brace));
+  return Next != Tokens.FinallyAttributes.end() && *Next < Brace ? *Next : ir::NoToken;
+}
+
+bool FileContext::hasFault(ir::TokenRange Range) const {
+  const auto Next = Faults.lower_bound(Range.First);
+  return Next != Faults.end() && *Next <= Range.Last;
+}
+
 const Stmt *writtenBody(const FunctionDecl &Function) {
   const Stmt *Body = Function.getBody();
   const auto *Coroutine = dyn_cast_or_null<CoroutineBodyStmt>(Body);

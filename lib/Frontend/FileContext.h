@@ -24,6 +24,8 @@ struct FileContext {
   llvm::DenseSet<ir::TokenIndex> Claimed;
   /// Names that companion functions have taken.
   ir::Names Globals;
+  /// Where errors were found before building. The tree of a function with one may lack parts.
+  std::set<ir::TokenIndex> Faults;
 
   void error(ir::TokenIndex Where, const llvm::Twine &Message) const;
   /// The key of a function that is defined in the main file, or NoToken.
@@ -32,6 +34,9 @@ struct FileContext {
   ir::TokenRange attributeList(ir::TokenIndex Name) const;
   /// Steps back over any `[[...]]` that ends just before the token.
   ir::TokenIndex withAttributes(ir::TokenIndex First) const;
+  /// The `[[finally]]` in front of a statement, or NoToken.
+  ir::TokenIndex finallyOf(const clang::Stmt &Statement) const;
+  bool hasFault(ir::TokenRange Range) const;
 };
 
 /// The body as it was written, without the coroutine that Clang wraps around it.
@@ -40,7 +45,7 @@ const clang::Stmt *writtenBody(const clang::FunctionDecl &Function);
 /// Whether the type is a specialisation of the class template `movenext::Name`.
 bool isRuntimeType(clang::QualType Type, llvm::StringRef Name);
 
-/// Builds the unit's functions and regions.
+/// Builds the unit's functions and regions. A function with an error is left with no body.
 void buildUnit(FileContext &File, llvm::ArrayRef<AsyncMark> Marks,
                llvm::ArrayRef<const clang::FunctionDecl *> Instantiated);
 

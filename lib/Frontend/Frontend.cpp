@@ -1,6 +1,7 @@
 #include "movenext/Frontend/Frontend.h"
 
 #include "FileContext.h"
+#include "movenext/Checks/Checker.h"
 
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
@@ -24,6 +25,7 @@ struct Attempt {
   llvm::function_ref<void(ir::Unit &)> Lower;
   std::unique_ptr<ir::Unit> Unit = std::make_unique<ir::Unit>();
   bool FindsFlow = false;
+  Checker *Checks = nullptr;
   bool GaveUp = false;
 };
 
@@ -37,6 +39,9 @@ public:
     // No plain function of a library can instantiate a template of the user's.
     if (!Run.SkipsBodies)
       return !D->isTemplated() && Compiler.getSourceManager().isInSystemHeader(D->getLocation());
+    // The checks read the async functions of the project's headers, to see what they borrow.
+    if (!Marks.All.empty() && Marks.All.back().Declaration == D->getAsFunction())
+      return Compiler.getSourceManager().isInSystemHeader(D->getLocation());
     const IdentifierInfo *Name = cast<NamedDecl>(D)->getIdentifier();
     // An awaiter's `is_completed` shows whether it minds being moved.
     return !Tokens.isInMainFile(D->getLocation()) && !(Name && Name->isStr("is_completed"));
@@ -62,14 +67,15 @@ public:
 
   void HandleTranslationUnit(ASTContext &AST) override {
     Tokens.finish();
-    if (AST.getDiagnostics().hasErrorOccurred()) return;
     FileContext File(Compiler.getSema(), Tokens, *Run.Unit, IsHeader);
     File.FindsFlow = Run.FindsFlow;
+    Run.Checks->checkLanguage(File, Marks.All, Instantiated);
+    if (AST.getDiagnostics().hasFatalErrorOccurred()) return;
     buildUnit(File, Marks.All, Instantiated);
-    if (AST.getDiagnostics().hasErrorOccurred()) return;
     Run.Lower(*Run.Unit);
     for (const ir::Function &Fn : Run.Unit->Functions)
       for (const ir::Error &Problem : Fn.Errors) File.error(Problem.Where, Problem.Message);
+    Run.Checks->checkMistakes();
   }
 
 private:
@@ -111,16 +117,18 @@ void configure(CompilerInvocation &Invocation) {
   Invocation.getDiagnosticOpts().IgnoreWarnings = true;
 }
 
-bool run(const CompilerInvocation &Template, Attempt &Run) {
+bool run(const CompilerInvocation &Template, const CheckOptions &Warnings, Attempt &Run) {
   auto Invocation = std::make_shared<CompilerInvocation>(Template);
   configure(*Invocation);
   std::string Messages;
   llvm::raw_string_ostream Stream(Messages);
   Stream.enable_colors(Invocation->getDiagnosticOpts().ShowColors);
 
+  Checker Checks(Warnings, Invocation->getDiagnosticOpts(), Stream);
+  Run.Checks = &Checks;
   CompilerInstance Compiler(Invocation);
   Compiler.createVirtualFileSystem();
-  Compiler.createDiagnostics(new TextDiagnosticPrinter(Stream, Invocation->getDiagnosticOpts()));
+  Compiler.createDiagnostics(&Checks.consumer(), /*ShouldOwnClient=*/false);
   Compiler.setVerboseOutputStream(Stream);
   // These limits of coroutines do not apply: a machine minds only those that cross an await.
   for (const unsigned Limit :
@@ -144,6 +152,7 @@ std::unique_ptr<ir::Unit> parse(const ParseRequest &Request,
   std::vector<const char *> Arguments;
   Arguments.reserve(Request.CommandLine.size());
   for (const std::string &Argument : Request.CommandLine) Arguments.push_back(Argument.c_str());
+  Arguments.insert(Arguments.begin() + 1, "-ferror-limit=0");
   DiagnosticOptions DriverOptions;
   DriverOptions.IgnoreWarnings = true;
   TextDiagnosticPrinter DriverPrinter(llvm::errs(), DriverOptions);
@@ -158,7 +167,7 @@ std::unique_ptr<ir::Unit> parse(const ParseRequest &Request,
     Attempt Run{SkipsBodies, Lower};
     Run.Unit->Path = Request.Input;
     Run.FindsFlow = Request.FindsFlow;
-    if (run(*Invocation, Run)) return std::move(Run.Unit);
+    if (run(*Invocation, Request.Warnings, Run)) return std::move(Run.Unit);
     if (!Run.GaveUp) break;
   }
   return nullptr;

@@ -55,25 +55,6 @@ bool FunctionContext::mustLower(TokenRange Range) const {
   return awaitsIn(Range) || anyIn(OtherReasons, Range);
 }
 
-const Expr *FunctionContext::awaitOperand(const Expr &E) const {
-  if (const auto *Builtin = dyn_cast<UnaryOperator>(&E);
-      Builtin && Builtin->getOpcode() == UO_Not &&
-      Source.is(at(Builtin->getOperatorLoc()), "await"))
-    return Builtin->getSubExpr();
-  if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(&E);
-      Call && Call->getOperator() == OO_Tilde && Source.is(at(Call->getOperatorLoc()), "await"))
-    return Call->getArg(0);
-  return nullptr;
-}
-
-TokenIndex FunctionContext::finallyOf(const Stmt &Statement) const {
-  if (!isa<CompoundStmt>(Statement)) return NoToken;
-  const TokenIndex Brace = at(Statement.getBeginLoc());
-  const std::vector<TokenIndex> &All = File.Tokens.FinallyAttributes;
-  const auto Next = llvm::lower_bound(All, File.withAttributes(Brace));
-  return Next != All.end() && *Next < Brace ? *Next : NoToken;
-}
-
 bool FunctionContext::hasLoweredHeader(const Stmt &Loop) const {
   const auto Awaiting = [&](const Expr *Part) {
     return Part && mustLower(range(Part->getSourceRange()));

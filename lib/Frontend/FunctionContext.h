@@ -81,9 +81,11 @@ struct FunctionContext {
   bool awaitsIn(ir::TokenRange Range) const;
   bool mustLower(ir::TokenRange Range) const;
   /// Whether the expression is an `await`; if so, gives its operand.
-  const clang::Expr *awaitOperand(const clang::Expr &E) const;
+  const clang::Expr *awaitOperand(const clang::Expr &E) const {
+    return movenext::awaitOperand(E, File.AST);
+  }
   /// The `[[finally]]` in front of a statement, or NoToken.
-  ir::TokenIndex finallyOf(const clang::Stmt &Statement) const;
+  ir::TokenIndex finallyOf(const clang::Stmt &Statement) const { return File.finallyOf(Statement); }
   /// Whether a loop has to become `while (true)`, with its header in the body.
   bool hasLoweredHeader(const clang::Stmt &Loop) const;
   /// Whether its machine may be defined in several files.

@@ -35,6 +35,30 @@ bool isAwaitOperator(const Decl &Operator) {
   return isAnnotated(Operator.getAsFunction(), "movenext::await");
 }
 
+bool isSpelled(SourceLocation Loc, StringRef Word, const ASTContext &AST) {
+  const SourceManager &SM = AST.getSourceManager();
+  SmallString<16> Buffer;
+  return Loc.isValid() &&
+         Lexer::getSpelling(SM.getSpellingLoc(Loc), Buffer, SM, AST.getLangOpts()) == Word;
+}
+
+const Expr *awaitOperand(const Stmt &Node, const ASTContext &AST) {
+  if (const auto *Builtin = dyn_cast<UnaryOperator>(&Node);
+      Builtin && Builtin->getOpcode() == UO_Not &&
+      isSpelled(Builtin->getOperatorLoc(), "await", AST))
+    return Builtin->getSubExpr();
+  if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(&Node);
+      Call && Call->getOperator() == OO_Tilde && isSpelled(Call->getOperatorLoc(), "await", AST))
+    return Call->getArg(0);
+  return nullptr;
+}
+
+bool leavesOperandUnevaluated(const Stmt &Node) {
+  const auto *Typeid = dyn_cast<CXXTypeidExpr>(&Node);
+  return isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, RequiresExpr>(Node) ||
+         (Typeid && !Typeid->isPotentiallyEvaluated());
+}
+
 namespace {
 
 struct AsyncAttribute : ParsedAttrInfo {

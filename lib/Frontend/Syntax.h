@@ -29,6 +29,15 @@ bool isAsync(const clang::FunctionDecl &Function);
 /// Whether this is the `operator~` that stands for `await`.
 bool isAwaitOperator(const clang::Decl &Operator);
 
+/// Whether the user wrote this word at the location, whatever token the parser was handed.
+bool isSpelled(clang::SourceLocation Loc, llvm::StringRef Word, const clang::ASTContext &AST);
+
+/// Whether the node is an `await`; if so, gives its operand.
+const clang::Expr *awaitOperand(const clang::Stmt &Node, const clang::ASTContext &AST);
+
+/// Whether the node is `sizeof`, `noexcept` or another operator that does not run its operand.
+bool leavesOperandUnevaluated(const clang::Stmt &Node);
+
 /// Watches the tokens on their way to the parser, and turns
 ///
 ///   * each `await` into `~`, a prefix operator with the right precedence that can be overloaded

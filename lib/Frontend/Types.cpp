@@ -59,6 +59,13 @@ bool ownsItsContents(QualType Type) {
          holdsOnly(Type, ownsItsContents);
 }
 
+bool isMovable(Sema &S, QualType Type) {
+  CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition()) return true;
+  const CXXConstructorDecl *Move = S.LookupMovingConstructor(Class, 0);
+  return Move && !Move->isDeleted() && Move->getAccess() == AS_public;
+}
+
 bool hasExplicitConversion(QualType From, QualType To) {
   const auto HasExplicit = [](QualType Type, bool WantsConstructor) {
     const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();

@@ -22,6 +22,8 @@ bool isInStd(const clang::Decl &D);
 /// An allocator, a comparison or a tag: nobody can tell when one is made or destroyed.
 bool isEmptyStdClass(clang::QualType Type);
 
+bool isMovable(clang::Sema &S, clang::QualType Type);
+
 /// Whether `T x(e)` could pick a constructor or conversion that `T x = e` would not.
 bool hasExplicitConversion(clang::QualType From, clang::QualType To);
 

@@ -33,7 +33,7 @@ void findInstantiations(FileContext &File, llvm::ArrayRef<const FunctionDecl *> 
       [](const FunctionDecl *Instance) { return Instance->isTemplated() || !Instance->hasBody(); });
   for (const FunctionDecl *Instance : All)
     File.Instantiations[File.Tokens.at(writtenBody(*Instance)->getBeginLoc())].push_back(Instance);
-  checkHeaderTemplates(File, All.getArrayRef());
+  if (File.Faults.empty()) checkHeaderTemplates(File, All.getArrayRef());
 }
 
 const char *whyNotAsync(const FunctionDecl &Function, const LambdaExpr *Lambda) {
@@ -62,15 +62,15 @@ public:
     for (const Definition &Found : Definitions) declare(Found);
     for (const auto &[Found, Fn] : llvm::zip(Definitions, File.Unit.Functions)) build(Found, Fn);
     for (const TokenIndex Await : File.Tokens.Awaits)
-      if (!File.Claimed.contains(Await))
+      if (!File.Claimed.contains(Await) && File.Faults.empty())
         File.error(Await,
                    "'await' can only be used in the body of an [[async]] function or lambda");
     for (const TokenIndex Finally : File.Tokens.FinallyAttributes)
-      if (!File.Claimed.contains(Finally))
+      if (!File.Claimed.contains(Finally) && !isInFaultyFunction(Finally))
         File.error(
             Finally,
             "[[finally]] can only follow a try statement or a plain block in an async function");
-    buildRegions();
+    if (File.Faults.empty()) buildRegions();
   }
 
 private:
@@ -82,6 +82,12 @@ private:
   std::vector<FunctionContext *> Enclosing;
   Rewrites TopLevel;
   std::vector<TokenRange> Changed;
+
+  bool isInFaultyFunction(TokenIndex Token) const {
+    return llvm::any_of(Definitions, [&](const Definition &Found) {
+      return Found.Range.contains(Token) && File.hasFault(Found.Range);
+    });
+  }
 
   void findDefinitions(llvm::ArrayRef<AsyncMark> Marks) {
     LambdaFinder Finder;
@@ -108,6 +114,9 @@ private:
         Changed.push_back({List.First, List.Last + 1});
         continue;
       }
+      // An error may have left the function without a body, or the body without an end.
+      const Stmt *Body = writtenBody(*Function);
+      if (!Body || File.Tokens.at(Body->getEndLoc()) == NoToken) continue;
       const Decl *Whole = Function->getDescribedFunctionTemplate();
       const TokenIndex Begin =
           File.Tokens.at(Lambda ? Lambda->getBeginLoc() : Function->getOuterLocStart());
@@ -157,13 +166,14 @@ private:
 
     const clang::DiagnosticErrorTrap Errors(File.AST.getDiagnostics());
     scanControl(C);
-    if (Errors.hasErrorOccurred()) return;
+    if (Errors.hasErrorOccurred() || File.hasFault(Fn.Range)) return;
     scanNames(C);
     Rewrites Signature = buildSignature(C);
     buildDirectives(C);
     buildBody(C);
     buildCompanion(C, Signature);
-    if (File.FindsFlow) findFlow(C);
+    if (Errors.hasErrorOccurred()) Fn.Body = nullptr;
+    if (Fn.Body && File.FindsFlow) findFlow(C);
   }
 
   /// A macro invocation is replaced whole, so two functions may fall into one region.

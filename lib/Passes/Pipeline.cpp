@@ -4,6 +4,7 @@ namespace movenext {
 
 void lower(ir::Unit &Input, const LoweringOptions &Options, PassObserver AfterPass) {
   for (ir::Function &Fn : Input.Functions) {
+    if (!Fn.Body) continue;
     const auto Run = [&](llvm::StringRef Name, void (*Pass)(ir::Function &)) {
       Pass(Fn);
       if (AfterPass) AfterPass(Name, Fn);

@@ -1,6 +1,7 @@
 // Runs Clang over one file, and builds the tree of each async function in it.
 #pragma once
 
+#include "movenext/Checks/Options.h"
 #include "movenext/IR/Function.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -15,12 +16,14 @@ struct ParseRequest {
   std::string Input;
   /// A `clang++` command line for that file, starting with the program's name.
   std::vector<std::string> CommandLine;
+  CheckOptions Warnings = {};
   /// Fills `Function::Flow`, which lowering does not need.
   bool FindsFlow = false;
 };
 
 /// Parses the input and calls `Lower` on it. Diagnostics go to stderr in Clang's form, including
-/// the errors that `Lower` leaves in the functions. Returns null if there was any error.
+/// the errors that `Lower` leaves in the functions. A function in which an error was found earlier
+/// has no body. Returns null if there was any error.
 std::unique_ptr<ir::Unit> parse(const ParseRequest &Request,
                                 llvm::function_ref<void(ir::Unit &)> Lower);
 

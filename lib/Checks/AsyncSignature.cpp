@@ -1,0 +1,77 @@
+// The return type of an async function needs a builder, and what passes through the machine has to
+// be movable.
+
+#include "Checks.h"
+#include "Frontend/Types.h"
+
+#include "clang/Sema/Lookup.h"
+
+namespace movenext {
+using namespace clang;
+
+static QualType memberType(Sema &S, QualType Class, StringRef Name, SourceLocation Where) {
+  if (Class.isNull() || !S.isCompleteType(Where, Class) || !Class->isRecordType()) return {};
+  LookupResult Found(S, &S.Context.Idents.get(Name), Where, Sema::LookupOrdinaryName);
+  Found.suppressDiagnostics();
+  S.LookupQualifiedName(Found, Class->getAsCXXRecordDecl());
+  const auto *Alias = Found.getAsSingle<TypedefNameDecl>();
+  return Alias ? Alias->getUnderlyingType() : QualType();
+}
+
+static void refuseReturnType(Program &P, const FunctionDecl &Decl, SourceRange Written) {
+  const QualType Type = Decl.getReturnType();
+  const std::string Task = "movenext::task<" + Type.getAsString(P.AST.getPrintingPolicy()) + ">";
+  Finding &Error =
+      P.refuse(Written.getBegin(), "an async function cannot return " + P.quoted(Type) +
+                                       ", which has no builder; return '" + Task +
+                                       "', or specialise 'movenext::builder_traits'");
+  Error.mark(Written);
+  if (!Type.hasQualifiers() && !Type->isPointerType() && !Type->isReferenceType())
+    Error.fix({FixItHint::CreateInsertion(Written.getBegin(), "movenext::task<"),
+               FixItHint::CreateInsertion(P.endOf(Written), ">")});
+}
+
+static void checkReturnType(Program &P, const Body &Function) {
+  const FunctionDecl &Decl = Function.Decl;
+  const QualType Type = Decl.getReturnType();
+  if (Type->isVoidType() || Decl.isMain() || Type->isDependentType() ||
+      Decl.getDeclaredReturnType()->getContainedDeducedType())
+    return;
+  const FunctionTypeLoc Signature = Decl.getFunctionTypeLoc();
+  SourceRange Written = Signature ? Signature.getReturnLoc().getSourceRange() : SourceRange();
+  // Clang makes up `int` for a type that it has already complained of.
+  if (Decl.isInvalidDecl() && Type->isSpecificBuiltinType(BuiltinType::Int) &&
+      !isSpelled(Written.getBegin(), "int", P.AST))
+    return;
+  if (Written.isInvalid()) Written = Decl.getLocation();
+
+  Sema &S = P.File.Sema;
+  const SourceLocation Where = Written.getBegin();
+  const QualType Builder =
+      memberType(S, instantiateTraits(S, "builder_traits", Type, Where), "builder", Where);
+  if (Builder.isNull()) return refuseReturnType(P, Decl, Written);
+  const QualType Result = memberType(S, Builder, "result_type", Where);
+  if (!Result.isNull() && S.isCompleteType(Where, Result) && !isMovable(S, Result))
+    P.refuse(Where, "the result of an async function has to move into its task, and " +
+                        P.quoted(Result.getCanonicalType()) +
+                        " cannot be moved; return it in a 'std::unique_ptr'")
+        .mark(Written);
+}
+
+void checkAsyncSignature(Program &P, const Body &Function) {
+  if (!Function.IsAsync) return;
+  if (!findRuntimeTemplate(P.AST, "builder_traits")) {
+    P.refuse(Function.Decl.getLocation(),
+             "an async function needs '#include <movenext/async.hpp>'");
+    return;
+  }
+  checkReturnType(P, Function);
+  for (const ParmVarDecl *Parameter : Function.Decl.parameters())
+    if (!Parameter->getType()->isDependentType() && !isMovable(P.File.Sema, Parameter->getType()))
+      P.refuse(Parameter->getLocation(),
+               "a by-value parameter has to move into the async function's frame, and " +
+                   P.quoted(Parameter->getType()) + " cannot be moved; take it by reference")
+          .mark(Parameter->getSourceRange());
+}
+
+} // namespace movenext

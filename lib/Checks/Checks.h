@@ -1,0 +1,44 @@
+// The checks, each in the file of its name. Those that take a Body are run on each function of the
+// main file: on a template's instantiations, or on the template itself if it has none.
+#pragma once
+
+#include "Library.h"
+#include "Program.h"
+
+namespace movenext {
+
+/// Rewords or hides those of Clang's errors that show how the tool parses.
+void rewordClangErrors(Program &P);
+
+// What the language refuses.
+void checkPlacement(Program &P);
+void checkAsyncSignature(Program &P, const Body &Function);
+void checkAwaitable(Program &P, const Body &Function);
+
+// Errors.
+void checkDanglingReference(Program &P, const Body &Function);
+void checkLockAcrossAwait(Program &P, const Body &Function);
+
+// Warnings.
+void checkDiscardedTask(Program &P, const Body &Function);
+void checkUnusedTask(Program &P, const Body &Function);
+void checkAsyncWithoutAwait(Program &P, const Body &Function);
+void checkAsyncVoidLambda(Program &P, const Body &Function);
+void checkCallbackDropsTask(Program &P, const Body &Function);
+void checkAsyncVoidException(Program &P, const Body &Function);
+void checkBlockingCall(Program &P, const Body &Function);
+void checkTaskOutlivesLocal(Program &P, const Body &Function);
+void checkThreadLocalAcrossAwait(Program &P, const Body &Function);
+
+// Remarks.
+void checkTailAwait(Program &P, const Body &Function);
+void checkRunWrapper(Program &P, const Body &Function);
+void checkLargeFrame(Program &P, const Body &Function);
+
+/// The text of the error for an await on a value of this type.
+std::string whyNotAwaitable(Program &P, clang::QualType Type);
+
+/// Whether it is an async lambda with no `-> R`.
+bool lacksReturnType(const Body &Function);
+
+} // namespace movenext

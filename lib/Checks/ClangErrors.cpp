@@ -1,0 +1,224 @@
+// Clang is handed `~` for `await`, and `co_return` for the `return` of an async function. Its
+// errors about those are put in the terms of what the user wrote.
+
+#include "Checks.h"
+
+#include "clang/Basic/DiagnosticParse.h"
+#include "clang/Basic/DiagnosticSema.h"
+
+namespace movenext {
+using namespace clang;
+using ir::NoToken, ir::TokenIndex, ir::TokenRange;
+namespace {
+
+/// Turns `'movenext::await_result_t<task<int>>' (aka 'int')` into `'int'`.
+void hideResultAlias(std::string &Text) {
+  for (size_t Alias = 0; (Alias = Text.find("await_result_t<", Alias)) != std::string::npos;) {
+    const size_t Open = Text.rfind('\'', Alias), Close = Text.find('\'', Alias);
+    const StringRef Aka = "' (aka ";
+    if (Open == std::string::npos || !StringRef(Text).substr(Close).starts_with(Aka)) return;
+    Text.erase(Text.find("')", Close + Aka.size()) + 1, 1);
+    Text.erase(Open, Close + Aka.size() - Open);
+    Alias = Open;
+  }
+}
+
+class Rewording {
+public:
+  Rewording(Program &P, Finding &Error)
+      : P(P), SM(P.AST.getSourceManager()), Source(P.File.Unit.File), Error(Error),
+        At(P.File.Tokens.at(Error.Where)), Function(P.bodyAround(At)) {}
+
+  void run() {
+    if (notAwaitable() || awaitAsName() || awaitInConstant() || wrongReturn() ||
+        tryWithoutCatch() || bareKeyword())
+      return;
+    const bool IsInResult = llvm::any_of(Error.Notes, [&](const Message &Note) {
+      return isInParsingHeader(Note.Where) && StringRef(Note.Text).starts_with("passing argument");
+    });
+    if (IsInResult) nameTheResult();
+    if (isFollowOn() || (!IsInResult && !P.File.Tokens.isInMainFile(Error.Where) &&
+                         llvm::any_of(Error.Notes, [&](auto &Note) { return isTrace(Note); })))
+      makeFollowOn();
+    llvm::erase_if(Error.Notes, [&](const Message &Note) { return isTrace(Note); });
+    suggestAwait();
+    hideResultAlias(Error.Text);
+    for (Message &Note : Error.Notes) hideResultAlias(Note.Text);
+  }
+
+private:
+  Program &P;
+  const SourceManager &SM;
+  const ir::Source &Source;
+  Finding &Error;
+  const TokenIndex At;
+  const Body *Function;
+
+  bool says(StringRef Words) const { return StringRef(Error.Text).contains(Words); }
+  bool isAt(SourceLocation Loc, StringRef Spelling) const {
+    return isSpelled(Loc, Spelling, P.AST);
+  }
+  SourceLocation location(TokenIndex Index) const { return P.File.Tokens.location(Index); }
+
+  bool replace(enum Finding::Kind Kind, SourceLocation Where, const Twine &Text) {
+    // Only the notes that say which instantiation it is still apply.
+    llvm::erase_if(Error.Notes, [&](const Message &Note) {
+      return isTrace(Note) || !StringRef(Note.Text).starts_with("in instantiation of");
+    });
+    static_cast<Message &>(Error) = {Where, Text.str()};
+    Error.Kind = Kind;
+    return true;
+  }
+
+  bool isInParsingHeader(SourceLocation Loc) const {
+    return Loc.isValid() && SM.getFilename(SM.getFileLoc(Loc)).ends_with("detail/parsing.hpp");
+  }
+
+  bool isTrace(const Message &Said) const {
+    const StringRef Text = Said.Text;
+    return isInParsingHeader(Said.Where) || Text.contains("movenext::detail::parsing_") ||
+           (Text.contains("operator~") && isAt(Said.Where, "await")) ||
+           (Text.contains("'co_return'") && !isAt(Said.Where, "co_return"));
+  }
+
+  /// Whether it comes of a declaration or a `try` that another error refuses.
+  bool isFollowOn() const {
+    if (isTrace(Error) || (Error.ID == diag::err_attributes_not_allowed && finallyBefore(At + 5)))
+      return true;
+    if (!says("coroutine") && Error.ID != diag::err_constexpr_non_literal_return) return false;
+    return isAt(Error.Where, "return") || (Function && Function->IsAsync) ||
+           llvm::any_of(P.Bodies, [&](const Body *Other) {
+             return Other->IsAsync && Other->Decl.getLocation() == Error.Where;
+           });
+  }
+
+  void makeFollowOn() {
+    SourceLocation Where = Error.Where;
+    for (const Message &Note : Error.Notes)
+      if (!P.File.Tokens.isInMainFile(Where)) Where = Note.Where;
+    replace(Finding::FollowOn, Where,
+            "this async function is not valid; check its return type, and how it is declared");
+  }
+
+  bool notAwaitable() {
+    if (Error.Types.empty() || !isAt(Error.Where, "await") ||
+        !llvm::is_contained<std::initializer_list<unsigned>>(
+            {diag::err_typecheck_unary_expr, diag::err_ovl_ambiguous_oper_unary}, Error.ID))
+      return false;
+    const std::vector<CharSourceRange> Operand = Error.Ranges;
+    replace(Finding::Mistake, Error.Where, whyNotAwaitable(P, Error.Types.front()));
+    Error.Ranges = Operand;
+    return true;
+  }
+
+  bool awaitAsName() {
+    if (At == NoToken || !(says("'~'") || says("destructor") || says("expected"))) return false;
+    for (const TokenIndex Await : {At, At - 1}) {
+      if (!Source.is(Await, "await") || (Await == At && says("expected") && !says("'~'") &&
+                                         !says("unqualified-id") && !says("destructor")))
+        continue;
+      return replace(Finding::Refusal, location(Await),
+                     "'await' is a keyword: it needs an operand, and cannot be a name");
+    }
+    return false;
+  }
+
+  bool awaitInConstant() {
+    if (!says("constant") || says("constexpr function")) return false;
+    std::vector<TokenRange> Places = {{At, At}};
+    for (const CharSourceRange Range : Error.Ranges)
+      Places.push_back(P.File.Tokens.range(Range.getAsRange()));
+    for (const TokenRange Place : Places) {
+      const auto Await = llvm::lower_bound(P.File.Tokens.Awaits, Place.First);
+      if (Await != P.File.Tokens.Awaits.end() && Place.contains(*Await))
+        return replace(Finding::Refusal, location(*Await),
+                       "'await' cannot be used in a constant expression, since its result is "
+                       "known only at run time");
+    }
+    return false;
+  }
+
+  bool wrongReturn() {
+    if (Error.ID != diag::err_no_member || !isAt(Error.Where, "return")) return false;
+    if (says("'return_void'"))
+      return replace(Finding::Mistake, Error.Where, "this async function must return a value");
+    if (!says("'return_value'")) return false;
+    if (says("movenext::stream<"))
+      return replace(
+          Finding::Mistake, Error.Where,
+          "a stream cannot return a value; produce it with 'await movenext::emit(value)'");
+    return replace(Finding::Mistake, Error.Where,
+                   "this async function has no result, so it cannot return a value; await the "
+                   "value if it is a task, or return a 'task<T>'");
+  }
+
+  /// Whether `[[finally]]` stands just before the token.
+  bool finallyBefore(TokenIndex Brace) const {
+    return Source.is(Brace, "{") && llvm::binary_search(P.File.Tokens.FinallyAttributes, Brace - 3);
+  }
+
+  bool tryWithoutCatch() {
+    if (Error.ID != diag::err_expected_catch) return false;
+    const bool IsBare = Source.is(At, "finally");
+    if (!IsBare && !finallyBefore(At)) return false;
+    const TokenIndex Close = IsBare ? At - 1 : At - 6;
+    const TokenIndex Open = Source.is(Close, "}") ? Source.partner(Close) : NoToken;
+    if (!Source.is(Open - 1, "try")) return false;
+    if (!IsBare) P.File.Claimed.insert(At - 3);
+    replace(Finding::Refusal, location(Open - 1),
+            "a 'try' needs a 'catch'; [[finally]] can follow a plain block, so remove the 'try'");
+    Error.fix({FixItHint::CreateRemoval(
+        Source[Open].Line == Source[Open - 1].Line
+            ? CharSourceRange::getCharRange(location(Open - 1), location(Open))
+            : CharSourceRange::getTokenRange(location(Open - 1)))});
+    return true;
+  }
+
+  /// C# writes these two without brackets.
+  bool bareKeyword() {
+    const bool IsAsync =
+        Source.is(At, "async") && At + 1 < Source.Tokens.size() &&
+        (Source[At + 1].IsIdentifier || Source.is(At + 1, "void") || Source.is(At + 1, "int"));
+    if (!IsAsync && !(Source.is(At, "finally") && Source.is(At + 1, "{"))) return false;
+    if (!says("unknown type name") && !says("undeclared identifier")) return false;
+    const std::string Attribute = ("[[" + Source[At].Spelling + "]]").str();
+    replace(Finding::Refusal, Error.Where,
+            "'" + Source[At].Spelling + "' is an attribute here; write " + Attribute);
+    Error.fix({FixItHint::CreateReplacement(Error.Where, Attribute)});
+    return true;
+  }
+
+  void nameTheResult() {
+    const StringRef Parameter = "a parameter of type";
+    if (const size_t Found = Error.Text.find(Parameter); Found != std::string::npos)
+      Error.Text.replace(Found, Parameter.size(), "the result of type");
+  }
+
+  /// A task where its result was wanted.
+  void suggestAwait() {
+    if (!Function || !Function->IsAsync || Error.Kind != Finding::Clangs) return;
+    if (Error.ID == diag::err_typecheck_nonviable_condition && isTask(Error.Types.front()) &&
+        !isTask(Error.Types.back()) && !Error.Ranges.empty()) {
+      const SourceLocation Task = Error.Ranges.front().getBegin();
+      Error.Notes.clear();
+      Error.note(Task, "await the task to get its result",
+                 {FixItHint::CreateInsertion(Task, "await ")});
+    } else if (Error.ID == diag::err_typecheck_invalid_operands &&
+               llvm::any_of(Error.Types, isTask)) {
+      Error.Notes.clear();
+      Error.note(Error.Where, "await the task to get its result");
+    } else if (Error.ID == diag::err_no_member && says(" in 'movenext::task<")) {
+      Error.note(Error.Where,
+                 "to reach a member of the task's result, write '(await task).member'");
+    }
+  }
+};
+
+} // namespace
+
+void rewordClangErrors(Program &P) {
+  for (Finding &Error : P.Findings.All)
+    if (Error.Kind == Finding::Clangs) Rewording(P, Error).run();
+}
+
+} // namespace movenext

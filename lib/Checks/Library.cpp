@@ -1,0 +1,164 @@
+#include "Library.h"
+
+#include "Frontend/Types.h"
+
+namespace movenext {
+using namespace clang;
+
+bool isIn(Library Which, const Decl &D) {
+  if (Which == Library::Std) return isInStd(D);
+  for (const DeclContext *Scope = D.getDeclContext(); Scope; Scope = Scope->getParent())
+    if (isNamed(dyn_cast<NamespaceDecl>(Scope), {"movenext"})) return true;
+  return false;
+}
+
+bool isNamed(const NamedDecl *D, NameList Names) {
+  return D && D->getIdentifier() && llvm::is_contained(Names, D->getName());
+}
+
+bool isClass(QualType Type, Library Which, NameList Names) {
+  const CXXRecordDecl *Class = Type.isNull() ? nullptr : Type->getAsCXXRecordDecl();
+  return isNamed(Class, Names) && isIn(Which, *Class);
+}
+
+const CallExpr *calls(const Stmt *Node, Library Which, NameList Names) {
+  const auto *Call = dyn_cast_or_null<CallExpr>(Node);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  return isNamed(Callee, Names) && isIn(Which, *Callee) ? Call : nullptr;
+}
+
+ClassTemplateDecl *findRuntimeTemplate(const ASTContext &AST, StringRef Name) {
+  const auto *Runtime =
+      AST.getTranslationUnitDecl()->lookup(&AST.Idents.get("movenext")).find_first<NamespaceDecl>();
+  return Runtime ? Runtime->lookup(&AST.Idents.get(Name)).find_first<ClassTemplateDecl>() : nullptr;
+}
+
+QualType instantiateTraits(Sema &S, StringRef Name, QualType Type, SourceLocation Where) {
+  ClassTemplateDecl *Template = findRuntimeTemplate(S.Context, Name);
+  if (!Template) return {};
+  Type = Type.getUnqualifiedType();
+  TemplateArgumentListInfo Arguments(Where, Where);
+  Arguments.addArgument({Type, S.Context.getTrivialTypeSourceInfo(Type, Where)});
+  const QualType Traits =
+      S.CheckTemplateIdType(ElaboratedTypeKeyword::None, TemplateName(Template), Where, Arguments,
+                            /*Scope=*/nullptr, /*ForNestedNameSpecifier=*/false);
+  return !Traits.isNull() && S.isCompleteType(Where, Traits) ? Traits : QualType();
+}
+
+/// Whether the file has specialised `builder_traits` for the class, and awaits on it can pause.
+static bool isUsersTask(const CXXRecordDecl &Class) {
+  if (!findMethod(&Class, "get_awaiter") && !findMethod(&Class, "on_completed")) return false;
+  const ASTContext &AST = Class.getASTContext();
+  ClassTemplateDecl *Traits = findRuntimeTemplate(AST, "builder_traits");
+  if (!Traits) return false;
+  void *Position = nullptr;
+  const TemplateArgument Key[] = {QualType(AST.getCanonicalTagType(&Class)), QualType(AST.VoidTy)};
+  const CXXRecordDecl *Found = Traits->findSpecialization(Key, Position);
+  return Found && Found->hasDefinition() && Found->hasMemberName(&AST.Idents.get("builder"));
+}
+
+bool isTask(QualType Type) {
+  const CXXRecordDecl *Class = Type.isNull() ? nullptr : Type->getAsCXXRecordDecl();
+  if (!Class || isInStd(*Class)) return false;
+  return isClass(Type, Library::Runtime, {"task", "shared_task"}) || isCold(Type) ||
+         isUsersTask(*Class);
+}
+
+bool isCold(QualType Type) { return isClass(Type, Library::Runtime, {"lazy_task", "stream"}); }
+
+bool isView(QualType Type) {
+  return Type->isPointerType() ||
+         isClass(Type, Library::Std,
+                 {"basic_string_view", "span", "initializer_list", "reference_wrapper"});
+}
+
+bool isReadyTask(const Expr &E) {
+  return calls(&bare(E), Library::Runtime,
+               {"from_result", "from_exception", "from_canceled", "completed_task"});
+}
+
+bool addsToCollection(const Stmt *Node) {
+  return isa_and_nonnull<CXXMemberCallExpr>(Node) &&
+         (calls(Node, Library::Runtime, {"add"}) ||
+          calls(Node, Library::Std,
+                {"push_back", "emplace_back", "push_front", "emplace_front", "push", "emplace",
+                 "try_emplace", "insert_or_assign", "insert"}));
+}
+
+bool isAssignment(const Stmt *Node) {
+  const auto *Call = dyn_cast_or_null<CXXOperatorCallExpr>(Node);
+  return Call && Call->getOperator() == OO_Equal;
+}
+
+const Expr &bare(const Expr &E) {
+  const Expr *Inner = E.IgnoreImplicit()->IgnoreParens();
+  return Inner == &E ? E : bare(*Inner);
+}
+
+static bool takesObjectFirst(const CallExpr &Call) {
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.getDirectCallee());
+  return Method && isa<CXXOperatorCallExpr>(Call) && !Method->isExplicitObjectMemberFunction();
+}
+
+const Expr *objectArgument(const CallExpr &Call) {
+  if (const auto *Member = dyn_cast<CXXMemberCallExpr>(&Call))
+    return Member->getImplicitObjectArgument();
+  return takesObjectFirst(Call) ? Call.getArg(0) : nullptr;
+}
+
+ArrayRef<const Expr *> arguments(const CallExpr &Call) {
+  return ArrayRef(Call.getArgs(), Call.getNumArgs()).drop_front(takesObjectFirst(Call));
+}
+
+/// The expression of which this one is a part, an element or a copy.
+static const Expr *wholeOf(const Expr &E) {
+  if (const auto *Member = dyn_cast<MemberExpr>(&E)) return Member->getBase();
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&E)) return Element->getBase();
+  if (const auto *Unary = dyn_cast<UnaryOperator>(&E)) return Unary->getSubExpr();
+  if (const auto *Copy = dyn_cast<CXXConstructExpr>(&E))
+    return Copy->getConstructor()->isCopyOrMoveConstructor() ? Copy->getArg(0) : nullptr;
+  const auto *Call = dyn_cast<CallExpr>(&E);
+  if (calls(Call, Library::Std, {"move", "forward", "as_const", "get"}) && Call->getNumArgs() == 1)
+    return Call->getArg(0);
+  return Call ? objectArgument(*Call) : nullptr;
+}
+
+const ValueDecl *baseVariable(const Expr &E) {
+  const Expr &Core = bare(E);
+  if (const auto *Name = dyn_cast<DeclRefExpr>(&Core)) {
+    const auto *Binding = dyn_cast<BindingDecl>(Name->getDecl());
+    return Binding ? Binding->getDecomposedDecl() : dyn_cast<VarDecl>(Name->getDecl());
+  }
+  if (const auto *Member = dyn_cast<MemberExpr>(&Core);
+      Member && isa<CXXThisExpr>(bare(*Member->getBase())))
+    return dyn_cast<FieldDecl>(Member->getMemberDecl());
+  const Expr *Whole = wholeOf(Core);
+  return Whole ? baseVariable(*Whole) : nullptr;
+}
+
+const CXXMethodDecl *closureOperator(QualType Type) {
+  const CXXRecordDecl *Class = Type.isNull() ? nullptr : Type->getAsCXXRecordDecl();
+  return Class && Class->isLambda() ? Class->getLambdaCallOperator() : nullptr;
+}
+
+const CXXMethodDecl *findMethod(const CXXRecordDecl *Class, StringRef Name) {
+  if (!Class || !(Class = Class->getDefinition())) return nullptr;
+  for (const NamedDecl *Member : Class->lookup(&Class->getASTContext().Idents.get(Name)))
+    if (const auto *Method =
+            dyn_cast_or_null<CXXMethodDecl>(Member->getUnderlyingDecl()->getAsFunction()))
+      return Method;
+  for (const CXXBaseSpecifier &Base : Class->bases())
+    if (const CXXMethodDecl *Method = findMethod(Base.getType()->getAsCXXRecordDecl(), Name))
+      return Method;
+  return nullptr;
+}
+
+QualType firstTypeArgument(QualType Type) {
+  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(Type->getAsCXXRecordDecl());
+  if (!Class || Class->getTemplateArgs().size() == 0) return {};
+  const TemplateArgument *First = &Class->getTemplateArgs()[0];
+  if (First->getKind() == TemplateArgument::Pack && First->pack_size()) First = First->pack_begin();
+  return First->getKind() == TemplateArgument::Type ? First->getAsType() : QualType();
+}
+
+} // namespace movenext

@@ -1,0 +1,51 @@
+// Recognises the types and calls of the runtime and of the standard library.
+#pragma once
+
+#include "Frontend/Clang.h"
+
+namespace movenext {
+
+enum class Library : unsigned char { Std, Runtime };
+using NameList = std::initializer_list<llvm::StringRef>;
+
+bool isIn(Library Which, const clang::Decl &D);
+bool isNamed(const clang::NamedDecl *D, NameList Names);
+/// Whether the type is one of these classes, or a specialisation of one of these templates.
+bool isClass(clang::QualType Type, Library Which, NameList Names);
+/// The node as a call, if it calls a function or method that has one of these names.
+const clang::CallExpr *calls(const clang::Stmt *Node, Library Which, NameList Names);
+/// The class template `movenext::Name`, or null if the file does not include it.
+clang::ClassTemplateDecl *findRuntimeTemplate(const clang::ASTContext &AST, llvm::StringRef Name);
+/// Instantiates `movenext::Name<Type>`, without the type's `const`. Null if that cannot be done.
+clang::QualType instantiateTraits(clang::Sema &S, llvm::StringRef Name, clang::QualType Type,
+                                  clang::SourceLocation Where);
+
+/// Whether the type is a task or a stream: the runtime's, or a user's that has a builder.
+bool isTask(clang::QualType Type);
+/// Whether it is a task that does nothing until it is awaited.
+bool isCold(clang::QualType Type);
+/// Whether a value of the type points to objects that it does not own, as a `string_view` does.
+bool isView(clang::QualType Type);
+/// Whether the expression makes a task that has already finished.
+bool isReadyTask(const clang::Expr &E);
+/// Whether the node is a call that puts an argument in a container or a `task_group`.
+bool addsToCollection(const clang::Stmt *Node);
+/// Whether the node is a call of `operator=`.
+bool isAssignment(const clang::Stmt *Node);
+
+/// Steps over parentheses, and implicit steps other than calls.
+const clang::Expr &bare(const clang::Expr &E);
+/// The object of a call of a method or member operator, or null.
+const clang::Expr *objectArgument(const clang::CallExpr &Call);
+/// The arguments that go with the callee's parameters.
+llvm::ArrayRef<const clang::Expr *> arguments(const clang::CallExpr &Call);
+/// The variable or data member that the expression names, or is a part or an element of.
+const clang::ValueDecl *baseVariable(const clang::Expr &E);
+/// The call operator, if the type is a closure's.
+const clang::CXXMethodDecl *closureOperator(clang::QualType Type);
+/// The method of that name in the class or in one of its bases, or null.
+const clang::CXXMethodDecl *findMethod(const clang::CXXRecordDecl *Class, llvm::StringRef Name);
+/// The first template argument of a class, if that is a type.
+clang::QualType firstTypeArgument(clang::QualType Type);
+
+} // namespace movenext

@@ -1,0 +1,58 @@
+// RUN: %verify %s
+// RUN: %verify %s -std=c++20
+#include "Inputs/common.hpp"
+
+#include <memory>
+
+[[async]] task<int> wrong_type() {
+  await step();
+  return "text"; // error: cannot initialize the result of type 'int'
+}
+[[async]] task<int> no_value() {
+  await step();
+  return; // error: must return a value
+}
+[[async]] task<> some_value() {
+  await step();
+  return 1; // error: cannot return a value
+}
+[[async]] stream<int> stream_value() {
+  await emit(1);
+  return 2; // error: a stream cannot return a value
+}
+[[async]] task<std::unique_ptr<int>> copy(std::unique_ptr<int>& held) {
+  await step();
+  return held; // error: deleted constructor
+}
+
+[[async]] task<int> forgotten() {
+  int n = number();      // error: no viable conversion // fix: int n = await number();
+  use(number() + 1);     // error: invalid operands // note: await the task
+  await number().digits; // error: no member named 'digits' // note: (await task).member
+  return number();       // error: no viable conversion // fix: return await number();
+}
+
+[[async]] task<> result_type() {
+  std::vector<int>* list = await number(); // error: with an rvalue of type 'int'
+  await;                                   // error: it needs an operand
+}
+void as_name() {
+  int await = 1; // error: cannot be a name
+}
+
+[[async]] task<> csharp() {
+  try {
+    await step();
+  } catch (...) {
+  } finally { // error: write [[finally]] // fix: } [[finally]] {
+  }
+}
+async task<> unbracketed(); // error: write [[async]] // fix: [[async]] task<> unbracketed
+
+// The other checks go on after an error in plain C++.
+[[async]] task<> mixed() {
+  undeclared(); // error: undeclared identifier
+  step();       // warning: not awaited
+  step(), undeclared(); // error: undeclared identifier
+  await step();
+}
