@@ -69,16 +69,17 @@ def _difference(expected: list[str], actual: list[str]) -> str:
     return ""
 
 
-def _option(warning: str) -> str:
-    """The option that names a warning. Some have variants for fields and lambdas."""
-    return re.sub(r"(-field|-uncaptured-local)?\]$", "", warning.rpartition("[")[2])
+def _kind(warning: str) -> str:
+    """The option that names a warning, less its variant for fields or lambdas; or else its text."""
+    option = re.search(r"\[(-W.*?)(-field|-uncaptured-local)?\]$", warning)
+    return option[1] if option else warning.partition(" warning: ")[2]
 
 
 def _added_warnings(source: _Unit, warnings: str, twin: _Unit,
                     twin_warnings: str) -> dict[int, str]:
-    known = {(seed, _option(line)) for seed, line in twin.diagnostics(twin_warnings, "warning")}
+    known = {(seed, _kind(line)) for seed, line in twin.diagnostics(twin_warnings, "warning")}
     return {seed: f"added warning: {line}" for seed, line in source.diagnostics(warnings, "warning")
-            if (seed, _option(line)) not in known}
+            if (seed, _kind(line)) not in known}
 
 
 class Checker:
