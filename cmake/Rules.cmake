@@ -199,7 +199,7 @@ function(_movenext_copy_source_properties target file to_target to)
   foreach(property COMPILE_DEFINITIONS ${configs} COMPILE_FLAGS COMPILE_OPTIONS GENERATED
                    INCLUDE_DIRECTORIES OBJECT_DEPENDS SKIP_PRECOMPILE_HEADERS)
     get_property(value SOURCE "${file}" TARGET_DIRECTORY ${target} PROPERTY ${property})
-    if(value)
+    if(NOT "${value}" MATCHES "^0?$")
       set_property(SOURCE ${to} TARGET_DIRECTORY ${to_target} PROPERTY ${property} "${value}")
     endif()
   endforeach()
