@@ -369,6 +369,9 @@ void ExprBuilder::buildLambda(ir::Expr &Node, const LambdaExpr &Lambda) {
         {}, {}, Text::operand(static_cast<unsigned>(Index)), Operand->Range.Last};
   }
   C.Code.removeHole(Range.First);
+  for (const ir::Expr *Operand : Node.Operands)
+    C.MentionsByToken.erase(C.MentionsByToken.lower_bound(Operand->Range.First),
+                            C.MentionsByToken.upper_bound(Operand->Range.Last));
   Node.Lam = &C.addLambda(Range);
   Node.Code = Text::closure(*Node.Lam);
 }

@@ -41,7 +41,7 @@ ir::Stmt &StmtBuilder::block(const Stmt &Statement) {
 
 ir::Stmt &StmtBuilder::buildValueBlock(const CompoundStmt &Block, bool HasValue) {
   const TokenRange Range = C.range(Block);
-  const llvm::SaveAndRestore Needed(NeededUntil, std::max(NeededUntil, HasValue ? Range.Last : 0));
+  const llvm::SaveAndRestore Needed(NeededUntil, HasValue ? Range.Last : 0);
   const auto *Value = HasValue ? dyn_cast_or_null<Expr>(Block.body_back()) : nullptr;
   if (HasValue && !Value)
     C.File.error(Range.Last,

@@ -266,9 +266,13 @@ Text FullExpression::lowerClosure(Expr &Node) {
   std::vector<Text> Parts;
   for (Expr *Operand : Node.Operands) {
     Parts.push_back(keep(*Operand));
-    for (const Piece &Part : Parts.back().Pieces)
-      if (Part.Kind == Piece::Use && !llvm::is_contained(Node.Lam->Uses, Part.Var))
-        Node.Lam->Uses.push_back(Part.Var);
+    const auto Add = [&](Variable *Var) {
+      if (!llvm::is_contained(Node.Lam->Uses, Var)) Node.Lam->Uses.push_back(Var);
+    };
+    for (const Piece &Part : Parts.back().Pieces) {
+      if (Part.Kind == Piece::Use) Add(Part.Var);
+      if (Part.Kind == Piece::Closure) llvm::for_each(Part.Lam->Uses, Add);
+    }
   }
   const Piece &Start = Node.Lam->Code.Pieces.front();
   Text &Captures = Start.Kind == Piece::Async ? Start.Fn->Signature : Node.Lam->Code;

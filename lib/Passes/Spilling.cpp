@@ -28,6 +28,7 @@ static void spillCondition(Function &Fn, Stmt &Statement, std::vector<Stmt *> &O
       Saved->Type = Condition.Kind == Expr::Conversion ? Condition.Type
                                                        : "std::decay_t<decltype(" + Value + ")>";
       Saved->Under = Condition.Under;
+      Fn.InvitesWarnings |= Condition.InvitesWarnings;
     }
     Out.push_back(&Fn.addDeclare(Condition.Range, *Saved, InitStyle::Copy, Value));
     Value = Text::use(*Saved);

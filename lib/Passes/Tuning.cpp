@@ -13,6 +13,8 @@ using namespace ir;
 
 /// In tokens: of one body, and of all that inlining it brings along.
 constexpr unsigned MaxOwnSize = 128, MaxInlinedSize = 1024;
+/// Of a body that keeps objects with destructors, where inlining saves less and costs more.
+constexpr unsigned MaxSizeWithObjects = 32;
 
 static void findFused(const Stmt &Statement, std::vector<const Function *> &Callees) {
   if (Statement.IsFused) Callees.push_back(Statement.Value->Call.Callee);
@@ -34,7 +36,12 @@ void tuneMachine(Function &Fn) {
   for (const Function *Callee : Callees) Size += Callee->InlinedSize.value_or(0);
   // A template that calls itself once is a chain. With more calls it is a tree of unbounded size.
   if (SelfCalls == 1) Size *= Fn.Instantiations;
-  if (OwnSize > MaxOwnSize || Size > MaxInlinedSize || SelfCalls > 1) return;
+  const bool KeepsObjects = llvm::any_of(Fn.Variables, [](const Variable &Var) {
+    return Var.IsField && Var.HasDestructor && Var.Role == Variable::Local;
+  });
+  if (OwnSize > (KeepsObjects ? MaxSizeWithObjects : MaxOwnSize) || Size > MaxInlinedSize ||
+      SelfCalls > 1)
+    return;
 
   Fn.InlinedSize = Size;
   Fn.StartsOnStack = Fn.ReturnsTask && llvm::all_of(Fn.Variables, canMove) &&

@@ -136,6 +136,13 @@ template <class Operand> struct awaiter_for {
 
   MOVENEXT_INLINE void on_completed(continuation next) { strategy.on_completed(operand, next); }
 
+  // For a task: returns false, and keeps nothing, if it has finished meanwhile.
+  template <class Strategy = strategy_type>
+  MOVENEXT_INLINE auto try_pause(continuation resume)
+      -> decltype(std::declval<Strategy&>().try_pause(std::declval<Operand&>(), resume)) {
+    return strategy.try_pause(operand, resume);
+  }
+
   // Gives the result, and ends the awaiter with the full expression that contains the call.
   MOVENEXT_INLINE result_type get_result(detail::at_end_of_expression<awaiter_for>&& end = {}) {
     end.object = this;

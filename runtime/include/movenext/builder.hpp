@@ -1,9 +1,11 @@
 // What a machine sees of the runtime, whatever its function returns.
 #pragma once
 
+#include <movenext/awaitable.hpp>
 #include <movenext/detail/ambient.hpp>
 #include <movenext/detail/outcome.hpp>
 
+#include <cstdint>
 #include <exception>
 #include <stdexcept>
 #include <type_traits>
@@ -78,28 +80,60 @@ template <class HandOver> MOVENEXT_INLINE void suspend(turn_base& turn, HandOver
   turn.again = record.called;
 }
 
-template <class Frame> void resume(void* frame);
+template <class Awaiter>
+using pauser = decltype(std::declval<Awaiter&>().try_pause(continuation{}));
 
-template <class Frame> __attribute__((noinline)) void resume_with_care(void* frame) {
+// Hands the turn's continuation to an awaiter. A task never calls it at once, and so needs no
+// registration.
+template <class Awaiter> MOVENEXT_INLINE void pause_on(Awaiter& awaiter, turn_base& turn) {
+  if constexpr (is_valid<pauser, Awaiter>) {
+    turn.again = !awaiter.try_pause(turn.resume);
+    turn.suspending = true;
+  } else {
+    suspend(turn, [&](continuation next) MOVENEXT_INLINE_LAMBDA { awaiter.on_completed(next); });
+  }
+}
+
+// If the awaiter throws, the function is still running. This is apart from the builder so that all
+// machines share its instantiations.
+template <class Awaiter>
+MOVENEXT_INLINE void pause_or_go_on(Awaiter& awaiter, int& state, turn_base& turn) {
+  rollback keep_running([&]() MOVENEXT_INLINE_LAMBDA {
+    state = -1;
+    awaiter.~Awaiter();
+  });
+  pause_on(awaiter, turn);
+  keep_running.dismiss();
+}
+
+struct resumption {
+  bool is_noted;    // The call came from inside `on_completed`, whose caller goes on instead.
+  ambient* resumer; // The values to put back afterwards.
+};
+
+__attribute__((noinline)) inline resumption prepare(continuation::function_type function,
+                                                    void* frame) noexcept {
   const bool installed = std::exchange(this_thread.locals_installed, false);
   registration* record = this_thread.registering;
-  if (record && record->resume.argument() == frame && !record->called &&
-      record->resume.function() == &resume<Frame>) {
+  if (record && record->resume.argument() == frame && record->resume.function() == function &&
+      !record->called) {
     record->called = true;
-    return;
+    return {true, nullptr};
   }
-  const ambient_scope resumer;
-  if (!installed) install(nullptr);
-  Frame::run(frame);
+  return {false, installed ? nullptr : std::exchange(this_thread.locals, nullptr)};
 }
 
 // The function behind a machine's continuation. `Frame::run` calls `move_next` until the machine
 // ends, or pauses without `again`.
 template <class Frame> void resume(void* frame) {
-  if (MOVENEXT_UNLIKELY(this_thread.locals || this_thread.registering))
-    return resume_with_care<Frame>(frame);
+  resumption call{false, nullptr};
+  if (MOVENEXT_UNLIKELY(reinterpret_cast<std::uintptr_t>(this_thread.locals) |
+                        reinterpret_cast<std::uintptr_t>(this_thread.registering))) {
+    call = prepare(&resume<Frame>, frame);
+    if (call.is_noted) return;
+  }
   Frame::run(frame);
-  install(nullptr);
+  install(call.resumer);
 }
 
 } // namespace detail
@@ -112,13 +146,7 @@ template <class T> struct basic_builder {
 
   template <class Awaiter, class Machine>
   MOVENEXT_INLINE void await_on_completed(Awaiter& awaiter, Machine& machine, turn_type& turn) {
-    detail::rollback keep_running([&]() MOVENEXT_INLINE_LAMBDA {
-      machine.state = -1;
-      awaiter.~Awaiter();
-    });
-    detail::suspend(turn,
-                    [&](continuation next) MOVENEXT_INLINE_LAMBDA { awaiter.on_completed(next); });
-    keep_running.dismiss();
+    detail::pause_or_go_on(awaiter, machine.state, turn);
   }
 
   // Makes the exception of an awaited task this function's own, without the cost of throwing it.

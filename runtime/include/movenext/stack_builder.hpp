@@ -18,6 +18,32 @@ struct stack_start {
   continuation::function_type resume;
 };
 
+MOVENEXT_BEGIN_TAGGED_UNION
+MOVENEXT_INLINE void relocate(char* to, const char* from, std::size_t size) noexcept {
+#if defined(__clang__)
+  std::memcpy(to, from, size);
+#else
+  // GCC copies in vectors, and each such load has to wait for the narrower stores before it. So
+  // this copies `state` and `builder`, and then a word at a time.
+  constexpr std::size_t word = sizeof(void*), head = 8;
+  if (size % word != 0) return void(std::memcpy(to, from, size));
+  for (std::size_t at = 0; at < head; at += sizeof(int)) {
+    int bits;
+    std::memcpy(&bits, from + at, sizeof bits);
+    asm("" : "+r"(bits));
+    std::memcpy(to + at, &bits, sizeof bits);
+  }
+#pragma GCC unroll 16
+  for (std::size_t at = head; at < size; at += word) {
+    std::uintptr_t bits;
+    std::memcpy(&bits, from + at, word);
+    asm("" : "+r"(bits));
+    std::memcpy(to + at, &bits, word);
+  }
+#endif
+}
+MOVENEXT_END_TAGGED_UNION
+
 } // namespace detail
 
 template <class T> struct stack_builder : task_builder<T> {
@@ -59,12 +85,11 @@ template <class T> struct stack_builder : task_builder<T> {
     frame = ::new (detail::frame_pool::allocate(origin.size, origin.alignment))
         detail::shared_state_base;
     char* copy = static_cast<char*>(frame) + origin.offset;
-    std::memcpy(copy, origin.machine, origin.machine_size);
+    detail::relocate(copy, static_cast<const char*>(origin.machine), origin.machine_size);
     auto* moved = reinterpret_cast<Awaiter*>(
         copy + (reinterpret_cast<char*>(&awaiter) - static_cast<char*>(origin.machine)));
     turn.resume = {origin.resume, frame};
-    detail::suspend(turn,
-                    [&](continuation next) MOVENEXT_INLINE_LAMBDA { moved->on_completed(next); });
+    detail::pause_on(*moved, turn);
     stay_on_stack.dismiss();
   }
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <movenext/awaitable.hpp>
+#include <movenext/detail/ambient.hpp>
 #include <movenext/detail/blocking.hpp>
 #include <movenext/detail/shared_state.hpp>
 #include <movenext/editor_returns.hpp>
@@ -158,6 +159,18 @@ struct task_access {
   }
 };
 
+// Makes a waiter for a paused function in `storage`. Returns false if the task has finished.
+__attribute__((noinline)) inline bool try_wait_in(shared_state_base& state, void* storage,
+                                                  continuation resume) {
+  if (MOVENEXT_LIKELY(!this_thread.locals))
+    return state.try_wait(*::new (storage) waiter{resume, {this_thread.context}});
+  const continuation wrapped = continuation_with_locals::wrap(resume);
+  rollback unwrap([&] { continuation_with_locals::discard(wrapped); });
+  if (!state.try_wait(*::new (storage) waiter{wrapped, {this_thread.context}})) return false;
+  unwrap.dismiss();
+  return true;
+}
+
 // Awaits a task. `Operand` is `task<T>&` if the result stays in it.
 template <class Operand, class T> struct task_strategy {
   using result_type =
@@ -176,6 +189,10 @@ template <class Operand, class T> struct task_strategy {
                                     scheduler* context = this_thread.context) {
     ::new (static_cast<void*>(&node)) waiter{next, {context}};
     if (!task_access::local(awaited).state()->try_wait(node)) next();
+  }
+
+  MOVENEXT_INLINE bool try_pause(task<T>& awaited, continuation resume) {
+    return try_wait_in(*task_access::local(awaited).state(), &node, resume);
   }
 
   MOVENEXT_INLINE result_type get_result(task<T>& awaited) {

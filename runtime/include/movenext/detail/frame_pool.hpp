@@ -16,6 +16,15 @@ namespace movenext::detail {
 
 class MOVENEXT_SHARED frame_pool {
 public:
+  static constexpr bool is_pooled([[maybe_unused]] std::size_t size,
+                                  [[maybe_unused]] std::size_t alignment) noexcept {
+#if defined(MOVENEXT_ADDRESS_SANITIZER)
+    return false; // Reuse would hide a use after free.
+#else
+    return size >= sizeof(block) && size <= largest && alignment <= slab_alignment;
+#endif
+  }
+
   // `size` must be a multiple of `alignment`, which is at least that of a pointer.
   MOVENEXT_INLINE static void* allocate(std::size_t size, std::size_t alignment) {
     if (!is_pooled(size, alignment)) return ::operator new(size, std::align_val_t{alignment});
@@ -37,6 +46,11 @@ public:
   MOVENEXT_INLINE static void deallocate(void* frame, std::size_t size,
                                          std::size_t alignment) noexcept {
     if (!is_pooled(size, alignment)) return ::operator delete(frame, std::align_val_t{alignment});
+    recycle(frame, size);
+  }
+
+  // The same, for a frame that is known to be pooled.
+  MOVENEXT_INLINE static void recycle(void* frame, std::size_t size) noexcept {
     batch& freed = cache().freed[size / granule];
     push(freed.head, frame);
     if (MOVENEXT_UNLIKELY(--freed.room < 0)) make_room(size / granule);
@@ -82,15 +96,6 @@ private:
       }
     }
   };
-
-  static constexpr bool is_pooled([[maybe_unused]] std::size_t size,
-                                  [[maybe_unused]] std::size_t alignment) noexcept {
-#if defined(MOVENEXT_ADDRESS_SANITIZER)
-    return false; // Reuse would hide a use after free.
-#else
-    return size >= sizeof(block) && size <= largest && alignment <= slab_alignment;
-#endif
-  }
 
   MOVENEXT_INLINE static thread_cache& cache() noexcept {
     static thread_local thread_cache instance{};

@@ -2,6 +2,8 @@
 
 #include <movenext/errors.hpp>
 
+#include <cstdint>
+#include <cstring>
 #include <exception>
 #include <memory>
 #include <new>
@@ -32,8 +34,9 @@ template <> struct boxed<void> {
   void take() const noexcept {}
 };
 
-// As wide as an int, because processors forward such a store to a later load faster than a byte.
-enum class holds : unsigned { // NOLINT(performance-enum-size)
+// As wide as a word, because a load gets such a store soonest, also when the outcome is copied
+// whole.
+enum class holds : std::uintptr_t { // NOLINT(performance-enum-size)
   nothing,
   value,
   error,          // Reported to the unobserved-exception handler if it is destroyed like this.
@@ -42,6 +45,32 @@ enum class holds : unsigned { // NOLINT(performance-enum-size)
 };
 
 struct shared_state_base;
+
+// An exception_ptr is one pointer, which can be moved as it is. The rare paths take it so, by
+// value: the outcome's address then does not escape, and it can stay in registers.
+static_assert(sizeof(std::exception_ptr) == sizeof(void*));
+
+inline std::exception_ptr adopt_error(void* bits) noexcept {
+  std::exception_ptr error;
+  std::memcpy(static_cast<void*>(&error), static_cast<void*>(&bits), sizeof bits);
+  return error;
+}
+
+MOVENEXT_COLD inline void drop_error(void* bits, holds kind) noexcept {
+  const std::exception_ptr error = adopt_error(bits);
+  if (kind == holds::error) report_unobserved(error);
+}
+
+// Leaves the exception with its outcome.
+[[noreturn]] __attribute__((noinline)) inline void throw_error(void* bits, holds kind) {
+  if (kind != holds::observed_error)
+    fail<std::logic_error>("the task is empty: it was moved from or consumed");
+  union borrowed {
+    ~borrowed() {}
+    std::exception_ptr error;
+  } held{adopt_error(bits)}; // NOLINT(modernize-use-equals-default)
+  rethrow(held.error);
+}
 
 MOVENEXT_BEGIN_TAGGED_UNION
 
@@ -77,22 +106,19 @@ public:
   }
   // Leaves `other` empty. If moving the value throws, that exception becomes the outcome.
   MOVENEXT_INLINE void take_over(outcome& other) noexcept {
-    if (MOVENEXT_LIKELY(other.kind_ == holds::value)) {
-      MOVENEXT_TRY {
-        ::new (static_cast<void*>(&value_)) boxed<T>(std::move(other.value_));
-        kind_ = holds::value;
+    constexpr bool is_one_word =
+        std::is_trivially_copyable_v<boxed<T>> && sizeof(boxed<T>) == sizeof(void*);
+    kind_ = std::exchange(other.kind_, holds::nothing);
+    if (!is_one_word && MOVENEXT_LIKELY(kind_ == holds::value)) {
+      MOVENEXT_TRY { ::new (static_cast<void*>(&value_)) boxed<T>(std::move(other.value_)); }
+      MOVENEXT_CATCH_ALL {
+        kind_ = holds::nothing;
+        set_error(std::current_exception());
       }
-      MOVENEXT_CATCH_ALL { set_error(std::current_exception()); }
       other.value_.~boxed();
     } else {
-      if (other.kind_ == holds::elsewhere) state_ = other.state_;
-      if (other.has_error()) {
-        ::new (static_cast<void*>(&error_)) std::exception_ptr(std::move(other.error_));
-        other.error_.~exception_ptr();
-      }
-      kind_ = other.kind_;
+      state_ = other.state_; // Moves an exception_ptr too.
     }
-    other.kind_ = holds::nothing;
   }
 
   // Replaces a value, which a throwing destructor can leave behind.
@@ -129,19 +155,13 @@ private:
     if (kind_ == holds::value)
       value_.~boxed();
     else if (MOVENEXT_UNLIKELY(has_error()))
-      drop(std::move(error_), kind_);
-  }
-
-  // Taking the exception by value keeps the outcome's address from escaping, so it can stay in
-  // registers. A moved-from exception_ptr needs no destructor call.
-  MOVENEXT_COLD static void drop(std::exception_ptr error, holds kind) noexcept {
-    if (kind == holds::error) report_unobserved(error);
+      drop_error(state_, kind_);
   }
 
   MOVENEXT_INLINE boxed<T>& checked() {
     if (MOVENEXT_UNLIKELY(kind_ != holds::value)) {
-      if (has_error()) rethrow(std::exception_ptr(observe_error()));
-      fail<std::logic_error>("the task is empty: it was moved from or consumed");
+      if (kind_ == holds::error) kind_ = holds::observed_error;
+      throw_error(state_, kind_);
     }
     return value_;
   }

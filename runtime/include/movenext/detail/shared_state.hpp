@@ -39,12 +39,15 @@ struct shared_state_base {
   //   finished + block layout    the outcome is stored
   //   a waiter's address         running; plus `withdrawable` if the waiter may leave again
   static constexpr std::uintptr_t tag_mask = 7, finished = 3, withdrawable = 4;
-  // The rest of a finished word: the logarithm of the alignment, a flag, and the size.
+  // The rest of a finished word: the logarithm of the alignment, or 0 for a pooled block; a flag;
+  // and the size.
   static constexpr unsigned alignment_shift = 3, size_shift = 9;
   static constexpr std::uintptr_t alignment_mask = 31, has_fault_list = 256;
 
   static constexpr std::uintptr_t finished_word(std::size_t size, std::size_t alignment) noexcept {
-    const auto log2_alignment = static_cast<std::uintptr_t>(__builtin_ctzl(alignment));
+    const auto log2_alignment = frame_pool::is_pooled(size, alignment)
+                                    ? 0
+                                    : static_cast<std::uintptr_t>(__builtin_ctzl(alignment));
     return finished | log2_alignment << alignment_shift | size << size_shift;
   }
 
@@ -106,7 +109,10 @@ template <class T> struct shared_state : shared_state_base {
   MOVENEXT_INLINE void finish(outcome<T>& from, std::size_t size, std::size_t alignment,
                               std::uintptr_t flags = 0) noexcept {
     ::new (static_cast<void*>(&result)) outcome<T>(std::move(from));
-    const std::uintptr_t done = finished_word(size, alignment) | flags;
+    publish(finished_word(size, alignment) | flags);
+  }
+
+  __attribute__((noinline)) void publish(std::uintptr_t done) noexcept {
     std::uintptr_t seen = word.load(std::memory_order_acquire);
     // Nobody else writes the word while an ordinary waiter is in it, which saves the exchange.
     if ((seen != 0 && (seen & tag_mask) == 0) || is_only_thread())
@@ -158,6 +164,7 @@ private:
     else
       result.~outcome();
     const std::size_t log2_alignment = done >> alignment_shift & alignment_mask;
+    if (MOVENEXT_LIKELY(log2_alignment == 0)) return frame_pool::recycle(this, done >> size_shift);
     frame_pool::deallocate(this, done >> size_shift, std::size_t{1} << log2_alignment);
   }
 };
