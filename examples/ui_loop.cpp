@@ -64,7 +64,7 @@ int countPrimes(int limit) {
   say("saved");
 }
 
-[[async]] void onClick(MessageLoop &loop) {
+[[async]] void onClick(MessageLoop &loop) { // movenext: allow(async-void-exception)
   say("clicked");
   const int primes = await movenext::run([] { return countPrimes(10'000); });
   say("showing the result");

@@ -107,13 +107,17 @@ std::vector<const Finding *> FindingLog::select() const {
   };
   std::multiset<const Finding *, decltype(IsBefore)> Chosen(IsBefore);
   std::set<std::pair<SourceLocation, std::optional<Warning>>> Seen;
+  // A macro may repeat its argument.
+  std::set<std::pair<SourceLocation, StringRef>> Said;
   for (const Finding &Found : All) {
     if (Found.Kind == Finding::FollowOn && !Faulty.empty()) continue;
     if (Found.Name && (Options.severity(*Found.Name) == CheckOptions::Ignored ||
                        Faulty.contains(lineOf(Found)) || isAllowed(Found)))
       continue;
-    if (Found.Where.isInvalid() || Seen.emplace(Found.Where, Found.Name).second)
-      Chosen.insert(&Found);
+    if (Found.Where.isValid() && (!Seen.emplace(Found.Where, Found.Name).second ||
+                                  !Said.emplace(SM.getFileLoc(Found.Where), Found.Text).second))
+      continue;
+    Chosen.insert(&Found);
   }
   return {Chosen.begin(), Chosen.end()};
 }

@@ -201,6 +201,10 @@ ArrayRef<Handover> Loans::handovers(const Body &In) {
       All.push_back({Kind, &Task, &bare(Last), Holder, std::move(Lent)});
   };
 
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&In.Decl))
+    for (const CXXCtorInitializer *Member : Constructor->inits())
+      if (Member->isWritten() && Member->isMemberInitializer())
+        Add(Handover::Stored, *Member->getInit(), *Member->getInit(), Member->getMember());
   for (const VarDecl *Var : In.Locals)
     if (const Expr *Init = Var->getInit()) Add(Handover::Stored, *Init, *Init, Var);
   for (const Stmt *Node : In.Nodes) {

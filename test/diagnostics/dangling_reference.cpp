@@ -190,6 +190,12 @@ task<> unmarked(const std::string&);
 }
 void blocks() { late(text()).get(); }
 
+struct Service {
+  task<> running;
+  Service() : running(late(text())) {} // error: temporary
+  explicit Service(const std::string& kept) : running(late(kept)) {}
+};
+
 task<> returns_local() {
   std::string s = text();
   return late(s); // error: the returned task refers to 's'

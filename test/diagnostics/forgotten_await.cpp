@@ -19,7 +19,9 @@ void keep(task<>);
   emit(1); // warning: does nothing unless it is awaited // fix: await emit(1);
   await emit(2);
 }
+#define TWICE(statement) statement, statement
 void plain() {
+  TWICE(step()); // warning: not awaited
   step();  // warning: not awaited
   items(); // warning: never read
 }
