@@ -281,14 +281,8 @@ void ExprBuilder::buildAwait(ir::Expr &Node, const Expr &Await) {
   Node.AwaitsTask = Node.AwaiterIsTrivial = Node.AwaiterIsRelocatable =
       !Known.empty() && !(C.isOpen() && Operand.isTypeDependent());
   for (const Use &Instance : Known) {
-    const auto *Call = dyn_cast<CXXOperatorCallExpr>(writtenCore(Instance.Outer));
     const Expr *Awaited = C.awaitOperand(*writtenCore(Instance.Outer));
     if (!Awaited) continue;
-    if (!Call || !isAwaitOperator(*Call->getDirectCallee()))
-      return C.File.error(
-          Node.Range.First,
-          "'" + Awaited->IgnoreImpCasts()->getType().getAsString(C.File.AST.getPrintingPolicy()) +
-              "' is not awaitable");
     const CXXRecordDecl *Class = Awaited->getType()->getAsCXXRecordDecl();
     const bool IsOwnAwaiter = Class && Class->hasMemberName(&C.File.AST.Idents.get("on_completed"));
     Node.AwaitsTask &= isRuntimeType(Awaited->getType(), "task");
