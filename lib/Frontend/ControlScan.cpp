@@ -1,4 +1,5 @@
 #include "Types.h"
+#include "Usage.h"
 
 #include "clang/Basic/Builtins.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -9,8 +10,9 @@ using ir::NoToken, ir::TokenIndex, ir::TokenRange;
 namespace {
 
 bool makesTemporary(const Stmt *S) {
-  const auto *Temporary = dyn_cast_or_null<MaterializeTemporaryExpr>(S);
-  if (Temporary && !endsQuietly(Temporary->getType())) return true;
+  if (isa_and_nonnull<MaterializeTemporaryExpr, CXXBindTemporaryExpr>(S) &&
+      !endsQuietly(cast<Expr>(S)->getType()))
+    return true;
   return S && !isa<LambdaExpr>(S) && llvm::any_of(S->children(), makesTemporary);
 }
 
@@ -55,7 +57,8 @@ public:
       if (!Lambda->isInitCapture(&Capture)) return true;
       // The lambda may be wrapped in another, whose `return` would end the temporary too early.
       const auto *Var = cast<VarDecl>(Capture.getCapturedVar());
-      if (IsEvaluated && makesTemporary(Var->getInit()))
+      if (IsEvaluated && !isa<LambdaExpr>(writtenCore(Var->getInit())) &&
+          llvm::any_of(writtenCore(Var->getInit())->children(), makesTemporary))
         C.OtherReasons.push_back(C.at(Var->getLocation()));
       return TraverseDecl(Var);
     });

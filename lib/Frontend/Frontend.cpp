@@ -51,7 +51,8 @@ public:
     for (const Decl *D : Group)
       if (const auto *Function = dyn_cast<FunctionDecl>(D);
           Function && Function->isTemplateInstantiation() && Function->hasBody() &&
-          !Compiler.getSourceManager().isInSystemHeader(Function->getBody()->getBeginLoc()))
+          (isAsync(*Function) ||
+           !Compiler.getSourceManager().isInSystemHeader(Function->getBody()->getBeginLoc())))
         Instantiated.push_back(Function);
     for (; Run.SkipsBodies && Examined < Marks.All.size(); ++Examined) {
       const AsyncMark &Mark = Marks.All[Examined];

@@ -108,8 +108,8 @@ TokenRewriter::Role TokenRewriter::rewrite(Token &Tok) {
   watchBrackets(Tok);
   if (Tok.is(tok::kw_return) && Open.back().OwnsReturns) changeKind(Tok, tok::kw_co_return);
   if (Tok.is(tok::identifier) && Tok.getIdentifierInfo() == AwaitName &&
-      !PP.getSourceManager().isInSystemHeader(
-          PP.getSourceManager().getExpansionLoc(Tok.getLocation()))) {
+      (Open.back().IsInAsync || !PP.getSourceManager().isInSystemHeader(
+                                    PP.getSourceManager().getExpansionLoc(Tok.getLocation())))) {
     changeKind(Tok, tok::tilde);
     Result = Await;
   }
@@ -141,7 +141,7 @@ void TokenRewriter::watchAsyncHeader(const Token &Tok) {
     Here.AsyncAhead = false;
     Bracket Handlers;
     Handlers.OwnsReturns = Here.AsyncReturns;
-    Handlers.IsTryBlock = true;
+    Handlers.IsTryBlock = Handlers.IsInAsync = true;
     Open.push_back(Handlers);
   }
 }
@@ -157,6 +157,7 @@ void TokenRewriter::watchBrackets(const Token &Tok) {
   Bracket &Here = Open.back();
   Bracket Next;
   Next.OwnsReturns = Here.OwnsReturns;
+  Next.IsInAsync = Here.IsInAsync || Here.AsyncAhead;
   switch (Tok.getKind()) {
   case tok::kw_struct:
   case tok::kw_class:

@@ -59,6 +59,7 @@ public:
 private:
   struct Bracket {
     bool OwnsReturns = false; ///< A `return` here is that of a function that has a builder.
+    bool IsInAsync = false;
     bool IsCondition = false; ///< The parentheses of `if`, `while` and the like.
     bool IsTryBlock = false;  ///< Stands for a function-try-block, which has no bracket of its own.
     bool BodyAhead = false;   ///< The next brace opens a plain function or a class.

@@ -11,7 +11,8 @@ using namespace ir;
 void nameFields(Function &Fn) {
   llvm::StringSet<> OnStack, Claimed;
   for (const Variable &Var : Fn.Variables)
-    if (!Var.IsField && Var.Role != Variable::Binding) OnStack.insert(Var.Name);
+    if (!Var.IsField && (Var.Role != Variable::Binding || Var.Meaning.empty()))
+      OnStack.insert(Var.Name); // Or in the prologue.
 
   for (Variable &Var : Fn.Variables) {
     if (Var.IsPack || Var.Element) Var.PackName = Fn.Namer->unique(Var.Name + "_pack");
