@@ -39,7 +39,12 @@ public:
 
   bool TraverseLambdaCapture(const LambdaExpr *Lambda, const LambdaCapture *Capture,
                              const Expr *) override {
-    return !Lambda->isInitCapture(Capture) || TraverseDecl(Capture->getCapturedVar());
+    if (!Lambda->isInitCapture(Capture)) return true;
+    // An initialiser that is taken apart is evaluated by the function itself.
+    const TokenRange Rest = {C.at(Capture->getLocation()),
+                             C.at(Lambda->getIntroducerRange().getEnd())};
+    const llvm::SaveAndRestore Outside(Nesting, Nesting - C.mustLower(Rest));
+    return TraverseDecl(Capture->getCapturedVar());
   }
 
   bool TraverseDecl(const Decl *D) override {

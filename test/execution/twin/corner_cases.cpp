@@ -74,6 +74,15 @@ template <class T> [[async]] task<> f() {
 void run() { drive(f<Pinned>); }
 } // namespace nested_statement_expression_in_template
 
+// A statement expression with a local of its own, in an init-capture.
+namespace statement_expression_in_capture {
+[[async]] task<> f() {
+  auto g = [c = __extension__({ Pinned p(1); await hop(); p.id; })] { return c; };
+  say("g", await hop(g()));
+}
+void run() { drive(f); }
+} // namespace statement_expression_in_capture
+
 // A generic async lambda in an async template.
 namespace generic_lambda_in_template {
 struct Record { Noisy a; int n; };
@@ -141,6 +150,7 @@ void run() { drive(top); }
 } // namespace subobject_linkage
 
 int main() {
+  statement_expression_in_capture::run();
   aggregate_member_before_later_temporary::run();
   argument_before_later_temporary::run();
   async_init_capture_temporary::run();
