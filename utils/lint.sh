@@ -17,13 +17,17 @@ clang-format-22 --dry-run --Werror "${sources[@]}" || status=1
 
 echo "== flake8 and mypy"
 flake8 "${scripts[@]}" || status=1
-mypy --strict --scripts-are-modules "${scripts[@]}" || status=1
+# Each folder of scripts is a program of its own, and two may have a module of the same name.
+for folder in $(dirname "${scripts[@]}" | sort -u); do
+  mypy --strict --scripts-are-modules --no-error-summary "$folder"/*.py || status=1
+done
 
 # The runtime is checked through its unit tests, and the examples as an editor sees them.
 echo "== clang-tidy"
 cmake -S . -B build/tidy -G Ninja --log-level=WARNING -DMOVENEXT_BUILD_TESTS=ON \
   -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
   -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
+ninja -C build/tidy -t targets all | grep -o '^lib/.*\.inc' | xargs -r ninja -C build/tidy --quiet
 # A unity source takes its checks from the folder that it is in.
 install -m 644 test/runtime/.clang-tidy build/tidy/test/runtime
 run-clang-tidy-22 -quiet -hide-progress -p build/tidy -j "$(nproc)" \

@@ -73,11 +73,11 @@ private:
     const FunctionDecl *Callee = Call.getDirectCallee();
     const bool IsWait = isNamed(Callee, {"get", "wait"}) &&
                         (isTask(Object->getType()) || isFuture(Object->getType()));
-    if (IsWait || isNamed(Callee, {"is_completed", "status", "wait_for", "wait_until", "set_result",
+    const bool Finishes =
+        IsWait || isNamed(Callee, {"is_completed", "status", "wait_for", "wait_until", "set_result",
                                    "try_set_result", "set_exception", "try_set_exception",
-                                   "set_canceled", "try_set_canceled", "set_value"}))
-      markFinished(origin(*Object), After);
-    else if (isAssignment(&Call) && isFinished(*Call.getArg(1)))
+                                   "set_canceled", "try_set_canceled", "set_value"});
+    if (Finishes || (isAssignment(&Call) && isFinished(*Call.getArg(1))))
       markFinished(origin(*Object), After);
     else if (isAssignment(&Call) && isTask(Object->getType()))
       Finished.erase(origin(*Object));

@@ -49,6 +49,7 @@ void FindingLog::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnost
   for (unsigned Index = 0; Index < Info.getNumArgs(); ++Index)
     if (Info.getArgKind(Index) == DiagnosticsEngine::ak_qualtype)
       Added.Types.push_back(
+          // NOLINTNEXTLINE(performance-no-int-to-ptr): this is how Clang stores a type argument.
           QualType::getFromOpaquePtr(reinterpret_cast<void *>(Info.getRawArg(Index))));
   if (PP) return;
   // No source file is open, so none will end.
@@ -74,7 +75,7 @@ bool FindingLog::isAllowed(const Finding &Found) const {
          !(Comment = Comment.split("movenext:").second.ltrim()).empty();)
       if (Comment.consume_front("allow("))
         for (const StringRef Name : llvm::split(Comment.split(')').first, ','))
-          if (Name.trim() == nameOf(*Found.Name)) return true;
+          if (Found.Name && Name.trim() == nameOf(*Found.Name)) return true;
   }
   return false;
 }

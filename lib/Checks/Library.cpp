@@ -92,7 +92,7 @@ bool isAssignment(const Stmt *Node) {
 
 const Expr &bare(const Expr &E) {
   const Expr *Inner = E.IgnoreImplicit()->IgnoreParens();
-  return Inner == &E ? E : bare(*Inner);
+  return Inner == &E ? *Inner : bare(*Inner);
 }
 
 static bool takesObjectFirst(const CallExpr &Call) {

@@ -18,7 +18,8 @@ import sys
 from pathlib import Path
 
 EXPECTATION = re.compile(r"// (error|warning|remark|note|fix): (.*?)\s*(?=// \w+: |$)")
-DIAGNOSTIC = re.compile(r"^(?:(.+?):(\d+):\d+: )?(?:fatal )?(error|warning|remark|note): (.*)$", re.M)
+DIAGNOSTIC = re.compile(
+    r"^(?:(.+?):(\d+):\d+: )?(?:fatal )?(error|warning|remark|note): (.*)$", re.M)
 FIX = re.compile(r'^fix-it:".*":\{(\d+):(\d+)-(\d+):(\d+)\}:"(.*)"$', re.M)
 TRACE = re.compile(r"~|coroutine(?!\.hpp)|promise|return_value|return_void|parsing|await_result_t"
                    r"|unary expression|'co_return' cannot be used in (?!an async)")
@@ -36,7 +37,8 @@ def expectations(lines: list[str]) -> list[tuple[int, str, str]]:
 
 def apply_fixes(lines: list[str], output: str) -> list[str]:
     fixed = list(lines)
-    fixes = [(int(line), int(first), int(last), text) for line, first, _, last, text in FIX.findall(output)]
+    fixes = [(int(line), int(first), int(last), text)
+             for line, first, _, last, text in FIX.findall(output)]
     for line, first, last, text in sorted(fixes, reverse=True):
         fixed[line - 1] = fixed[line - 1][:first - 1] + text + fixed[line - 1][last - 1:]
     return [line.split("//")[0] for line in fixed]

@@ -3,7 +3,8 @@ import json
 import sys
 from pathlib import Path
 
-events = sorted(json.loads(Path(sys.argv[1]).read_text())["traceEvents"], key=lambda e: e["ts"])
+trace = json.loads(Path(sys.argv[1]).read_text())
+events = sorted(trace["traceEvents"], key=lambda e: float(e["ts"]))
 for event in events:
     label = f"thread {event['tid']}: {event['name']}"
     if event["ph"] == "X":
