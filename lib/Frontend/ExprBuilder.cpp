@@ -52,9 +52,9 @@ static Operands operandsOf(const Expr &Core) {
     Result = {Elvis->getCommon(), Elvis->getFalseExpr()};
   else if (const auto *New = dyn_cast<CXXNewExpr>(&Core)) {
     Add(New->placement_arguments());
-    if (New->isArray() && New->getArraySize() &&
-        !isa<IntegerLiteral>((*New->getArraySize())->IgnoreImpCasts()))
-      Result.push_back(*New->getArraySize());
+    if (const Expr *Size = New->getArraySize().value_or(nullptr);
+        Size && !isa<IntegerLiteral>(Size->IgnoreImpCasts()))
+      Result.push_back(Size);
     if (const Expr *Init = New->getInitializer()) {
       const Expr *Inner = writtenCore(Init);
       const bool HasArguments =
