@@ -138,9 +138,10 @@ template <class Operand> struct awaiter_for {
 
   // For a task: returns false, and keeps nothing, if it has finished meanwhile.
   template <class Strategy = strategy_type>
-  MOVENEXT_INLINE auto try_pause(continuation resume)
-      -> decltype(std::declval<Strategy&>().try_pause(std::declval<Operand&>(), resume)) {
-    return strategy.try_pause(operand, resume);
+  MOVENEXT_INLINE auto try_pause(continuation resume, bool inline_it)
+      -> decltype(std::declval<Strategy&>().try_pause(std::declval<Operand&>(), resume,
+                                                      inline_it)) {
+    return strategy.try_pause(operand, resume, inline_it);
   }
 
   // Gives the result, and ends the awaiter with the full expression that contains the call.

@@ -81,13 +81,13 @@ template <class HandOver> MOVENEXT_INLINE void suspend(turn_base& turn, HandOver
 }
 
 template <class Awaiter>
-using pauser = decltype(std::declval<Awaiter&>().try_pause(continuation{}));
+using pauser = decltype(std::declval<Awaiter&>().try_pause(continuation{}, false));
 
 // Hands the turn's continuation to an awaiter. A task never calls it at once, and so needs no
 // registration.
 template <class Awaiter> MOVENEXT_INLINE void pause_on(Awaiter& awaiter, turn_base& turn) {
   if constexpr (is_valid<pauser, Awaiter>) {
-    turn.again = !awaiter.try_pause(turn.resume);
+    turn.again = !awaiter.try_pause(turn.resume, turn.on_stack != nullptr);
     turn.suspending = true;
   } else {
     suspend(turn, [&](continuation next) MOVENEXT_INLINE_LAMBDA { awaiter.on_completed(next); });
@@ -106,34 +106,34 @@ MOVENEXT_INLINE void pause_or_go_on(Awaiter& awaiter, int& state, turn_base& tur
   keep_running.dismiss();
 }
 
-struct resumption {
-  bool is_noted;    // The call came from inside `on_completed`, whose caller goes on instead.
-  ambient* resumer; // The values to put back afterwards.
-};
+MOVENEXT_INLINE bool needs_care() noexcept {
+  return reinterpret_cast<std::uintptr_t>(this_thread.locals) |
+         reinterpret_cast<std::uintptr_t>(this_thread.registering);
+}
 
-__attribute__((noinline)) inline resumption prepare(continuation::function_type function,
-                                                    void* frame) noexcept {
+// The rare ways into `resume`. It calls `function` again, with `is_prepared` set.
+__attribute__((noinline)) inline void resume_with_care(continuation::function_type function,
+                                                       void* frame) {
   const bool installed = std::exchange(this_thread.locals_installed, false);
   registration* record = this_thread.registering;
   if (record && record->resume.argument() == frame && record->resume.function() == function &&
       !record->called) {
     record->called = true;
-    return {true, nullptr};
+    return;
   }
-  return {false, installed ? nullptr : std::exchange(this_thread.locals, nullptr)};
+  ambient* resumer = installed ? nullptr : std::exchange(this_thread.locals, nullptr);
+  this_thread.is_prepared = needs_care();
+  function(frame);
+  install(resumer);
 }
 
 // The function behind a machine's continuation. `Frame::run` calls `move_next` until the machine
 // ends, or pauses without `again`.
 template <class Frame> void resume(void* frame) {
-  resumption call{false, nullptr};
-  if (MOVENEXT_UNLIKELY(reinterpret_cast<std::uintptr_t>(this_thread.locals) |
-                        reinterpret_cast<std::uintptr_t>(this_thread.registering))) {
-    call = prepare(&resume<Frame>, frame);
-    if (call.is_noted) return;
-  }
+  if (MOVENEXT_UNLIKELY(needs_care()) && !std::exchange(this_thread.is_prepared, false))
+    return resume_with_care(&resume<Frame>, frame);
   Frame::run(frame);
-  install(call.resumer);
+  install(nullptr);
 }
 
 } // namespace detail

@@ -6,7 +6,6 @@
 #include <movenext/awaitable.hpp>
 #include <movenext/builder.hpp>
 #include <movenext/detail/task_frame.hpp>
-#include <movenext/stack_builder.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -21,8 +20,7 @@ inline constexpr std::size_t max_embedded_size = 1024;
 // A machine that may start on the stack has to hold all its callees, or could not be copied whole.
 template <class Machine, class Builder = decltype(Machine::builder)>
 inline constexpr bool is_embedded =
-    sizeof(Machine) <= max_embedded_size ||
-    std::is_same_v<Builder, stack_builder<typename Builder::result_type>>;
+    sizeof(Machine) <= max_embedded_size || is_valid<starts_on_stack, Builder>;
 
 template <class Machine, bool = is_embedded<Machine>> struct callee {
   MOVENEXT_INLINE callee() noexcept {

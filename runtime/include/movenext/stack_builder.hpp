@@ -47,6 +47,8 @@ MOVENEXT_END_TAGGED_UNION
 } // namespace detail
 
 template <class T> struct stack_builder : task_builder<T> {
+  using stack_tag = void;
+
   template <class Make> MOVENEXT_INLINE static task<T> start(Make make) {
     using machine_type = decltype(make());
     using frame_type = detail::task_frame<T, machine_type>;

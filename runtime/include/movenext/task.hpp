@@ -191,8 +191,11 @@ template <class Operand, class T> struct task_strategy {
     if (!task_access::local(awaited).state()->try_wait(node)) next();
   }
 
-  MOVENEXT_INLINE bool try_pause(task<T>& awaited, continuation resume) {
-    return try_wait_in(*task_access::local(awaited).state(), &node, resume);
+  MOVENEXT_INLINE bool try_pause(task<T>& awaited, continuation resume, bool inline_it) {
+    shared_state_base& state = *task_access::local(awaited).state();
+    if (!inline_it || MOVENEXT_UNLIKELY(this_thread.locals))
+      return try_wait_in(state, &node, resume);
+    return state.try_wait(*::new (static_cast<void*>(&node)) waiter{resume, {this_thread.context}});
   }
 
   MOVENEXT_INLINE result_type get_result(task<T>& awaited) {

@@ -105,14 +105,19 @@ template <class T> struct shared_state : shared_state_base {
   shared_state& operator=(const shared_state&) = delete;
   ~shared_state() = delete;
 
-  // The producer's last act. `size` and `alignment` are those the block was allocated with.
+  // The producer's last act. `size` and `alignment` are those the block was allocated with. A call
+  // costs as much as all the rest, so the smallest machines ask for `Inline`.
+  template <bool Inline = false>
   MOVENEXT_INLINE void finish(outcome<T>& from, std::size_t size, std::size_t alignment,
                               std::uintptr_t flags = 0) noexcept {
     ::new (static_cast<void*>(&result)) outcome<T>(std::move(from));
-    publish(finished_word(size, alignment) | flags);
+    const std::uintptr_t done = finished_word(size, alignment) | flags;
+    Inline ? publish(done) : call_publish(done);
   }
 
-  __attribute__((noinline)) void publish(std::uintptr_t done) noexcept {
+  __attribute__((noinline)) void call_publish(std::uintptr_t done) noexcept { publish(done); }
+
+  MOVENEXT_INLINE void publish(std::uintptr_t done) noexcept {
     std::uintptr_t seen = word.load(std::memory_order_acquire);
     // Nobody else writes the word while an ordinary waiter is in it, which saves the exchange.
     if ((seen != 0 && (seen & tag_mask) == 0) || is_only_thread())
@@ -123,7 +128,7 @@ template <class T> struct shared_state : shared_state_base {
     if (seen > tag_mask)
       wake(*reinterpret_cast<waiter*>(seen & ~tag_mask)); // NOLINT(performance-no-int-to-ptr)
     else if (seen != 0)
-      discard(done, static_cast<on_fault>(seen));
+      release(static_cast<on_fault>(seen));
   }
 
   // The task's last act.

@@ -13,6 +13,8 @@ constexpr std::size_t round_up(std::size_t size, std::size_t to) noexcept {
   return (size + to - 1) / to * to;
 }
 
+template <class Builder> using starts_on_stack = typename Builder::stack_tag;
+
 // One block of the frame pool: a shared state's word, then the machine, whose place the outcome
 // takes when it has ended.
 template <class T, class Machine> struct task_frame {
@@ -46,7 +48,9 @@ template <class T, class Machine> struct task_frame {
       if (MOVENEXT_LIKELY(!current.again)) return;
     }
     machine(frame).~Machine();
-    static_cast<shared_state<T>*>(frame)->finish(result, size, alignment);
+    static_cast<shared_state<T>*>(frame)
+        ->template finish<is_valid<starts_on_stack, decltype(Machine::builder)>>(result, size,
+                                                                                 alignment);
   }
 };
 

@@ -29,6 +29,7 @@ struct thread_state {
   waiter* first_deferred = nullptr; // Resumptions put off because `depth` reached its limit.
   waiter* last_deferred = nullptr;
   unsigned depth = 0;            // Resumptions nested on this stack by completing tasks.
+  bool is_prepared = false;      // `resume_with_care` is the caller.
   bool locals_installed = false; // `locals` already belongs to the function about to resume.
 };
 
