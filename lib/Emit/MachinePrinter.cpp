@@ -21,23 +21,20 @@ public:
   }
 
   void print() {
-    const auto Start = [](const Text &Builder, const Text &Machine) {
-      return "return " + Builder + "::start([&] { return " + Machine + "; });";
-    };
     const Text Construction = Machine + arguments(/*WithSelf=*/true);
 
     if (!Fn.Companion.IsUsed) {
       Code.print(Fn.Signature);
-      return printScope(Start(Fn.BuilderAlias, Construction));
+      return printScope([&] { printStart(Fn.BuilderAlias, Construction); });
     }
     Code.print(Fn.Companion.BeforeName + Fn.Companion.Name + Fn.Companion.AfterName);
-    printScope("return " + Construction + ";");
-    Out.endLine();
+    printScope([&] { line("return " + Construction + ";"); });
+    Out.blankLine();
     Out.moveTo(Fn.Range.First);
     Code.print((Fn.Companion.StubMayBeUnused ? "[[maybe_unused]] " : "") + Fn.Signature);
     Out.open();
-    line(Start(Fn.Builder,
-               Fn.Companion.Name + Fn.Companion.TemplateArguments + arguments(/*WithSelf=*/false)));
+    printStart(Fn.Builder,
+               Fn.Companion.Name + Fn.Companion.TemplateArguments + arguments(/*WithSelf=*/false));
     Out.close();
   }
 
@@ -73,7 +70,13 @@ private:
     return "(" + List + ")";
   }
 
-  void printScope(const Text &Return) {
+  void printStart(const Text &Builder, const Text &Construction) {
+    Code.print("return " + Builder + "::start(", Place::Field);
+    Out.allowBreak();
+    line("[&] { return " + Construction + "; });");
+  }
+
+  void printScope(llvm::function_ref<void()> PrintReturn) {
     Out.open();
     for (const std::string &Directive : Fn.Directives) Out.directive(Directive);
     Out.moveTo(Fn.BodyRange.First);
@@ -86,7 +89,7 @@ private:
     Out.moveTo(Fn.Range.First);
     if (Fn.NeedsCheckedInstantiations) Out.line("MOVENEXT_REQUIRE_LOWERED_FILE(" + Machine + ");");
     Out.moveTo(Fn.BodyRange.First);
-    line(Return);
+    PrintReturn();
     Out.moveTo(Fn.BodyRange.Last);
     Out.close();
   }
@@ -125,7 +128,7 @@ private:
     if (Var.IsPack) return "std::tuple<" + Code.typeOf(Var) + "...> " + Var.PackName + ";";
     Text Type = Code.typeOf(Var);
     if (Var.isInSlot()) Type = Var.SlotAlias.empty() ? Var.SlotType : Text(Var.SlotAlias);
-    return Var.Alignment + Type + " " + Var.storageName() + ";";
+    return Var.Alignment + Code.declare(Type, Var.storageName()) + ";";
   }
 
   void printField(const Variable &Var, const Text &Before = {}, const Text &After = {}) {
@@ -162,23 +165,30 @@ private:
   }
 
   void printConstructor() {
-    Text Parameters, Initialisers;
+    std::vector<Text> Parameters, Initialisers;
     for (const Variable *Input : Fn.Inputs) {
       // GCC 12 crashes on a local alias here, in a generic lambda inside a template.
       const Text Type =
           Input->Alias.empty() ? Code.typeOf(*Input) : "decltype(" + Input->storageName() + ")";
       const std::string Name = Namer.unique(llvm::StringRef(Input->Name).rtrim('_') + "_");
-      Parameters += Parameters.empty() ? "" : ", ";
-      if (Input->Passing == Variable::ByType)
-        Parameters += "movenext::parameter<" + Type + ">";
-      else
-        Parameters += Type + (Input->Passing == Variable::Moved ? "&&" : "");
-      Parameters += (Input->IsPack ? "... " : " ") + Name;
-      Initialisers += (Initialisers.empty() ? " : " : ", ") +
-                      (Input->IsPack ? Input->PackName : Input->storageName()) + "(" +
-                      passed(*Input, Name, Type) + ")";
+      const Text Taken = Input->Passing == Variable::ByType
+                             ? "movenext::parameter<" + Type + ">"
+                             : Type + (Input->Passing == Variable::Moved ? "&&" : "");
+      Parameters.push_back(Code.declare(Taken + (Input->IsPack ? "..." : ""), Name));
+      Initialisers.push_back((Input->IsPack ? Input->PackName : Input->storageName()) + "(" +
+                             passed(*Input, Name, Type) + ")");
     }
-    line(Machine + "(" + Parameters + ")" + Initialisers + " {}");
+    Out.write(Machine + "(");
+    for (const auto &[Index, Parameter] : llvm::enumerate(Parameters)) {
+      if (Index) Out.write(", ");
+      if (Index) Out.allowBreak();
+      Code.print(Parameter, Place::Field);
+    }
+    Out.write(")");
+    Out.allowBreak();
+    for (const auto &[Index, Initialiser] : llvm::enumerate(Initialisers))
+      Code.print((Index ? ", " : " : ") + Initialiser, Place::Field);
+    Out.line(" {}");
   }
 
   /// A class cannot hold a pack, so `move_next` turns the tuples back into the parameters of a
@@ -222,25 +232,29 @@ private:
     Body.printBody();
     Out.moveTo(Fn.BodyRange.Last);
     Out.close();
-    if (Fn.HasExceptions) {
-      Out.write(" catch (...)");
-      Out.open();
-      Out.line("state = -2;");
-      if (Probes) Probes->printCaught();
-      Out.mark({Landmark::Exception, &Fn});
-      Out.line("builder.set_exception(std::current_exception(), " + Turn + ");");
-      Out.line("return;");
-      Out.close();
-    }
+    if (Fn.HasExceptions) Out.together([&] { printCatch(); });
     Out.endLine();
-    if (Body.jumpsToEnd()) {
-      Out.beginLabel();
-      Out.write(Done + ":");
-      Out.endLabel();
-    }
+    Out.together([&] {
+      if (Body.jumpsToEnd()) {
+        Out.beginLabel();
+        Out.write(Done + ":");
+        Out.endLabel();
+      }
+      Out.line("state = -2;");
+      Out.mark({Landmark::Result, &Fn});
+      Out.line("builder.set_result(" + Turn + ");");
+      Out.close();
+    });
+  }
+
+  void printCatch() {
+    Out.write(" catch (...)");
+    Out.open();
     Out.line("state = -2;");
-    Out.mark({Landmark::Result, &Fn});
-    Out.line("builder.set_result(" + Turn + ");");
+    if (Probes) Probes->printCaught();
+    Out.mark({Landmark::Exception, &Fn});
+    Out.line("builder.set_exception(std::current_exception(), " + Turn + ");");
+    Out.line("return;");
     Out.close();
   }
 };

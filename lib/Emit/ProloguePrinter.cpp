@@ -5,6 +5,14 @@
 namespace movenext {
 using namespace ir;
 
+static bool spansLines(const Text &Code, const Source &File) {
+  const TokenIndex First = Code.firstToken();
+  return llvm::any_of(Code.Pieces, [&](const Piece &Part) {
+    return Part.Kind == Piece::Async ||
+           (Part.Kind == Piece::Token && File[Part.Written.First].Line != File[First].Line);
+  });
+}
+
 void ProloguePrinter::print() {
   for (const MovedDeclaration &Moved : Fn.Moved) printMoved(Moved);
   for (const Variable &Var : Fn.Variables) define(Var);
@@ -89,12 +97,8 @@ void ProloguePrinter::define(const Lambda &Lam) {
   Text Parameters;
   for (Variable *Var : Lam.Uses) {
     define(*Var);
-    const Text Type = Code.typeOf(*Var);
-    const Piece &Last = Type.Pieces.back();
-    const bool EndsInReference =
-        Last.Kind == Piece::Token && Out.source()[Last.Written.First].Spelling.starts_with("&");
-    Parameters += (Parameters.empty() ? "" : ", ") + Type + (EndsInReference ? "" : "&") +
-                  (Var->IsPack ? "... " : " ") + Var->Name;
+    Parameters += (Parameters.empty() ? "" : ", ") +
+                  Code.declare(Code.referenceTo(*Var) + (Var->IsPack ? "..." : ""), Var->Name);
   }
   for (const Piece &Part : Lam.Code.Pieces)
     if (Part.Kind == Piece::TypeOf) define(*Part.Var);
@@ -102,8 +106,12 @@ void ProloguePrinter::define(const Lambda &Lam) {
 
   Out.moveTo(Lam.Code.firstToken());
   printValue(Lam.Factory, Lam.Under, [&] {
-    Code.print("[](" + Parameters + ") { return ", Place::Prologue);
-    Code.print(Lam.Code + "; }", Place::Lambda);
+    Code.print("[](" + Parameters + ")", Place::Prologue);
+    if (!spansLines(Lam.Code, Out.source()))
+      return Code.print(" { return " + Lam.Code + "; }", Place::Lambda);
+    Out.open();
+    Code.print("return " + Lam.Code + ";", Place::Lambda);
+    Out.close();
   });
 }
 

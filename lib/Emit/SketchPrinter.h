@@ -18,6 +18,7 @@ private:
   void print(const ir::Stmt &Statement) override;
   void printEmbedded(const ir::Stmt &Statement) override;
   ir::Text spell(const ir::Expr &Node) const override;
+  void quote(ir::TokenRange) override {}
 
   void printBuild(const ir::Stmt &Build);
   void printFinally(const ir::Stmt &Finally);

@@ -1,5 +1,6 @@
 #include "StmtPrinter.h"
 
+#include "Tidying.h"
 #include "movenext/IR/Walk.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -43,17 +44,36 @@ void StmtPrinter::line(const Text &Line) {
 }
 
 void StmtPrinter::printChildren(const Stmt &Block) {
+  const std::vector<const Stmt *> Children = withoutNeedlessBraces(Block);
+  const llvm::DenseMap<const Stmt *, TokenRange> Quotes = findAwaitStarts(Children);
   bool Unreachable = false;
-  for (const Stmt *Child : Block.Children) {
+  for (llvm::ArrayRef<const Stmt *> Rest = Children; !Rest.empty();) {
+    const llvm::ArrayRef<const Stmt *> Guarding = leadingGuardEntry(Rest);
+    if (!Guarding.empty()) {
+      Out.together([&] {
+        for (const Stmt *Step : Guarding) print(*Step);
+      });
+      Rest = Rest.drop_front(Guarding.size());
+      Unreachable = false;
+      continue;
+    }
+    const Stmt *Child = Rest.consume_front();
     if (Unreachable && Child->Kind == Stmt::End) continue;
     Unreachable = Child->Kind == Stmt::Return;
+    if (const auto Await = Quotes.find(Child); Await != Quotes.end()) quote(Await->second);
     print(*Child);
   }
+}
+
+void StmtPrinter::quote(TokenRange Await) {
+  Out.moveTo(Await.First);
+  Out.comment("// " + Out.source().quote(Await));
 }
 
 void StmtPrinter::printBlock(const Stmt &Block) {
   Out.open();
   printChildren(Block);
+  if (Out.source().is(Block.Range.Last, "}")) Out.moveTo(Block.Range.Last);
   Out.close();
 }
 
@@ -80,10 +100,10 @@ Text StmtPrinter::handOver(const Stmt &Return, const Text &Receiver) const {
          "; } else { " + Call + " }";
 }
 
-Text StmtPrinter::construction(const Stmt &Statement) const {
+std::pair<Text, Text> StmtPrinter::construction(const Stmt &Statement) const {
   Variable &Var = *Statement.Var;
   const Text Value = valueOf(Statement), Name = Text::name(Var);
-  if (Var.IsAssignable) return Statement.Value ? Name + " = " + Value + ";" : Text();
+  if (Var.IsAssignable) return {{}, Statement.Value ? Name + " = " + Value + ";" : Text()};
 
   const bool IsWrittenType =
       isSelfContained(Var) && Var.SlotType.empty() &&
@@ -96,18 +116,26 @@ Text StmtPrinter::construction(const Stmt &Statement) const {
   });
   Text Type = IsWrittenType && !IsElaborated ? Var.Type : "decltype(" + Name + ")";
   if (Var.Element) Type = "movenext::cell_type<decltype(" + Name + ")>";
-  const Text New = "::new (movenext::at(" + ((Var.Element ? "*" : "") + Name) + ")) " + Type;
-  if (Var.isInSlot()) return New + "{" + Value + "};";
-  if (Statement.Style == InitStyle::Copy) return New + "(" + Value + ");";
+  const Text New = "::new (movenext::at(" + ((Var.Element ? "*" : "") + Name) + ")) ";
+  if (Var.isInSlot()) return {New, Type + "{" + Value + "};"};
+  if (Statement.Style == InitStyle::Copy) return {New, Type + "(" + Value + ");"};
   if (Statement.Style == InitStyle::StrictCopy)
-    return New + "([&]() -> " + Type + " { return " + Value + "; }());";
-  return New + Value + ";";
+    return {New, Type + "([&]() -> " + Type + " { return " + Value + "; }());"};
+  return {New, Type + Value + ";"};
+}
+
+void StmtPrinter::printConstruction(const Stmt &Statement) {
+  const auto [New, Object] = construction(Statement);
+  if (Statement.Element || New.empty()) return Code.print(perform(Statement, New + Object));
+  Code.print(New);
+  Out.allowBreak();
+  Code.print(Object);
 }
 
 void StmtPrinter::printDeclare(const Stmt &Declare) {
   Variable &Var = *Declare.Var;
   if (Var.IsField) {
-    if (!Declare.IsDeferred) line(construction(Declare));
+    if (!Declare.IsDeferred) printConstruction(Declare);
     return;
   }
   if (Declare.Code.empty()) Code.print(Code.typeOf(Var) + " " + Text::name(Var), Place::Field);
@@ -115,7 +143,7 @@ void StmtPrinter::printDeclare(const Stmt &Declare) {
   line(Declare.Code + (HasEquals ? " = " : "") + valueOf(Declare) + ";");
 }
 
-void StmtPrinter::printAwait(const Stmt &Await) {
+void StmtPrinter::printPause(const Stmt &Await) {
   const Text Awaiter = Text::use(*Await.Var);
   const auto Mark = [&](enum Landmark::Kind Kind) { Out.mark({Kind, &Fn, Await.State}); };
   const std::string SaveState = "state = " + std::to_string(Await.State) + ";";
@@ -126,26 +154,34 @@ void StmtPrinter::printAwait(const Stmt &Await) {
     if (Probes) Probes->printBefore(Await);
     Mark(Landmark::Ready);
     Mark(Landmark::Suspend);
-    line("if (!" + Awaiter + ".is_completed(" + Turn + ")) return;");
-  } else {
-    const Text Test = Awaiter + ".is_completed()";
-    if (Probes) Probes->printBefore(Await);
-    Mark(Landmark::Ready);
-    Code.print("if (!" + (Await.Element ? forElement(Await, "return " + Test + ";") : Test) + ")");
-    Out.open();
-    Out.line(SaveState);
-    Mark(Landmark::Suspend);
-    line(perform(Await, "builder.await_on_completed(" + Awaiter + ", *this, " + Turn + ");"));
-    Out.line("return;");
-    Out.close();
-    Out.endLine();
-    Mark(Landmark::Resume);
-    printLabel(Await.Code + ":");
+    return line("if (!" + Awaiter + ".is_completed(" + Turn + ")) return;");
   }
-  Out.line("state = -1;");
-  if (Probes) Probes->printAfter();
-  if (Await.ForwardsException)
-    line("if (builder.forward_exception(" + Awaiter + ", " + Turn + ")) " + jumpToEnd());
+  const Text Test = Awaiter + ".is_completed()";
+  if (Probes) Probes->printBefore(Await);
+  Mark(Landmark::Ready);
+  Code.print("if (!" + (Await.Element ? forElement(Await, "return " + Test + ";") : Test) + ")");
+  Out.open();
+  Out.line(SaveState);
+  Mark(Landmark::Suspend);
+  line(perform(Await, "builder.await_on_completed(" + Awaiter + ", *this, " + Turn + ");"));
+  Out.line("return;");
+  Out.close();
+  Out.endLine();
+}
+
+void StmtPrinter::printAwait(const Stmt &Await) {
+  Out.together([&] { printPause(Await); });
+  Out.together([&] {
+    if (!Await.IsFused) {
+      Out.mark({Landmark::Resume, &Fn, Await.State});
+      printLabel(Await.Code + ":");
+    }
+    Out.line("state = -1;");
+    if (Probes) Probes->printAfter();
+    if (Await.ForwardsException)
+      line("if (builder.forward_exception(" + Text::use(*Await.Var) + ", " + Turn + ")) " +
+           jumpToEnd());
+  });
 }
 
 /// A long run of states is the `default`, which keeps the output linear in the number of awaits.
@@ -167,12 +203,18 @@ void StmtPrinter::printDispatch(const Stmt &Dispatch) {
   }
   if (HasDefault) Arms.push_back("default: goto " + Widest.Label + ";");
 
+  Out.refuseComment();
   if (Arms.size() <= 2) return Out.line("switch (state) { " + llvm::join(Arms, " ") + " }");
-  Out.write("switch (state)");
-  Out.open();
-  for (const std::string &Arm : Arms) Out.line(Arm);
-  Out.close();
-  Out.endLine();
+  Out.together([&] {
+    Out.write("switch (state)");
+    Out.open();
+    for (const std::string &Arm : Arms) {
+      Out.refuseComment();
+      Out.line(Arm);
+    }
+    Out.close();
+    Out.refuseComment();
+  });
 }
 
 void StmtPrinter::printLabel(const Text &Label) {
@@ -182,6 +224,8 @@ void StmtPrinter::printLabel(const Text &Label) {
 }
 
 void StmtPrinter::printIf(const Stmt &If) {
+  if (const Stmt *Only = soleGeneratedStatement(If))
+    return Code.print(If.Code + " (" + valueOf(If) + ") " + Only->Code);
   for (const Stmt *Link = &If;;) {
     Code.print(Link->Code + " (" + valueOf(*Link) + ")");
     printBlock(*Link->Children[0]);
@@ -208,11 +252,7 @@ void StmtPrinter::printTry(const Stmt &Try) {
 void StmtPrinter::print(const Stmt &Statement) {
   if (Statement.Kind == Stmt::Comments) return Out.writeComments(Statement.Range.First);
   Variable *Var = Statement.Var;
-  const bool Builds =
-      Statement.Kind == Stmt::Assign || (Statement.Kind == Stmt::Declare && !Statement.IsDeferred);
   Out.moveTo(Statement.Range.First);
-  if (Builds && Var->Role == Variable::Awaiter)
-    Out.comment("// " + Out.source().quote(Statement.Range));
 
   switch (Statement.Kind) {
   case Stmt::Block:
@@ -229,7 +269,7 @@ void StmtPrinter::print(const Stmt &Statement) {
     printDeclare(Statement);
     break;
   case Stmt::Assign:
-    Code.print(perform(Statement, construction(Statement)));
+    printConstruction(Statement);
     break;
   case Stmt::If:
     printIf(Statement);
@@ -261,6 +301,7 @@ void StmtPrinter::print(const Stmt &Statement) {
     if (!Var->GuardName.empty()) Out.write(Var->GuardName + ".destroy_now();");
     break;
   case Stmt::Guard:
+    Out.refuseComment();
     Code.print("movenext::scope_guard " + Var->GuardName + "(" + Text::name(*Var) + ", " + Turn +
                (Var->BuiltFlag ? ", " + Text::name(*Var->BuiltFlag) : Text()) + ");");
     break;

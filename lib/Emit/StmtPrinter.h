@@ -25,6 +25,8 @@ protected:
   virtual ir::Text spell(const ir::Expr &Node) const { return Node.written(); }
 
   void printBlock(const ir::Stmt &Block);
+  /// Prints the comment that stands before the statements of an await.
+  virtual void quote(ir::TokenRange Await);
   ir::Text valueOf(const ir::Stmt &Statement) const;
 
   Writer &Out;
@@ -33,15 +35,18 @@ protected:
 
 private:
   void printChildren(const ir::Stmt &Block);
+  void printConstruction(const ir::Stmt &Statement);
   void printIf(const ir::Stmt &If);
   void printTry(const ir::Stmt &Try);
   void printLabel(const ir::Text &Label);
   void printDeclare(const ir::Stmt &Declare);
+  void printPause(const ir::Stmt &Await);
   void printAwait(const ir::Stmt &Await);
   void printDispatch(const ir::Stmt &Dispatch);
   void line(const ir::Text &Code);
 
-  ir::Text construction(const ir::Stmt &Statement) const;
+  /// In two parts, between which a long line may break.
+  std::pair<ir::Text, ir::Text> construction(const ir::Stmt &Statement) const;
   ir::Text handOver(const ir::Stmt &Return, const ir::Text &Receiver) const;
   ir::Text jumpToEnd();
 

@@ -10,6 +10,18 @@ Text TextPrinter::typeOf(const Variable &Var) const {
   return Var.Alias.empty() ? Var.Type : Text(Var.Alias);
 }
 
+Text TextPrinter::referenceTo(const Variable &Var) const {
+  const Text Type = typeOf(Var);
+  return Type.lastSpelling(Out.source()).starts_with("&") ? Type : Type + "&";
+}
+
+Text TextPrinter::declare(const Text &Type, const std::string &Name) const {
+  const llvm::StringRef Last = Type.lastSpelling(Out.source());
+  const bool LeansRight = (Last == "*" || Last.starts_with("&")) &&
+                          Out.source()[Type.Pieces.back().Written.First].SpaceBefore;
+  return Type + (LeansRight ? "" : " ") + Name;
+}
+
 /// A name that has not changed is still its source token, so a macro around it can stay.
 void TextPrinter::appendName(const std::string &Name, TokenIndex Written, Text &Flat) const {
   Flat += Written != NoToken && Out.source().is(Written, Name) ? Text::token(Written) : Text(Name);
@@ -33,7 +45,7 @@ void TextPrinter::resolveUse(const Piece &Use, Place Where, Text &Flat) const {
   } else if (Var.Role == Variable::Parameter) {
     Flat += Var.Meaning;
   } else {
-    resolve("std::declval<" + typeOf(Var) + "&>()", Place::Prologue, Flat);
+    resolve("std::declval<" + referenceTo(Var) + ">()", Place::Prologue, Flat);
   }
 }
 

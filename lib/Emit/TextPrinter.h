@@ -26,6 +26,11 @@ public:
   /// A variable's type, in a form that can stand before a name.
   ir::Text typeOf(const ir::Variable &Var) const;
 
+  /// The type of an lvalue reference to the variable, if its own type is not an rvalue reference.
+  ir::Text referenceTo(const ir::Variable &Var) const;
+  /// `Type Name`, keeping a `*` or `&` on the side where the user put it.
+  ir::Text declare(const ir::Text &Type, const std::string &Name) const;
+
   /// Prints a statement that stands inside a text.
   std::function<void(const ir::Stmt &)> PrintStatement;
   /// Leaves each lambda as it is written, for a function that is not fully lowered.

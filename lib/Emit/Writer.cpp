@@ -6,6 +6,7 @@ namespace movenext {
 using namespace ir;
 using llvm::StringRef;
 
+constexpr unsigned LineWidth = 100;
 constexpr unsigned IndentStep = 2;
 /// Deeper lines are not indented further, or the output would grow with the square of the nesting.
 constexpr unsigned MaxIndent = 60;
@@ -100,6 +101,13 @@ void Writer::writeGap(TokenIndex Index, bool KeepLayout) {
   if (AtLineStart) continueAt(Index);
 }
 
+bool Writer::attachComment(StringRef Text) {
+  const auto Owner = llvm::find_if(llvm::reverse(Lines), std::mem_fn(&Line::TakesComment));
+  if (Owner == Lines.rend() || !Owner->Comment.empty() || !Owner->Origin) return false;
+  Owner->Comment = ("  " + Text).str();
+  return true;
+}
+
 void Writer::writeComments(TokenIndex Index) {
   if (File[Index].isFromMacro() && File[Index].Macro.First != Index) return;
   const size_t Label = BareLabel;
@@ -114,9 +122,7 @@ void Writer::writeComments(TokenIndex Index) {
     Newlines = 0;
     if (Item.Kind == Trivia::Pragma) {
       directive(Item.Text);
-    } else if (OnFirstLine && Lines.back().Comment.empty() && Lines.back().Origin) {
-      Lines.back().Comment = ("  " + Item.Text).str();
-    } else {
+    } else if (!OnFirstLine || !attachComment(Item.Text)) {
       comment(Item.Text);
       Lines.back().About = 0;
     }
@@ -128,6 +134,26 @@ void Writer::writeComments(TokenIndex Index) {
 void Writer::mark(Landmark Found) {
   Found.Line = static_cast<unsigned>(Lines.size()) - IsOpen;
   Landmarks.push_back(Found);
+}
+
+void Writer::allowBreak() {
+  Line &Last = current();
+  if (!Options.LineDirectives) Last.Breaks.push_back(Last.Code.size());
+}
+
+void Writer::together(llvm::function_ref<void()> Write) {
+  const size_t First = Lines.size() - IsOpen;
+  Write();
+  if (!Options.LineDirectives) return;
+  Line &Joined = Lines[First];
+  for (const Line &Next : llvm::drop_begin(Lines, First + 1)) {
+    Joined.Code += " " + Next.Code;
+    Joined.Newlines += Next.Newlines;
+    Joined.TakesComment |= Next.TakesComment;
+  }
+  Lines.erase(Lines.begin() + static_cast<std::ptrdiff_t>(First) + 1, Lines.end());
+  for (auto Mark = Landmarks.rbegin(); Mark != Landmarks.rend() && Mark->Line > First; ++Mark)
+    Mark->Line = static_cast<unsigned>(First);
 }
 
 void Writer::line(const llvm::Twine &Text) {
@@ -162,7 +188,7 @@ void Writer::close() {
   write("}");
 }
 
-void Writer::beginLabel() { startLine(Indent - IndentStep, Origin); }
+void Writer::beginLabel() { startLine(Indent - IndentStep, Origin).TakesComment = false; }
 
 void Writer::endLabel() {
   BareLabel = Lines.size();
@@ -170,6 +196,22 @@ void Writer::endLabel() {
 }
 
 unsigned Writer::nestInLine() { return std::exchange(Indent, current().Indent); }
+
+/// Breaks as late as will fit, and never inside what spans lines already.
+std::vector<StringRef> Writer::wrap(const Line &Whole) {
+  const StringRef Code = StringRef(Whole.Code).rtrim(" \t");
+  std::vector<StringRef> Parts;
+  size_t Start = 0;
+  for (const auto &[Index, Break] : llvm::enumerate(Whole.Breaks)) {
+    const size_t End = Index + 1 < Whole.Breaks.size() ? Whole.Breaks[Index + 1] : Code.size();
+    const size_t Margin = Whole.Indent + (Start ? 2 * IndentStep : 0);
+    if (Whole.Newlines || Margin + End - Start <= LineWidth) continue;
+    Parts.push_back(Code.slice(Start, Break).trim(' '));
+    Start = Break;
+  }
+  Parts.push_back(Start ? Code.substr(Start).ltrim(' ') : Code);
+  return Parts;
+}
 
 void Writer::finish(Listing &Into, unsigned FirstLine, unsigned LastLine) const {
   unsigned Assumed = FirstLine;
@@ -182,10 +224,15 @@ void Writer::finish(Listing &Into, unsigned FirstLine, unsigned LastLine) const 
     }
     for (; Mark != Landmarks.end() && Mark->Line == Index; ++Mark)
       Into.Landmarks.push_back({Mark->Kind, Mark->Fn, Mark->State, Into.lastLine()});
-    const std::string Text = StringRef(Next.Code).rtrim(" \t").str() + Next.Comment;
-    if (Index && !Text.empty()) Into.append(std::string(std::min(Next.Indent, MaxIndent), ' '));
-    Into.append(Text, Next.Origin ? Next.Origin : Next.About);
-    Assumed += 1 + static_cast<unsigned>(StringRef(Text).count('\n'));
+    const unsigned About = Next.Origin ? Next.Origin : Next.About;
+    const std::string Margin(std::min(Next.Indent, MaxIndent), ' ');
+    for (const auto &[Number, Part] : llvm::enumerate(wrap(Next))) {
+      if (Number) Into.append("\n" + std::string(size_t{2} * IndentStep, ' '));
+      if ((Index || Number) && !Part.empty()) Into.append(Margin);
+      Into.append(Part, About);
+    }
+    Into.append(Next.Comment);
+    Assumed += 1 + static_cast<unsigned>(llvm::count(Next.Code + Next.Comment, '\n'));
   }
   if (Options.LineDirectives && Assumed != LastLine + 1)
     Into.append("\n#line " + std::to_string(LastLine) + "\n");

@@ -38,6 +38,14 @@ public:
   /// Notes that the line being written, or else the next one, is a landmark.
   void mark(Landmark Found);
 
+  /// The line may be broken here if it turns out too long.
+  void allowBreak();
+  /// The line being written is the tool's own, so the user's trailing comment belongs before it.
+  void refuseComment() { current().TakesComment = false; }
+  /// Each line of code needs a `#line` of its own. So where there are such directives, the lines
+  /// that `Write` makes are joined into one.
+  void together(llvm::function_ref<void()> Write);
+
   void endLine() { IsOpen = false; }
   void line(const llvm::Twine &Text);
   void blankLine();
@@ -66,10 +74,14 @@ private:
     unsigned Indent, Origin;
     unsigned About;        ///< The source line that it explains, if it has no `Origin`.
     unsigned Newlines = 0; ///< Inside raw strings, macro invocations and comments.
+    std::vector<size_t> Breaks = {};
+    bool TakesComment = true;
   };
 
   Line &startLine(unsigned Columns, unsigned SourceLine);
   Line &current() { return IsOpen ? Lines.back() : startLine(Indent, Origin); }
+  bool attachComment(llvm::StringRef Text);
+  static std::vector<llvm::StringRef> wrap(const Line &Whole);
   void continueAt(ir::TokenIndex Index);
 
   const ir::Source &File;

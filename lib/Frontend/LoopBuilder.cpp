@@ -14,7 +14,9 @@ void StmtBuilder::buildLoopTest(const Expr *Test, const DeclStmt *Var, TokenRang
   ir::Expr &Holds = condition(*Test, Var ? cast<VarDecl>(Var->getSingleDecl()) : nullptr);
   // A class may have an `operator!` that is not the opposite of its conversion to bool.
   const bool IsScalar = writtenCore(Test)->getType()->isScalarType();
-  ir::Expr &Fails = C.Fn.addWrapper(IsScalar ? "!(" : "!static_cast<bool>(", Holds, ")");
+  ir::Expr &Fails = IsScalar && Var
+                        ? C.Fn.addWrapper("!", Holds, "")
+                        : C.Fn.addWrapper(IsScalar ? "!(" : "!static_cast<bool>(", Holds, ")");
   Out.push_back(
       &C.Fn.addIf(Holds.Range, Fails, {&C.Fn.addStmt(ir::Stmt::Verbatim, Holds.Range, "break;")}));
 }

@@ -19,6 +19,17 @@ std::string Function::numbered(llvm::StringRef Stem) {
   return Namer->unique(Stem + llvm::Twine(Counters[Stem]++));
 }
 
+std::string Function::privateName(const llvm::Twine &Wanted) {
+  std::string Name = Wanted.str();
+  if (!Namer->isTaken(Name) && PrivateNames.insert(Name).second) return Name;
+  Namer->reserve(Name);
+  return Namer->unique(Name);
+}
+
+std::string Function::privateNumbered(llvm::StringRef Stem) {
+  return privateName(Stem + llvm::Twine(Counters[Stem]++));
+}
+
 Variable &Function::addVariable(enum Variable::Role Role, std::string VariableName) {
   return Variables.emplace_back(Role, *this, std::move(VariableName));
 }

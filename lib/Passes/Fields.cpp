@@ -91,8 +91,16 @@ private:
   void requireUse(Variable &Var, bool InPrologue) {
     if (Var.Role == Variable::Binding)
       require(Var.Meaning, InPrologue);
-    else if (Var.Role != Variable::Parameter && (InPrologue || !Var.IsField))
+    else if (Var.Role != Variable::Parameter && (InPrologue || !Var.IsField) &&
+             !isPlainlyTyped(Var))
       alias(Var);
+  }
+
+  /// Whether the user's own words, with `&` after them, name an lvalue of the variable's type.
+  bool isPlainlyTyped(const Variable &Var) const {
+    const llvm::StringRef Last = Var.Type.lastSpelling(*Fn.File);
+    return isSelfContained(Var) && Var.Type.Pieces[0].Kind == Piece::Token && !Last.empty() &&
+           !llvm::is_contained({"&&", "and", "bitand", ")"}, Last);
   }
 
   void require(const Text &Type, bool InPrologue) {

@@ -282,7 +282,9 @@ Text FullExpression::lowerClosure(Expr &Node) {
 
 Variable &FullExpression::addTemporary(const Expr &Node, Text Type, enum Variable::Role Role) {
   const bool IsAwaiter = Role == Variable::Awaiter;
-  Variable &Var = Fn.addVariable(Role, Fn.numbered(IsAwaiter ? "awaiter" : "temp"));
+  Variable &Var =
+      Fn.addVariable(Role, IsAwaiter && !Element ? Fn.privateNumbered("awaiter")
+                                                 : Fn.numbered(IsAwaiter ? "awaiter" : "temp"));
   Var.Type = std::move(Type);
   Var.TypeIsPrefix = Node.Kind != Expr::List;
   Var.Where = Node.Range.First;

@@ -105,7 +105,7 @@ private:
 
     if (!Inner.Jump) {
       Inner.Jump = &Fn.addScalar("jump", "int");
-      Inner.Label = Fn.numbered("finally");
+      Inner.Label = Fn.privateNumbered("finally");
     }
     // `break` and `continue` have the same target, and differ in their first word.
     const std::string Word = Later.Value         ? "result"

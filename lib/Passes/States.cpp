@@ -75,14 +75,13 @@ private:
         Child->State = Child->Var->FirstState = NextState++;
         // Taking the result ends this awaiter.
         if (!Child->Var->HasDestructor && Child->Value->AwaitsTask) endScope(*Child->Var);
-        Child->Code = Fn.Namer->unique("resume" + llvm::Twine(Child->State));
+        Child->Code = Fn.privateName("resume" + llvm::Twine(Child->State));
         Child->ForwardsException =
             Fn.HasExceptions && Child->Value->AwaitsTask && Witnesses == 0 && !Child->Element;
       }
       if (Child->Kind == Stmt::End && isGuarded(*Child->Var)) Witnesses -= !Child->Var->EndsQuietly;
       if (Variable *Var = startsGuard(*Child)) {
-        Var->GuardName =
-            Fn.Namer->unique(llvm::StringRef(Var->storageName()).rtrim('_') + "_guard");
+        Var->GuardName = Fn.privateName(llvm::StringRef(Var->storageName()).rtrim('_') + "_guard");
         Witnesses += !Var->EndsQuietly;
         Guard = about(Fn, Stmt::Guard, *Var, Child->Range);
       }
@@ -185,7 +184,7 @@ private:
 /// Adds each `switch (state)` and the labels that it jumps to.
 class Routing {
 public:
-  explicit Routing(Function &Fn) : Fn(Fn) {}
+  explicit Routing(Function &Fn) : Fn(Fn) { nameEntrances(*Fn.Body, Positions(*Fn.Body)); }
 
   /// Returns the states that the block holds, if any.
   Cases dispatchInside(Stmt &Block) {
@@ -197,6 +196,20 @@ public:
 
 private:
   Function &Fn;
+  llvm::DenseMap<const Stmt *, std::string> Entrances;
+
+  /// No jump can enter it.
+  static bool isSealed(const Stmt &Statement) {
+    return Statement.Kind == Stmt::Try || Statement.IsConstexpr;
+  }
+
+  /// Routing works backwards, and a reader expects the labels to count forwards.
+  void nameEntrances(const Stmt &Statement, const Positions &Where) {
+    if (!Where.of(Statement).Resumes) return;
+    if (isSealed(Statement))
+      Entrances[&Statement] = Fn.privateNumbered(Statement.IsConstexpr ? "enter_if" : "enter_try");
+    for (const Stmt *Child : Statement.Children) nameEntrances(*Child, Where);
+  }
 
   /// Cases are gathered from the last state to the first.
   Stmt *dispatch(const Cases &Backwards, TokenRange Where) {
@@ -229,15 +242,14 @@ private:
         Reversed.push_back(dispatch(Later, Child->Range));
         Reversed.push_back(Child);
         const llvm::StringRef Name = llvm::StringRef(Child->Var->storageName()).rtrim('_');
-        Later = {enter(Later, Fn.Namer->unique(Name + "_alive"), Reversed)};
+        Later = {enter(Later, Fn.privateName(Name + "_alive"), Reversed)};
         continue;
       }
       Reversed.push_back(Child);
-      const bool IsSealed = Child->Kind == Stmt::Try || Child->IsConstexpr;
+      const bool IsSealed = isSealed(*Child);
       const Cases Inside = route(*Child, IsSealed);
       if (IsSealed && !Inside.empty())
-        Later.push_back(
-            enter(Inside, Fn.numbered(Child->IsConstexpr ? "enter_if" : "enter_try"), Reversed));
+        Later.push_back(enter(Inside, Entrances.lookup(Child), Reversed));
       else
         llvm::append_range(Later, Inside);
     }

@@ -24,6 +24,7 @@ inline bool isMachineMember(llvm::StringRef Name) {
 class Names {
 public:
   void reserve(llvm::StringRef Name) { Taken.insert(Name); }
+  bool isTaken(llvm::StringRef Name) const { return Taken.contains(Name); }
   /// `Wanted`, with a suffix if that is taken.
   std::string unique(const llvm::Twine &Wanted);
 
@@ -113,6 +114,9 @@ struct Function {
 
   /// A fresh name made of `Stem` and the next number.
   std::string numbered(llvm::StringRef Stem);
+  /// A fresh name that no nested function needs to mention, so that those may use it too.
+  std::string privateName(const llvm::Twine &Wanted);
+  std::string privateNumbered(llvm::StringRef Stem);
   Variable &addVariable(enum Variable::Role Role, std::string VariableName);
   Expr &addExpr(Text Code, TokenRange Where = {});
   /// An expression that adds text around another.
@@ -128,6 +132,7 @@ private:
   std::deque<Expr> Exprs;
   std::deque<Stmt> Stmts;
   llvm::StringMap<unsigned> Counters;
+  llvm::StringSet<> PrivateNames;
 };
 
 /// A stretch of the file that the output replaces. It starts and ends outside any macro invocation.

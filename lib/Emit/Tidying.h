@@ -1,0 +1,22 @@
+// Choices of layout that change how the output reads, and not what it does.
+#pragma once
+
+#include "movenext/IR/Function.h"
+
+namespace movenext {
+
+/// A block's statements, in which each added block that scopes nothing is replaced by its own.
+std::vector<const ir::Stmt *> withoutNeedlessBraces(const ir::Stmt &Block);
+
+/// The source of each await, by the first of the statements that evaluate its operand.
+llvm::DenseMap<const ir::Stmt *, ir::TokenRange>
+findAwaitStarts(llvm::ArrayRef<const ir::Stmt *> Statements);
+
+/// The label, guard and `switch` by which a resume passes a field, if the statements start with
+/// them.
+llvm::ArrayRef<const ir::Stmt *> leadingGuardEntry(llvm::ArrayRef<const ir::Stmt *> Statements);
+
+/// For an `if` that needs no braces, as `if (!more) break;` does not: its one statement.
+const ir::Stmt *soleGeneratedStatement(const ir::Stmt &If);
+
+} // namespace movenext
