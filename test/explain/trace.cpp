@@ -34,7 +34,7 @@ struct overtake {
   return await inner();
 }
 
-[[async]] task<> fails() { throw 1; }
+[[async]] task<> fails() { throw 1; } // movenext: allow(async-without-await)
 
 [[async]] task<> passes_on() { await fails(); }
 

@@ -157,8 +157,8 @@ class PageTest(unittest.TestCase):
     def test_narrow_window_stacks_the_panels(self) -> None:
         self.set_up_screen(360, "light")
         self.assertEqual(self.read("html", "node.scrollWidth <= node.clientWidth"), [True])
-        self.assertTrue(
-            all(self.read(".panel", "node.offsetWidth > 300 && node.offsetHeight > 80")))
+        roomy = self.read(".panel", "node.offsetWidth > 300 && node.offsetHeight > 80")
+        self.assertEqual(roomy, [True] * 5)
 
 
 unittest.main()

@@ -1,0 +1,122 @@
+#!/usr/bin/env python3
+"""Rewrites each listing of docs/lowering.md with what the tool gives today.
+
+A comment before each fenced block says what belongs in it. Files are in docs/lowering/.
+
+    <!-- source FILE FUNCTION... -->   async functions as they are written
+    <!-- region FILE NAME -->          the lines between `// begin: NAME` and `// end: NAME`
+    <!-- lowered FILE FUNCTION -->     all that replaces a function
+    <!-- body FILE FUNCTION -->        the statements in the `try` of its `move_next`
+    <!-- pass FILE FUNCTION PASS -->   the function after a pass
+    <!-- explain FILE FUNCTION TITLE... -->   those tables of `movenext explain`
+    <!-- run FILE [OPTION...] -->      what `movenext run` prints
+"""
+from __future__ import annotations
+
+import argparse
+import difflib
+import functools
+import json
+import re
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+from typing import Any, Callable
+
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAMS = ROOT / "docs/lowering"
+BLOCK = re.compile(r"^(?:<!-- (?P<request>.*) -->\n)?```(?P<language>\w*)\n(?:.*\n)*?```$", re.M)
+
+
+class Listings:
+    def __init__(self, tool: Path) -> None:
+        self.tool = tool
+        self.makers: dict[str, Callable[..., str]] = {
+            "source": self.source, "region": self.region, "lowered": self.lowered,
+            "body": self.body, "pass": self.after_pass, "explain": self.explain, "run": self.run}
+
+    @functools.cache
+    def call(self, *arguments: str) -> str:
+        done = subprocess.run([self.tool, *arguments], cwd=PROGRAMS, text=True,
+                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        if done.returncode != 0:
+            sys.exit(f"{done.stdout}movenext {' '.join(arguments)}: status {done.returncode}")
+        return done.stdout
+
+    def report(self, file: str) -> Any:
+        return json.loads(self.call("explain", file, "--json"))
+
+    def function(self, file: str, name: str) -> Any:
+        for function in self.report(file)["functions"]:
+            if function["name"] == name:
+                return function
+        sys.exit(f"{file} has no async function named {name}")
+
+    def source(self, file: str, *names: str) -> str:
+        lines = self.report(file)["source"].splitlines()
+        functions = [self.function(file, name) for name in names]
+        return "\n\n".join("\n".join(lines[f["firstLine"] - 1:f["lastLine"]]) for f in functions)
+
+    def region(self, file: str, name: str) -> str:
+        text = (PROGRAMS / file).read_text()
+        return text.split(f"// begin: {name}\n")[1].split(f"// end: {name}\n")[0]
+
+    def lowered(self, file: str, name: str) -> str:
+        function, listing = self.function(file, name), self.report(file)["lowered"]
+        own = [index for index, line in enumerate(listing["sourceLines"])
+               if line and function["firstLine"] <= line <= function["lastLine"]]
+        return "\n".join(listing["text"].splitlines()[own[0]:own[-1] + 1])
+
+    def body(self, file: str, name: str) -> str:
+        marks = self.function(file, name)["loweredLines"]
+        lines = self.report(file)["lowered"]["text"].splitlines()[marks["start"]:marks["exception"]]
+        last_catch = max(index for index, line in enumerate(lines) if "catch (...)" in line)
+        return "\n".join(lines[1:last_catch])
+
+    def after_pass(self, file: str, name: str, wanted: str) -> str:
+        bodies = {step["name"]: step["body"] for step in self.function(file, name)["passes"]}
+        return str(bodies[wanted]["text"])
+
+    def explain(self, file: str, name: str, *titles: str) -> str:
+        parts = self.call("explain", file, "--function", name).split("\n\n")
+        return "\n\n".join(part for part in parts if part.lstrip().startswith(titles))
+
+    def run(self, file: str, *options: str) -> str:
+        return self.call("run", file, *options)
+
+    def refresh(self, block: re.Match[str]) -> str:
+        if block["language"] == "sh":
+            return block[0]
+        kind, *arguments = (block["request"] or "nothing").split()
+        if kind not in self.makers:
+            sys.exit(f"no comment says where this listing comes from:\n{block[0]}")
+        text = textwrap.dedent(self.makers[kind](*arguments)).strip("\n")
+        return f"<!-- {block['request']} -->\n```{block['language']}\n{text}\n```"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("page", nargs="?", type=Path, default=ROOT / "docs/lowering.md")
+    parser.add_argument("--movenext", type=Path, default=ROOT / "build/bin/movenext")
+    parser.add_argument("--check", action="store_true",
+                        help="change nothing; show what is stale, and fail if anything is")
+    options = parser.parse_args()
+    if not options.movenext.is_file():
+        parser.error(f"there is no {options.movenext}: build it, or name it with --movenext")
+
+    old = options.page.read_text()
+    new = BLOCK.sub(Listings(options.movenext.resolve()).refresh, old)
+    if not options.check:
+        options.page.write_text(new)
+    elif new != old:
+        sys.stdout.writelines(difflib.unified_diff(old.splitlines(True), new.splitlines(True),
+                                                   str(options.page), "the tool's output"))
+        print("stale listings: run utils/refresh_listings.py, and read the text around them")
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
