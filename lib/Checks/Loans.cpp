@@ -67,6 +67,8 @@ private:
       return;
     const Expr *Object = objectArgument(Call);
     if (Object && !isTask(Object->getType())) return;
+    // A builder's `start` has finished with its argument when it returns.
+    if (!Object && calls(&Call, Library::Runtime, {"start"})) return;
     if (Object) addTask(*Object, /*IsStarted=*/true);
     if (calls(&Call, Library::Runtime, {"for_each_async"}) && Call.getArg(0)->isLValue())
       add(objectOf(In, *Call.getArg(0)), *Call.getArg(0),

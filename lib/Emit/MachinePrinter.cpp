@@ -58,7 +58,7 @@ private:
   static Text passed(const Variable &Input, const Text &Value, const Text &Type) {
     if (Input.Passing == Variable::AsIs) return Value;
     if (Input.Passing == Variable::Moved) return "std::move(" + Value + ")";
-    return "movenext::pass<" + Type + ">(" + Value + (Input.IsPack ? ")..." : ")");
+    return "movenext::gen::pass<" + Type + ">(" + Value + (Input.IsPack ? ")..." : ")");
   }
 
   Text arguments(bool WithSelf) const {
@@ -138,7 +138,7 @@ private:
   }
 
   static Text cell(const Variable &Var) {
-    return "movenext::cell<" + Var.Type + ", " + Var.Element->Anchor + ">";
+    return "movenext::gen::cell<" + Var.Type + ", " + Var.Element->Anchor + ">";
   }
 
   void printCells(const Variable &Var) {
@@ -172,7 +172,7 @@ private:
           Input->Alias.empty() ? Code.typeOf(*Input) : "decltype(" + Input->storageName() + ")";
       const std::string Name = Namer.unique(llvm::StringRef(Input->Name).rtrim('_') + "_");
       const Text Taken = Input->Passing == Variable::ByType
-                             ? "movenext::parameter<" + Type + ">"
+                             ? "movenext::gen::parameter<" + Type + ">"
                              : Type + (Input->Passing == Variable::Moved ? "&&" : "");
       Parameters.push_back(Code.declare(Taken + (Input->IsPack ? "..." : ""), Name));
       Initialisers.push_back((Input->IsPack ? Input->PackName : Input->storageName()) + "(" +
@@ -194,7 +194,7 @@ private:
   /// A class cannot hold a pack, so `move_next` turns the tuples back into the parameters of a
   /// body.
   void openBody() {
-    const std::string Parameter = "movenext::turn_for<" + Fn.BuilderAlias + ">& " + Turn;
+    const std::string Parameter = "movenext::gen::turn_for<" + Fn.BuilderAlias + ">& " + Turn;
     Out.moveTo(Fn.BodyRange.First);
     Out.mark({Landmark::Start, &Fn});
     Out.write(llvm::Twine(Fn.InlinedSize ? "MOVENEXT_INLINE " : "") + "void move_next(" +
@@ -213,7 +213,7 @@ private:
       Parameters += ", [[maybe_unused]] " + (Var->Element ? cell(*Var) : Code.typeOf(*Var)) +
                     "&... " + Var->Name;
     }
-    Out.line("movenext::expand([&](auto&... " + All + ") { this->" + Body + "(" + Turn + ", " +
+    Out.line("movenext::gen::expand([&](auto&... " + All + ") { this->" + Body + "(" + Turn + ", " +
              All + "...); }" + Tuples + ");");
     Out.close();
     Out.endLine();

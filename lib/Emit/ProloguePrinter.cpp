@@ -49,9 +49,9 @@ void ProloguePrinter::printAlias(const std::string &Name, const Text &Type, cons
   Out.write("const auto " + Probe + " = [&] { ");
   printConditions(Under);
   Code.print("{ " + Definition, Place::Moved);
-  Code.print("return movenext::found<" + Type + ">{}; } };", Place::Prologue);
+  Code.print("return movenext::gen::found<" + Type + ">{}; } };", Place::Prologue);
   Out.endLine();
-  Out.line("using " + Name + " = movenext::probed<decltype(" + Probe + "())>;");
+  Out.line("using " + Name + " = movenext::gen::probed<decltype(" + Probe + "())>;");
 }
 
 void ProloguePrinter::printValue(const std::string &Name, const Branch *Under,
@@ -64,7 +64,7 @@ void ProloguePrinter::printValue(const std::string &Name, const Branch *Under,
   Out.write("[] { ");
   std::string Otherwise;
   for (const Branch *Level = Under; Level; Level = Level->Outer)
-    Otherwise += " else return movenext::absent{};";
+    Otherwise += " else return movenext::gen::absent{};";
   printConditions(Under);
   Code.print("{ " + Definition + "return ", Place::Moved);
   Value();

@@ -10,8 +10,8 @@ using namespace ir;
 
 /// In a pack expansion, makes a call that runs `Action` for the current element.
 static Text forElement(const Stmt &Statement, const Text &Action) {
-  return "movenext::for_element(" + Text::use(*Statement.Element->Index) + ", movenext::step<" +
-         Statement.Element->Anchor + ">([&] { " + Action + " })...)";
+  return "movenext::gen::for_element(" + Text::use(*Statement.Element->Index) +
+         ", movenext::gen::step<" + Statement.Element->Anchor + ">([&] { " + Action + " })...)";
 }
 
 static Text perform(const Stmt &Statement, const Text &Action) {
@@ -115,8 +115,8 @@ std::pair<Text, Text> StmtPrinter::construction(const Stmt &Statement) const {
                               Out.source()[Part.Written.First].Spelling);
   });
   Text Type = IsWrittenType && !IsElaborated ? Var.Type : "decltype(" + Name + ")";
-  if (Var.Element) Type = "movenext::cell_type<decltype(" + Name + ")>";
-  const Text New = "::new (movenext::at(" + ((Var.Element ? "*" : "") + Name) + ")) ";
+  if (Var.Element) Type = "movenext::gen::cell_type<decltype(" + Name + ")>";
+  const Text New = "::new (movenext::gen::at(" + ((Var.Element ? "*" : "") + Name) + ")) ";
   if (Var.isInSlot()) return {New, Type + "{" + Value + "};"};
   if (Statement.Style == InitStyle::Copy) return {New, Type + "(" + Value + ");"};
   if (Statement.Style == InitStyle::StrictCopy)
@@ -302,8 +302,8 @@ void StmtPrinter::print(const Stmt &Statement) {
     break;
   case Stmt::Guard:
     Out.refuseComment();
-    Code.print("movenext::scope_guard " + Var->GuardName + "(" + Text::name(*Var) + ", " + Turn +
-               (Var->BuiltFlag ? ", " + Text::name(*Var->BuiltFlag) : Text()) + ");");
+    Code.print("movenext::gen::scope_guard " + Var->GuardName + "(" + Text::name(*Var) + ", " +
+               Turn + (Var->BuiltFlag ? ", " + Text::name(*Var->BuiltFlag) : Text()) + ");");
     break;
   case Stmt::Release:
     Out.write(Var->GuardName + ".release();");

@@ -8,6 +8,11 @@ namespace movenext {
 class StmtBuilder;
 using Statements = std::vector<ir::Stmt *>;
 
+using Operands = llvm::SmallVector<const clang::Expr *, 4>;
+
+/// The written operands that an expression evaluates, in the order that they are written.
+Operands operandsOf(const clang::Expr &Core);
+
 class ExprBuilder {
 public:
   ExprBuilder(FunctionContext &Context, const Usage &Uses, StmtBuilder &Stmts)
@@ -28,6 +33,8 @@ private:
   void buildLambda(ir::Expr &Node, const clang::LambdaExpr &Lambda);
   bool buildNew(ir::Expr &Node, const clang::CXXNewExpr &New);
   void buildExpansion(ir::Expr &Node, const clang::Expr &Core);
+
+  // In ExprCalls.cpp.
   void addDefaultArguments(ir::Expr &Node, const clang::Expr &Core);
   void findCallee(ir::CallSite &Site, const clang::Expr &Operand);
 

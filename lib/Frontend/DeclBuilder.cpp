@@ -122,7 +122,7 @@ ir::Expr *DeclBuilder::buildInit(Declarator &Written) {
     const auto IsArray = [](const VarDecl *Instance) { return Instance->getType()->isArrayType(); };
     if (isa<DecompositionDecl>(Var))
       return llvm::any_of(Uses.of(Var), IsArray)
-                 ? &C.Fn.addWrapper("movenext::copy_of_array(", Value, ")")
+                 ? &C.Fn.addWrapper("movenext::gen::copy_of_array(", Value, ")")
                  : &Value;
     if (!IsArray(&Var)) return &Value;
     Written.Style = InitStyle::CopyList; // A string literal.
@@ -164,7 +164,7 @@ ir::Variable &DeclBuilder::buildHidden(const VarDecl *Var, StringRef Name, bool 
   Declare.Code = (IsReference ? "auto&& " : "auto ") + Text::name(Hidden);
   Hidden.Type = IsReference ? "decltype((" + Text::operand(0) + "))&&"
                             : "std::decay_t<decltype(" + Text::operand(0) + ")>";
-  if (IsReference) Hidden.SlotType = "movenext::slot<decltype((" + Text::operand(0) + "))>";
+  if (IsReference) Hidden.SlotType = "movenext::gen::slot<decltype((" + Text::operand(0) + "))>";
   Hidden.Under = C.Under;
   if (Var) describe(Hidden, *Var, Declare);
   Hidden.Escapes = !IsReference || Hidden.Escapes;
@@ -248,7 +248,7 @@ void DeclBuilder::describe(ir::Variable &Var, const VarDecl &Written, ir::Stmt &
     const QualType Type = Written.getType();
     // GCC warns about any `new` of an initializer_list, but not about one in a slot.
     if (Declare.Value && Declare.Value->Kind == ir::Expr::List)
-      Var.SlotType = "movenext::slot<" + Var.Type + ">";
+      Var.SlotType = "movenext::gen::slot<" + Var.Type + ">";
     const bool IsPlain = Declare.Style == InitStyle::None || Declare.Style == InitStyle::Copy;
     Var.IsAssignable = !IsDependent && IsPlain && Type->isScalarType() && !Type.hasQualifiers();
     if (IsStrict && Declare.Style == InitStyle::Copy && !Var.IsAssignable)
@@ -280,9 +280,9 @@ void DeclBuilder::describe(ir::Variable &Var, const VarDecl &Written, ir::Stmt &
       isa<MemberExpr, CXXDependentScopeMemberExpr, ArraySubscriptExpr, ExplicitCastExpr,
           AbstractConditionalOperator>(writtenCore(Written.getInit()));
   if (!Var.SlotType.empty()) return;
-  Var.SlotType = HasTemporary ? "movenext::reference_slot<" + Var.Type + ", decltype((" +
+  Var.SlotType = HasTemporary ? "movenext::gen::reference_slot<" + Var.Type + ", decltype((" +
                                     Text::operand(0) + "))>"
-                              : "movenext::slot<" + Var.Type + ">";
+                              : "movenext::gen::slot<" + Var.Type + ">";
 }
 
 void DeclBuilder::buildBindings(const DecompositionDecl &Whole, Statements &Out) {
@@ -297,7 +297,7 @@ void DeclBuilder::buildBindings(const DecompositionDecl &Whole, Statements &Out)
     const auto *Member = dyn_cast_or_null<MemberExpr>(Part->getBinding());
     Hidden.Escapes |= Var.Escapes;
     Var.Under = Hidden.Under;
-    Var.Type = "movenext::element_t" + Arguments;
+    Var.Type = "movenext::gen::element_t" + Arguments;
     if (Member) {
       Var.Meaning = Text::use(Hidden) + "." + Member->getMemberDecl()->getName();
       Var.Type = Member->getMemberDecl()->getType()->isReferenceType()
@@ -314,10 +314,10 @@ void DeclBuilder::buildBindings(const DecompositionDecl &Whole, Statements &Out)
     }
 
     // `get` runs once, here, and may return a value that the name then keeps alive.
-    const Text Value = "movenext::element" + Arguments + "(" + Text::use(Hidden) + ")";
+    const Text Value = "movenext::gen::element" + Arguments + "(" + Text::use(Hidden) + ")";
     ir::Stmt &Declare = C.Fn.addDeclare({Var.Where, Var.Where}, Var, InitStyle::Copy, Value);
     Declare.Code = "[[maybe_unused]] auto&& " + Text::name(Var);
-    Var.SlotType = "movenext::slot<decltype(" + Value + ")>";
+    Var.SlotType = "movenext::gen::slot<decltype(" + Value + ")>";
     Var.HasDestructor = !Class || !isInStd(*Class);
     Var.Escapes = Hidden.Escapes = true;
     Out.push_back(&Declare);

@@ -10,10 +10,8 @@
 namespace movenext {
 using namespace clang;
 using ir::NoToken, ir::Text, ir::TokenIndex, ir::TokenRange;
-using Operands = llvm::SmallVector<const Expr *, 4>;
 
-/// The written operands that an expression evaluates, in the order that they are written.
-static Operands operandsOf(const Expr &Core) {
+Operands operandsOf(const Expr &Core) {
   Operands Result;
   const auto Add = [&](auto &&Children) {
     for (const Stmt *Child : Children) {
@@ -95,7 +93,10 @@ ir::Expr &ExprBuilder::buildArguments(const Expr &Init, TokenRange Range) {
   const Expr &Core = *writtenCore(&Init);
   const TokenRange Own = Uses.rangeOfCore(Core);
   const bool IsList = Own.First == Range.First && Own.Last == Range.Last;
-  if (IsList && initializerList(Core) == &Core) return build(Init);
+  const auto IsInitializerList = [](const Use &U) {
+    return isa<CXXStdInitializerListExpr>(writtenCore(U.Outer)) && !isa<Expr>(U.Consumer);
+  };
+  if (IsList && llvm::any_of(usesOf(Core), IsInitializerList)) return build(Init);
   const llvm::SaveAndRestore Whole(Full, Range);
   ir::Expr &Node = C.Fn.addExpr({}, Range);
   Node.IsSequenced = C.Source.is(Range.First, "{");
@@ -192,82 +193,6 @@ void ExprBuilder::buildPlain(ir::Expr &Node, const Expr &Core) {
     C.File.error(Node.Range.First, "cannot lower an await inside this kind of expression");
 }
 
-/// A call spells out its default arguments if one of them makes a temporary that may have to be
-/// kept.
-void ExprBuilder::addDefaultArguments(ir::Expr &Node, const Expr &Core) {
-  const auto DefaultsOf = [](const Expr &Call) {
-    Operands Found;
-    for (const Stmt *Child : Call.children())
-      if (const auto *Default = dyn_cast_or_null<CXXDefaultArgExpr>(Child))
-        Found.push_back(Default->getExpr());
-    return Found;
-  };
-  std::vector<Use> Calls = usesOf(Core);
-  if (Calls.empty()) Calls.push_back({&C.Decl, &Core, nullptr});
-  std::vector<std::vector<Use>> Arguments;
-  for (const Use &Call : Calls) {
-    const Expr *Consumer = writtenCore(Call.Outer);
-    if (const auto *Cast = dyn_cast<ExplicitCastExpr>(Consumer))
-      Consumer = Cast->getSubExpr()->IgnoreImplicit();
-    for (const auto &[Index, Default] : llvm::enumerate(DefaultsOf(*Consumer))) {
-      Arguments.resize(std::max(Arguments.size(), Index + 1));
-      Arguments[Index].push_back({Call.Instance, Default, Consumer});
-    }
-  }
-  const auto Lasts = [](const Use &U) {
-    return U.listLasts() || llvm::any_of(U.layers(), std::mem_fn(&Layer::Lasts));
-  };
-  const auto HasEffects = [&](const Use &U) {
-    return C.awaitsIn(Node.Range) && U.Outer->HasSideEffects(C.File.AST) &&
-           !isEmptyStdClass(U.Outer->getType());
-  };
-  while (!Arguments.empty() && llvm::none_of(Arguments.back(), Lasts) &&
-         llvm::none_of(Arguments.back(), HasEffects))
-    Arguments.pop_back();
-  if (Arguments.empty()) return;
-
-  // They go before the bracket that closes the call, inside any parentheses around it.
-  const TokenIndex Close = Uses.rangeOfCore(Core).Last;
-  auto At = llvm::find_if(Node.Code.Pieces, [&](const ir::Piece &Part) {
-    return Part.Kind == ir::Piece::Gap && Part.Written.First == Close;
-  });
-  for (const std::vector<Use> &Known : Arguments) {
-    const Expr &Default = *writtenCore(Known.front().Outer);
-    const auto Spell = [&](const Use &U) {
-      const Expr &Written = *writtenCore(U.Outer);
-      const auto *Construct = dyn_cast<CXXConstructExpr>(&Written);
-      const bool IsEmptyList =
-          (isa<InitListExpr>(Written) || (Construct && !isa<CXXTemporaryObjectExpr>(Construct))) &&
-          operandsOf(Written).empty();
-      const InitListExpr *List = dyn_cast<InitListExpr>(&Written);
-      return IsEmptyList
-                 ? "{}"
-                 : spellDefaultArgument(
-                       C, List && List->getSyntacticForm() ? *List->getSyntacticForm() : Written);
-    };
-    const std::string Spelled = Spell(Known.front());
-    ir::Expr &Value = C.Fn.addExpr(Spelled, Node.Range);
-    Value.IsBraced = llvm::StringRef(Spelled).starts_with("{");
-    describe(Value, Default, Known, /*InSequence=*/false);
-    ir::Expr &Added = C.Fn.addExpr(Text::operand(0), Node.Range);
-    Added.Kind = ir::Expr::Default;
-    Added.Operands = {&addLayers(Value, Known, /*InSequence=*/false)};
-    const bool IsFirst = &Known == &Arguments.front() && C.Source.partner(Close) + 1 == Close;
-    Added.Operator = IsFirst ? "" : ", ";
-    Added.IsTemporary = llvm::any_of(Known, Lasts);
-    if (Spelled.empty() || Known.size() != Calls.size() || At == Node.Code.Pieces.end() ||
-        llvm::any_of(Known, [&](const Use &U) { return Spell(U) != Spelled; }))
-      Added.Refusal =
-          "a default argument of this call makes a temporary that has to outlast an await, "
-          "and cannot be written here; pass the argument explicitly";
-    Added.summarise();
-    if (At != Node.Code.Pieces.end())
-      At = std::next(Node.Code.Pieces.insert(
-          At, Text::operand(static_cast<unsigned>(Node.Operands.size())).Pieces[0]));
-    Node.Operands.push_back(&Added);
-  }
-}
-
 void ExprBuilder::buildAwait(ir::Expr &Node, const Expr &Await) {
   const Expr &Operand = *C.awaitOperand(Await);
   Node.Kind = ir::Expr::Await;
@@ -302,45 +227,6 @@ void ExprBuilder::buildAwait(ir::Expr &Node, const Expr &Await) {
     Node.Body = &C.Fn.addStmt(ir::Stmt::Return, Node.Range);
     C.Emits.push_back(Node.Range.First);
   }
-}
-
-void ExprBuilder::findCallee(ir::CallSite &Site, const Expr &Operand) {
-  const auto *Written = dyn_cast<CallExpr>(&Operand);
-  if (!Written || isa<CXXOperatorCallExpr>(Written)) return;
-  Site.Name = C.at(Written->getCallee()->IgnoreImpCasts()->getExprLoc());
-  const auto Block = [&](const char *Reason) {
-    if (Site.Obstacle.empty()) Site.Obstacle = Reason;
-  };
-  for (const Use &Instance : usesOf(Operand)) {
-    const auto *Call = dyn_cast<CallExpr>(writtenCore(Instance.Outer));
-    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-    ir::Function *Target = Callee ? C.File.Functions.lookup(C.File.keyOf(*Callee)) : nullptr;
-    if (!Target || (Site.Callee && Site.Callee != Target)) {
-      Block("its instantiations call different functions");
-      continue;
-    }
-    Site.Callee = Target;
-    C.Fn.InvitesWarnings |= C.isShared() && !Callee->isExternallyVisible();
-    if (Target == &C.Fn)
-      C.SelfCallees[Instance.Instance->getCanonicalDecl()].push_back(Callee->getCanonicalDecl());
-    const Expr *Name = Call->getCallee()->IgnoreImpCasts();
-    const NamedDecl *Found = nullptr;
-    if (const auto *Reference = dyn_cast<DeclRefExpr>(Name)) Found = Reference->getFoundDecl();
-    if (const auto *Member = dyn_cast<MemberExpr>(Name)) Found = Member->getFoundDecl().getDecl();
-    if (!Found || isa<UsingShadowDecl>(Found) || !C.Source.is(Site.Name, Target->Name))
-      Block("it is not called by its own name");
-    if (Callee->getDefinition() && Callee->getDefinition()->getPreviousDecl() &&
-        llvm::any_of(Call->arguments(), llvm::IsaPred<CXXDefaultArgExpr>))
-      Block("it has default arguments in an earlier declaration");
-  }
-  if (!Site.Callee) return;
-  if (Site.Callee == &C.Fn)
-    C.SelfCalls.push_back(&Site);
-  else if (Site.Callee->Range.Last > C.Fn.Range.First)
-    Block("it is defined later in the file");
-  if (InExpansion) Block("the call is in a pack expansion");
-  if (C.isOpen() && Operand.isTypeDependent())
-    Block("other files may instantiate the call differently");
 }
 
 void ExprBuilder::buildLambda(ir::Expr &Node, const LambdaExpr &Lambda) {

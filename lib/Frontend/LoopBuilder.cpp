@@ -71,7 +71,8 @@ ir::Stmt &StmtBuilder::buildRangeFor(const CXXForRangeStmt &For, TokenRange Rang
 
   const auto Iterator = [&](const VarDecl *Var, const std::string &End) {
     const auto *Call = Var ? dyn_cast<CXXMemberCallExpr>(writtenCore(Var->getInit())) : nullptr;
-    const Text Init = Call ? Items + "." + End + "()" : "movenext::" + End + "_of(" + Items + ")";
+    const Text Init =
+        Call ? Items + "." + End + "()" : "movenext::gen::" + End + "_of(" + Items + ")";
     return Text::use(Decls.buildHidden(Var, End == "begin" ? "position" : "end",
                                        /*IsReference=*/false, C.Fn.addExpr(Init, Range), Header));
   };

@@ -81,7 +81,7 @@ private:
       TokenIndex Last = C.at(Capture->getLocation());
       if (!C.Source.is(Last, "this")) ++Last;
       C.Code.replace({IsCopy ? Last - 1 : Last, Last},
-                     Name + " = " + (IsCopy ? "movenext::object_copy(" + Outer + ")" : Outer));
+                     Name + " = " + (IsCopy ? "movenext::gen::object_copy(" + Outer + ")" : Outer));
     } else {
       C.Code.edit(List.Last).Before =
           (List.Last == List.First + 1 ? "" : ", ") + Name + " = " + Outer;

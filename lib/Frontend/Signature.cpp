@@ -80,7 +80,7 @@ static void shareCaptures(FunctionContext &C, llvm::ArrayRef<ir::Variable *> Cap
                           Rewrites &Signature) {
   const std::string Block = C.Fn.Namer->unique("captures");
   ir::Variable &Owner = C.Fn.addVariable(ir::Variable::Capture, C.Fn.Namer->unique("owner"));
-  Owner.Type = "movenext::capture_owner";
+  Owner.Type = "movenext::gen::capture_owner";
   Owner.Meaning = Block + ".share()";
 
   C.Fn.Inputs.push_back(&Owner);
@@ -88,15 +88,15 @@ static void shareCaptures(FunctionContext &C, llvm::ArrayRef<ir::Variable *> Cap
   Text References;
   for (const auto &[Index, Var] : llvm::enumerate(Captured)) {
     References += (Index ? ", " : "") + Var->Meaning;
-    Var->Meaning = "movenext::captured<" + std::to_string(Index) + ">(" + Block + ")";
+    Var->Meaning = "movenext::gen::captured<" + std::to_string(Index) + ">(" + Block + ")";
   }
   const TokenRange List = C.range(C.Lambda->getIntroducerRange());
   const bool IsLocal = C.Lambda->getLambdaClass()->getDeclContext()->isFunctionOrMethod() ||
                        C.Lambda->getLambdaClass()->getDeclContext()->isRecord();
   const Text Holder = Signature.text(List) + (C.Lambda->isMutable() ? "() mutable" : "") +
-                      " { return movenext::capture_list(" + References + "); }";
-  Signature.replace(List, "[" + Block + " = movenext::share_captures(" + (IsLocal ? "[&]" : "[]") +
-                              " { return " + Holder + "; })]");
+                      " { return movenext::gen::capture_list(" + References + "); }";
+  Signature.replace(List, "[" + Block + " = movenext::gen::share_captures(" +
+                              (IsLocal ? "[&]" : "[]") + " { return " + Holder + "; })]");
 }
 
 static void addCaptures(FunctionContext &C, Rewrites &Signature) {

@@ -110,6 +110,9 @@ llvm::SmallVector<Layer, 2> Use::layers() const {
                (Construct && IsSameType &&
                 Construct->getConstructor()->isCopyOrMoveConstructor())) {
       Result.back().IsRead = true;
+    } else if (Cast && Cast->getCastKind() == CK_IntegralCast &&
+               Cast->getSubExpr()->getSourceBitField()) {
+      Add(Layer::Conversion, Step); // A copy would lose the width that decides its promotion.
     } else if (isa<CXXOperatorCallExpr>(Step)) {
       Add(Layer::Arrow, Step);
     } else if (Construct || (isa<CallExpr>(Step) && Step->isPRValue())) {

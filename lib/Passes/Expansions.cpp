@@ -34,7 +34,7 @@ Text FullExpression::applyEachStep(const Expr &Fold, Variable &Partial,
   const bool HasInit = Slots.size() == 2;
   const Text Operands = (HasInit ? Slots.front() + ", " : Text()) + Slots.back() + "...";
   Partial.Type =
-      "decltype(movenext::partial_results_of(" + Text::closure(Apply) + ", " + Operands + "))";
+      "decltype(movenext::gen::partial_results_of(" + Text::closure(Apply) + ", " + Operands + "))";
 
   const Expansion &Loop = Fn.Expansions.back();
   Body.Children.push_back(&Fn.addStmt(Stmt::Verbatim, Fold.Range,
@@ -80,7 +80,7 @@ Text FullExpression::lowerExpansion(Expr &Node, bool Discarded) {
   if (Init && Node.FoldsLeft) Parts.push_back(Evaluate(*Init));
 
   Variable *Partial = AppliesEachStep ? &addHelper(Node, {}) : nullptr;
-  Variable &Built = addHelper(Node, "movenext::built_elements");
+  Variable &Built = addHelper(Node, "movenext::gen::built_elements");
   Built.Under = nullptr;
   Variable &Index = Fn.addScalar("index", "std::size_t");
   Temporaries.push_back(&Index);

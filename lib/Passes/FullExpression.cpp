@@ -152,9 +152,9 @@ Text FullExpression::keep(Expr &Node) {
     return Store(Slot + Arguments + ">", InitStyle::Direct, "{" + Value + "}") + ".forward()";
   };
   if (Node.Kind == Expr::List)
-    return "(movenext::list_over(" + Store(Node.Type, InitStyle::Direct, Value) + "))";
+    return "(movenext::gen::list_over(" + Store(Node.Type, InitStyle::Direct, Value) + "))";
   if (Node.BindsReference)
-    return StoreInSlot("movenext::reference_slot<", Node.Type + ", " + declType(Value));
+    return StoreInSlot("movenext::gen::reference_slot<", Node.Type + ", " + declType(Value));
   if (Node.Kind == Expr::Conversion)
     return "std::move(" + Store(Node.Type, Node.Style, Value) + ")";
   if (Node.Keep == Keeping::Value)
@@ -162,8 +162,8 @@ Text FullExpression::keep(Expr &Node) {
   if (Node.Keep == Keeping::Copy)
     return "std::move(" + Store("std::decay_t<" + declType(Value) + ">", InitStyle::Copy, Value) +
            ")";
-  return StoreInSlot(Node.Keep == Keeping::ScalarCopy ? "movenext::scalar_slot<"
-                                                      : "movenext::slot<",
+  return StoreInSlot(Node.Keep == Keeping::ScalarCopy ? "movenext::gen::scalar_slot<"
+                                                      : "movenext::gen::slot<",
                      declType(Value));
 }
 
@@ -231,7 +231,7 @@ Text FullExpression::lowerChoice(Expr &Node, Context Where) {
 
 /// The memory is allocated before the initialiser is evaluated, and freed if that throws.
 Text FullExpression::lowerNew(Expr &Node, Context Where) {
-  Variable &Memory = addHelper(Node, "movenext::allocation<" + Node.Type + ">");
+  Variable &Memory = addHelper(Node, "movenext::gen::allocation<" + Node.Type + ">");
   return Text::use(Memory) + ".release(::new (" + Text::use(Memory) + ".address()) " + Node.Type +
          lower(*Node.Operands[0], Where) + ")";
 }
@@ -258,7 +258,7 @@ Text FullExpression::lowerStatements(Expr &Node) {
   Assign.Value = &Fn.addExpr(Value);
   Inner.markBuilt(Result, Last->Range);
   Inner.end();
-  return "movenext::moved(" + Text::use(Result) + ")";
+  return "movenext::gen::moved(" + Text::use(Result) + ")";
 }
 
 /// The lambda may move to the prologue, where it can reach temporaries only as it does variables.

@@ -127,7 +127,7 @@ private:
     Variable *&Result = Open.front().Result;
     if (!Result) {
       Result = &Fn.addVariable(Variable::Temporary, Fn.numbered("result"));
-      Result->Type = "movenext::pending_result<" + Text(Fn.BuilderAlias) + ">";
+      Result->Type = "movenext::gen::pending_result<" + Text(Fn.BuilderAlias) + ">";
     }
     Later.Value = &Fn.addExpr(Text::use(*Result) + ".take()");
     Later.Var = Result;

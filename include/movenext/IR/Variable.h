@@ -39,7 +39,7 @@ struct Variable {
 
   /// The declared type. Empty if nothing can ask for it, because no await follows the declaration.
   Text Type;
-  /// If not empty, a field needs this `movenext::slot` type, and is dereferenced for use.
+  /// If not empty, a field needs this `movenext::gen::slot` type, and is dereferenced for use.
   Text SlotType;
   /// Written before a field's declaration.
   Text Alignment;

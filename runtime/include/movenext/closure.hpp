@@ -9,7 +9,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace movenext {
+namespace movenext::gen {
 
 // Keeps the captures of an async lambda alive for one of its calls.
 using capture_owner = std::shared_ptr<const void>;
@@ -73,4 +73,4 @@ private:
   T object_;
 };
 
-} // namespace movenext
+} // namespace movenext::gen

@@ -19,7 +19,7 @@
                 "movenext has to see what this async template is instantiated with: list the "     \
                 "source file that uses it in movenext_target_sources")
 
-namespace movenext {
+namespace movenext::gen {
 
 // A probe repeats an `if constexpr` and returns `found<T>` from the branch that T belongs to.
 template <class T> using found = detail::type_tag<T>;
@@ -30,7 +30,8 @@ struct absent {};
 template <class Result>
 using probed = typename std::conditional_t<std::is_void_v<Result>, found<absent>, Result>::type;
 
-namespace detail {
+namespace inner {
+using detail::is_valid, detail::type_tag;
 
 template <class T> using member_begin = decltype(std::declval<T&>().begin());
 template <class T> using member_end = decltype(std::declval<T&>().end());
@@ -91,11 +92,11 @@ template <std::size_t Count, class T> auto tie_members(T& whole) noexcept {
 #undef MOVENEXT_TIE
 }
 
-} // namespace detail
+} // namespace inner
 
 // The ends of a range, found as a range-based `for` finds them.
-using detail::lookup::begin_of;
-using detail::lookup::end_of;
+using inner::lookup::begin_of;
+using inner::lookup::end_of;
 
 // Element `Index` of a structured binding of `Count` names, whose hidden variable is a `Declared`.
 template <std::size_t Index, std::size_t Count, class Declared>
@@ -103,13 +104,13 @@ decltype(auto) element(std::remove_reference_t<Declared>& whole) {
   using whole_type = std::remove_reference_t<Declared>;
   if constexpr (std::is_array_v<whole_type>)
     return (whole[Index]);
-  else if constexpr (detail::is_valid<detail::tuple_size_of, whole_type>)
-    return detail::lookup::get_of<Index>(static_cast<Declared&&>(whole), 0);
+  else if constexpr (detail::is_valid<inner::tuple_size_of, whole_type>)
+    return inner::lookup::get_of<Index>(static_cast<Declared&&>(whole), 0);
   else
-    return std::get<Index>(detail::tie_members<Count>(whole));
+    return std::get<Index>(inner::tie_members<Count>(whole));
 }
 
-namespace detail {
+namespace inner {
 template <std::size_t Index, std::size_t Count, class Declared> auto element_type() {
   using whole_type = std::remove_reference_t<Declared>;
   if constexpr (is_valid<tuple_size_of, whole_type>)
@@ -118,25 +119,25 @@ template <std::size_t Index, std::size_t Count, class Declared> auto element_typ
     return type_tag<std::remove_reference_t<decltype(element<Index, Count, Declared>(
         std::declval<whole_type&>()))>>{};
 }
-} // namespace detail
+} // namespace inner
 
-namespace detail {
+namespace inner {
 template <class Array, std::size_t... Indices>
 auto copy_elements(Array&& from, std::index_sequence<Indices...>) {
   using element_type = std::remove_cv_t<std::remove_extent_t<std::remove_reference_t<Array>>>;
   return std::array<element_type, sizeof...(Indices)>{{std::forward<Array>(from)[Indices]...}};
 }
-} // namespace detail
+} // namespace inner
 
 // The hidden variable of a structured binding that copies an array.
 template <class Array> auto copy_of_array(Array&& from) {
-  return detail::copy_elements(
+  return inner::copy_elements(
       std::forward<Array>(from),
       std::make_index_sequence<std::extent_v<std::remove_reference_t<Array>>>{});
 }
 
 // What `decltype` says of a name in a structured binding.
 template <std::size_t Index, std::size_t Count, class Declared>
-using element_t = typename decltype(detail::element_type<Index, Count, Declared>())::type;
+using element_t = typename decltype(inner::element_type<Index, Count, Declared>())::type;
 
-} // namespace movenext
+} // namespace movenext::gen

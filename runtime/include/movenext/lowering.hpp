@@ -1,4 +1,5 @@
-// Everything that generated code refers to.
+// Everything that generated code refers to. What only generated code needs is in `movenext::gen`,
+// so that its short names stay out of the way of `using namespace movenext`.
 #pragma once
 
 #include <movenext/closure.hpp>

@@ -7,7 +7,7 @@
 #include <tuple>
 #include <utility>
 
-namespace movenext {
+namespace movenext::gen {
 
 // Calls `body` with the elements of every tuple, which makes them packs again.
 template <class Body, class... Tuples> void expand(Body body, Tuples&... packs) {
@@ -15,15 +15,15 @@ template <class Body, class... Tuples> void expand(Body body, Tuples&... packs) 
   std::apply(body, std::tuple_cat(std::apply(references, packs)...));
 }
 
-namespace detail {
+namespace inner {
 struct cell_link {
   cell_link* previous;
   void (*destroy)(cell_link&);
 };
-} // namespace detail
+} // namespace inner
 
 // Room for one element's temporary. `Anchor` names an expanded pack, in case T does not.
-template <class T, class Anchor> struct cell : detail::cell_link {
+template <class T, class Anchor> struct cell : inner::cell_link {
   cell() noexcept {} // NOLINT(modernize-use-equals-default): the union would delete it.
   cell(const cell&) = delete;
   cell& operator=(const cell&) = delete;
@@ -50,11 +50,11 @@ public:
 
   template <class Cell> void push(Cell& built) noexcept {
     built.previous = std::exchange(newest_, &built);
-    built.destroy = [](detail::cell_link& link) { detail::destroy(*static_cast<Cell&>(link)); };
+    built.destroy = [](inner::cell_link& link) { inner::destroy(*static_cast<Cell&>(link)); };
   }
 
 private:
-  detail::cell_link* newest_ = nullptr;
+  inner::cell_link* newest_ = nullptr;
 };
 
 // The partial results of a left fold whose operator is overloaded, and so has to be applied to each
@@ -102,4 +102,4 @@ template <class... Steps> bool for_element([[maybe_unused]] std::size_t index, S
   return ((index-- == 0 && run(steps)) || ...);
 }
 
-} // namespace movenext
+} // namespace movenext::gen

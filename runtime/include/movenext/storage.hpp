@@ -23,7 +23,7 @@
       MOVENEXT_IGNORE_FIELD_TYPES
 #define MOVENEXT_END_MACHINE _Pragma("GCC diagnostic pop")
 
-namespace movenext {
+namespace movenext::gen {
 
 // The address of a field that holds no object yet, for placement new.
 template <class T> MOVENEXT_INLINE void* at(T& field) noexcept {
@@ -43,7 +43,8 @@ template <class T> MOVENEXT_INLINE parameter<T> pass(std::remove_reference_t<T>&
     return const_cast<parameter<T>>(value);
 }
 
-namespace detail {
+namespace inner {
+using detail::is_valid, detail::type_tag;
 template <class T> MOVENEXT_INLINE void destroy(T& object) {
   if constexpr (std::is_array_v<T>) {
     for (std::size_t index = std::extent_v<T>; index-- > 0;) destroy(object[index]);
@@ -52,7 +53,7 @@ template <class T> MOVENEXT_INLINE void destroy(T& object) {
     object.exact_type::~exact_type();
   }
 }
-} // namespace detail
+} // namespace inner
 
 // Destroys a field when its scope is left in any way but a pause. `break`, `goto` and exceptions
 // then unwind fields and stack variables together, by C++'s own rules.
@@ -71,7 +72,7 @@ public:
 
   MOVENEXT_INLINE void destroy_now() {
     T* field = release();
-    if (field && (!built_ || *built_)) detail::destroy(*field);
+    if (field && (!built_ || *built_)) inner::destroy(*field);
   }
   MOVENEXT_INLINE T* release() noexcept { return std::exchange(field_, nullptr); }
 
@@ -98,7 +99,7 @@ struct slot<Stored, View, std::enable_if_t<std::is_arithmetic_v<Stored>>> {
   Stored value;
 };
 
-namespace detail {
+namespace inner {
 template <class Reference, class Source> constexpr auto referent() {
   using target = std::remove_reference_t<Reference>;
   constexpr bool related = std::is_convertible_v<std::remove_reference_t<Source>*, target*>;
@@ -109,12 +110,12 @@ template <class Reference, class Source> constexpr auto referent() {
   else
     return type_tag<target>{};
 }
-} // namespace detail
+} // namespace inner
 
 // A reference variable, with the temporary whose life it extends if binding a `Source` makes one.
 template <class Reference, class Source>
 using reference_slot =
-    slot<typename decltype(detail::referent<Reference, Source>())::type, Reference>;
+    slot<typename decltype(inner::referent<Reference, Source>())::type, Reference>;
 
 // An operand of a template that is read if it is a scalar, and otherwise bound to a reference.
 template <class Operand>
@@ -182,4 +183,4 @@ std::initializer_list<std::remove_const_t<T>> list_over(T (&elements)[Size]) noe
   return __builtin_bit_cast(std::initializer_list<std::remove_const_t<T>>, layout);
 }
 
-} // namespace movenext
+} // namespace movenext::gen

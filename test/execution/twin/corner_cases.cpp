@@ -104,6 +104,30 @@ int twice(int n) { return 2 * n; }
 void run() { drive(f); }
 } // namespace static_local_shadowed_by_field
 
+// A bit-field that is read before an await is promoted as ever.
+namespace bit_field_promotion {
+struct Bits { unsigned a : 3; };
+[[async]] task<> f() {
+  Bits s{1};
+  say("negative", (s.a - await hop(5)) < 0);
+  say("shift", ((s.a << await hop(1)) - 100) < 0);
+  auto& [p] = s;
+  say("binding", (p - await hop(9)) < 0);
+}
+template <class T> [[async]] task<> g(T t) { say("template", (t.a - await hop(5)) < 0); }
+void run() { drive([] { return f(); }); drive([] { return g(Bits{1}); }); }
+} // namespace bit_field_promotion
+
+// A deduced initializer_list in a template.
+namespace auto_init_list_in_template {
+template <class T> [[async]] task<> f(T t) {
+  auto il = {t, t};
+  await hop();
+  say("n", *il.begin());
+}
+void run() { drive([] { return f(1); }); }
+} // namespace auto_init_list_in_template
+
 // The rest must add no warning: an unused exception parameter,
 namespace unused_catch_parameter {
 [[async]] task<> f() {
@@ -149,7 +173,19 @@ template <class T> [[async]] task<> f(T) { say("g", await g(1)); }
 void run() { drive(top); }
 } // namespace subobject_linkage
 
+// The names that generated code uses do not come with the runtime's namespace.
+namespace short_names {
+#if !defined(TWIN)
+using namespace movenext;
+#endif
+} // namespace short_names
+int step = 1, slot = 2, cell = 3, found = 4;
+
 int main() {
+  using namespace short_names;
+  say("names", step + slot + cell + found);
+  auto_init_list_in_template::run();
+  bit_field_promotion::run();
   statement_expression_in_capture::run();
   aggregate_member_before_later_temporary::run();
   argument_before_later_temporary::run();
