@@ -18,6 +18,7 @@ private:
   /// Gives the whole flag, and refuses one that no check knows.
   struct FlagParser : llvm::cl::parser<std::string> {
     using parser::parser;
+    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
     bool parse(llvm::cl::Option &Owner, llvm::StringRef, llvm::StringRef Value, std::string &Flag);
   };
 

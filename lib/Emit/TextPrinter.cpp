@@ -118,9 +118,13 @@ void TextPrinter::print(const Text &Code, Place Where) {
     if (Part.Kind == Piece::Token) {
       const size_t Macro = intactMacro(Rest);
       Count = std::max(Count, Macro);
+      const std::string Painted = !Macro && File[Index].IsPainted ? File[Index].Spelling.str() : "";
+      if (!Painted.empty())
+        Out.directive("#pragma push_macro(\"" + Painted + "\")\n#undef " + Painted);
       Out.writeSource(Index,
                       Macro ? File.bytes(File[Index].Begin, File[Index].End) : File[Index].Spelling,
                       KeepLayout);
+      if (!Painted.empty()) Out.directive("#pragma pop_macro(\"" + Painted + "\")");
     } else if (Part.Kind == Piece::Gap) {
       Out.writeGap(Index, KeepLayout);
       if (Rest.size() > 1 && Rest[1].Kind == Piece::Literal) Out.separateFrom(Rest[1].String);

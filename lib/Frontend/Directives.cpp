@@ -22,6 +22,11 @@ void buildDirectives(FunctionContext &C) {
 
   for (auto Next = llvm::partition_point(All, [&](const Directive &D) { return D.Offset < Begin; });
        Next != All.end() && Next->Offset < End && IsBalanced; ++Next) {
+    if (Next->Kind ==
+        Directive::Counter) { // The body has the number, so the counter must step here.
+      Lines.insert(Lines.end(), {"#if __COUNTER__", "#endif"});
+      continue;
+    }
     const llvm::StringRef Text = C.Source.directiveAt(Next->Offset);
     if (Next->Kind == Directive::Include)
       return C.File.error(C.Fn.BodyRange.First, "an async function cannot contain '" + Text + "'");

@@ -84,7 +84,12 @@ static Keeping keepingOf(llvm::ArrayRef<Layer> Known) {
   for (const Layer &One : Known) {
     const bool IsScalar = One.Value->getType()->isScalarType();
     if (One.Value->getType()->isVoidType()) return Keeping::Effect;
-    if (One.Value->isPRValue())
+    // A const prvalue that is passed on is stored without its const, so that it can be moved.
+    const bool IsConstValue =
+        One.Value->isPRValue() && One.Value->getType().isConstQualified() && !One.Temporary;
+    if (IsConstValue)
+      CopiesClass = true;
+    else if (One.Value->isPRValue())
       HasValue = true;
     else if (One.IsRead)
       (IsScalar ? CopiesScalar : CopiesClass) = true;
@@ -178,6 +183,22 @@ static void makeList(FunctionContext &C, ir::Expr &Node, llvm::ArrayRef<Use> Kno
   Node.summarise();
 }
 
+/// Some instantiations call `operator->` more often than others. The runtime's step passes a
+/// pointer on.
+static ir::Expr &addArrows(ir::Function &Fn, ir::Expr &Base,
+                           llvm::ArrayRef<llvm::SmallVector<Layer, 2>> Chains) {
+  ir::Expr *Top = &Base;
+  for (size_t Level = 0;
+       llvm::any_of(Chains, [&](const auto &Chain) { return Level < Chain.size(); }); ++Level) {
+    Top = &Fn.addWrapper("movenext::gen::arrow(", *Top, ")");
+    Top->Keep = Keeping::Value;
+    Top->IsTemporary = llvm::any_of(
+        Chains, [&](const auto &Chain) { return Level < Chain.size() && Chain[Level].Lasts; });
+    Top->summarise();
+  }
+  return *Top;
+}
+
 ir::Expr &ExprBuilder::addLayers(ir::Expr &Node, llvm::ArrayRef<Use> Known, bool InSequence) {
   if (Known.empty()) return Node;
   // Braces have no type of their own, so what they build counts as a conversion.
@@ -201,9 +222,13 @@ ir::Expr &ExprBuilder::addLayers(ir::Expr &Node, llvm::ArrayRef<Use> Known, bool
                        [](const Layer &A, const Layer &B) { return A.Kind == B.Kind; });
   };
   const bool IsUniform = llvm::all_of(Above, SameShape);
+  const auto HasArrow = [](llvm::ArrayRef<Layer> Layers) {
+    return !Layers.empty() && Layers.front().Kind == Layer::Arrow;
+  };
+  if (!IsUniform && llvm::any_of(Above, HasArrow)) return addArrows(C.Fn, Node, Above);
   if (!IsUniform) {
     for (const auto &[Layers, One] : llvm::zip(Above, Known)) {
-      if (llvm::any_of(Layers, [](const Layer &L) { return L.Kind == Layer::Arrow; })) return Node;
+
       const bool Lasts = llvm::any_of(Layers, std::mem_fn(&Layer::Lasts));
       const Layer Last = Layers.empty() ? One.layers().back() : Layers.back();
       Layers = {{Layer::Conversion, Last.Value, false, Last.Temporary, Lasts}};

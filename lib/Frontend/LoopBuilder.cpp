@@ -80,8 +80,8 @@ ir::Stmt &StmtBuilder::buildRangeFor(const CXXForRangeStmt &For, TokenRange Rang
   const Text End = Iterator(Declared(For.getEndStmt()), "end");
 
   Statements Steps;
-  const TokenIndex Open = C.at(For.getForLoc()) + 1;
-  const TokenRange Variable = {For.getInit() ? C.range(*For.getInit()).Last + 1 : Open + 1,
+
+  const TokenRange Variable = {C.File.withAttributes(C.at(For.getLoopVariable()->getBeginLoc())),
                                C.at(For.getColonLoc()) - 1};
   Decls.buildImplied(*For.getLoopVariable(), Variable, "*" + Position, Steps);
   ir::Stmt &Body = block(*For.getBody());

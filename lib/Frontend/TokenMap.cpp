@@ -14,8 +14,9 @@ public:
     if (!Map.isInMainFile(Range.getBegin())) return;
     if (Range.getBegin().isFileID() && Range.getEnd().isFileID())
       Map.Output.File.Invocations[Map.offsetOf(Range.getBegin())] = Map.endOf(Range.getEnd());
-    if (Name.getIdentifierInfo()->isStr("__COUNTER__"))
-      Map.Counting.insert(Map.offsetOf(Range.getBegin()));
+    if (!Name.getIdentifierInfo()->isStr("__COUNTER__")) return;
+    Map.Counting.insert(Map.offsetOf(Range.getBegin()));
+    add(Directive::Counter, Range.getBegin());
   }
   void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
     if (Map.isInMainFile(Range.getBegin()))
@@ -102,6 +103,10 @@ void TokenMap::record(const Token &Tok, TokenRewriter::Role Role) {
   } else {
     Added.End = endOf(SM.getExpansionRange(Loc).getEnd());
     Added.Spelling = llvm::StringSaver(Output.Strings).save(PP.getSpelling(Tok));
+    const MacroInfo *Named =
+        Tok.isExpandDisabled() ? PP.getMacroInfo(Tok.getIdentifierInfo()) : nullptr;
+    Added.IsPainted =
+        Named && (Named->isFunctionLike() || Named->getNumTokens() > 1); // Not `#define x x`.
     const bool Continues = Index && Tokens.back().Begin == Added.Begin;
     Added.Macro = {Continues ? Tokens.back().Macro.First : Index, Index};
   }

@@ -10,7 +10,7 @@ namespace movenext {
 class TokenMap {
 public:
   struct Directive {
-    enum Kind : unsigned char { If, Else, Endif, Definition, Include } Kind;
+    enum Kind : unsigned char { If, Else, Endif, Definition, Include, Counter } Kind;
     unsigned Offset;
     bool IsTaken = false; ///< If and Else, which covers `#elif`.
   };

@@ -99,6 +99,9 @@ llvm::SmallVector<Layer, 2> Use::layers() const {
   for (const Expr *Step : llvm::reverse(Steps)) {
     const auto *Cast = dyn_cast<ImplicitCastExpr>(Step);
     const auto *Construct = dyn_cast<CXXConstructExpr>(Step);
+    // A copy of a bit-field would lose the width that decides its promotion.
+    const bool PromotesBitField =
+        Cast && Cast->getCastKind() == CK_IntegralCast && Cast->getSubExpr()->getSourceBitField();
     const Layer &Top = Result.back();
     const bool IsSameType = Step->getType()->getCanonicalTypeUnqualified() ==
                             Top.Value->getType()->getCanonicalTypeUnqualified();
@@ -110,12 +113,9 @@ llvm::SmallVector<Layer, 2> Use::layers() const {
                (Construct && IsSameType &&
                 Construct->getConstructor()->isCopyOrMoveConstructor())) {
       Result.back().IsRead = true;
-    } else if (Cast && Cast->getCastKind() == CK_IntegralCast &&
-               Cast->getSubExpr()->getSourceBitField()) {
-      Add(Layer::Conversion, Step); // A copy would lose the width that decides its promotion.
     } else if (isa<CXXOperatorCallExpr>(Step)) {
       Add(Layer::Arrow, Step);
-    } else if (Construct || (isa<CallExpr>(Step) && Step->isPRValue())) {
+    } else if (Construct || PromotesBitField || (isa<CallExpr>(Step) && Step->isPRValue())) {
       Add(Layer::Conversion, Step);
     }
   }

@@ -33,6 +33,8 @@ struct Token {
   bool SpaceBefore = false;
   /// Writing the invocation again, or elsewhere, could expand to something else.
   bool MustExpand = false;
+  /// It names the macro that produced it, and so was not expanded.
+  bool IsPainted = false;
 
   bool isFromMacro() const { return Macro.First != NoToken; }
 };

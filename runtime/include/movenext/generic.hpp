@@ -94,6 +94,14 @@ template <std::size_t Count, class T> auto tie_members(T& whole) noexcept {
 
 } // namespace inner
 
+// One step of `base->member`, for a pointer or a class.
+template <class Base> auto arrow(Base&& base) {
+  if constexpr (std::is_class_v<std::remove_reference_t<Base>>)
+    return std::forward<Base>(base).operator->();
+  else
+    return base + 0;
+}
+
 // The ends of a range, found as a range-based `for` finds them.
 using inner::lookup::begin_of;
 using inner::lookup::end_of;

@@ -128,6 +128,42 @@ template <class T> [[async]] task<> f(T t) {
 void run() { drive([] { return f(1); }); }
 } // namespace auto_init_list_in_template
 
+// `operator->` runs before an await in the arguments, however often an instantiation calls it.
+namespace dependent_arrow {
+struct Object {
+  int id;
+  int get(int) const { return id; }
+};
+struct Smart {
+  Object *target;
+  Object *operator->() const { return target; }
+};
+template <class Pointer> [[async]] task<> f(Pointer p, Pointer q) { say("id", p->get(await hop((p = q, 0)))); }
+void run() {
+  Object first{1}, second{2};
+  drive([&] { return f(&first, &second); });
+  drive([&] { return f(Smart{&first}, Smart{&second}); });
+}
+} // namespace dependent_arrow
+
+// A macro that names itself is expanded once, the counter steps, and a const value is not copied.
+namespace macros_and_const {
+#define BOTH(e) ((e) + (e))
+int again = 1;
+#define again (again + 1)
+const Noisy make() { return Noisy("const"); }
+void take(Noisy n, int) { say(n.name); }
+[[async]] task<> f() {
+  say("again", BOTH(again + await hop(0)));
+  say("counter", __COUNTER__);
+  take(make(), await hop(1));
+}
+void run() {
+  drive(f);
+  say("counter", __COUNTER__);
+}
+} // namespace macros_and_const
+
 // The rest must add no warning: an unused exception parameter,
 namespace unused_catch_parameter {
 [[async]] task<> f() {
@@ -187,6 +223,8 @@ int main() {
   auto_init_list_in_template::run();
   bit_field_promotion::run();
   statement_expression_in_capture::run();
+  dependent_arrow::run();
+  macros_and_const::run();
   aggregate_member_before_later_temporary::run();
   argument_before_later_temporary::run();
   async_init_capture_temporary::run();

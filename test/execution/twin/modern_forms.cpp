@@ -26,6 +26,7 @@ template <std::integral T> requires(sizeof(T) > 1) [[async]] task<T> constrained
   Version designated{.major = await hop(6), .minor = await hop(7)};
   std::vector<int> numbers{1, 2, 3, 4};
   for (int n : numbers | std::views::filter([&](int m) { return m > numbers[1]; })) say("view", await hop(n));
+  for (using Number = int; const Number n : numbers) say("alias", await hop(n));
   auto generic = []<class T> [[async]] (T n) -> task<T> { return await hop(n); };
   say("generic", await generic(8) + await constrained(1));
   say("line", line(await hop(1)));
