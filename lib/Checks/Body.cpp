@@ -14,11 +14,21 @@ const Expr *returnedValue(const Stmt &Statement) {
   return Call && Call->getNumArgs() ? Call->getArg(0) : Async->getOperand();
 }
 
+/// Clang gives the `(a, b)` of an initialiser in a template no type at all, and every check asks.
+static void giveType(const ASTContext &AST, const Stmt *Node) {
+  if (const auto *Arguments = dyn_cast_or_null<ParenListExpr>(Node))
+    const_cast<ParenListExpr *>(Arguments)->setType(AST.DependentTy);
+}
+
 Body::Body(const FileContext &File, const FunctionDecl &Decl, bool IsAsync)
     : Decl(Decl), Root(*writtenBody(Decl)), IsAsync(IsAsync) {
   add(&Root, nullptr);
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Decl))
+    for (const CXXCtorInitializer *Member : Constructor->inits())
+      giveType(File.AST, Member->getInit());
   for (const ParmVarDecl *Parameter : Decl.parameters()) Scopes[Parameter] = span(Root);
   for (const Stmt *Node : Nodes) {
+    giveType(File.AST, Node);
     if (awaited(*Node)) Awaits.push_back(cast<Expr>(Node));
     if (const auto *Use = dyn_cast<DeclRefExpr>(Node)) addUse(*Use);
     if (const auto *Declaration = dyn_cast<DeclStmt>(Node)) addScopes(*Declaration);

@@ -83,6 +83,17 @@ template <class T> [[async]] task<> printed(T value) {
   say(out.str());
 }
 
+template <class T> struct Holder {
+  explicit Holder(int n) : value(n, n) {}
+  T value;
+};
+template <class T> [[async]] task<> parenthesised(int n) {
+  T first(2, n), second(await hop(3), n);
+  Holder<T> third(await hop(n));
+  await hop();
+  say("sizes", static_cast<int>(first.size() + second.size() + third.value.size()));
+}
+
 int note(int n) { return say("note", n), n; }
 int total(const Noisy &a, const Noisy &b) { return static_cast<int>(a.name.size() + b.name.size()); }
 struct Sink {
@@ -121,5 +132,6 @@ int main() {
   drive([] { return bindings(Two{3, 4}); });
   drive([] { return printed(5); });
   drive([] { return printed(std::string("text")); });
+  drive([] { return parenthesised<std::vector<int>>(4); });
   drive([] { return expansions(1, 2); });
 }
