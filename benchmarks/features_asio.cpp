@@ -4,6 +4,10 @@
 
 #include <utility>
 
+// Asio 1.22 takes every Clang for one without standard coroutines.
+#define ASIO_HAS_CO_AWAIT 1
+#define ASIO_HAS_STD_COROUTINE 1
+
 #include <asio.hpp>
 #include <asio/experimental/channel.hpp>
 #include <asio/experimental/coro.hpp>
