@@ -190,6 +190,22 @@ static const Expr *justDeclared(const Body &In, const Stmt &Return, const Expr &
   return Var->getInit();
 }
 
+/// The local container in `return when_all(std::move(tasks));`, if it has only been filled, so that
+/// nothing can have waited for its tasks.
+static const ValueDecl *justFilled(const Body &In, const Expr &Value) {
+  const CallExpr *All = calls(&bare(Value), Library::Runtime, {"when_all"});
+  const CallExpr *Move = All && All->getNumArgs() == 1
+                             ? calls(&bare(*All->getArg(0)), Library::Std, {"move"})
+                             : nullptr;
+  const ValueDecl *Tasks = Move ? baseVariable(*Move->getArg(0)) : nullptr;
+  if (!Tasks || !In.owns(*Tasks)) return nullptr;
+  const bool IsOnlyFilled = llvm::all_of(In.uses(*Tasks), [&](const DeclRefExpr *Use) {
+    const Stmt *Call = In.consumer(*Use);
+    return Call == Move || addsToCollection(Call) || calls(Call, Library::Std, {"reserve"});
+  });
+  return IsOnlyFilled ? Tasks : nullptr;
+}
+
 ArrayRef<Handover> Loans::handovers(const Body &In) {
   const auto [Entry, IsNew] = Handovers.try_emplace(&In);
   std::vector<Handover> &All = Entry->second;
@@ -213,6 +229,10 @@ ArrayRef<Handover> Loans::handovers(const Body &In) {
     if (const Expr *Value = returnedValue(*Node)) {
       const Expr *Declared = justDeclared(In, *Node, *Value);
       Add(Handover::Returned, Declared ? *Declared : *Value, *Value);
+      if (const ValueDecl *Tasks = justFilled(In, *Value))
+        for (Handover &Earlier : All)
+          if (Earlier.Kind == Handover::Stored && Earlier.Holder == Tasks)
+            Earlier.Kind = Handover::Returned;
     }
     const auto *E = dyn_cast<Expr>(Node);
     if (!E || !isa<CallExpr, ExplicitCastExpr>(E) || !In.isDiscarded(*E)) continue;

@@ -196,6 +196,16 @@ struct Service {
   explicit Service(const std::string& kept) : running(late(kept)) {}
 };
 
+task<> returns_filled_vector(bool waits) {
+  std::string s = text(), kept = text();
+  std::vector<task<>> tasks, finished;
+  finished.push_back(late(kept));
+  finished.back().wait();
+  if (waits) return movenext::when_all(std::move(finished));
+  tasks.push_back(late(s)); // error: the returned task refers to 's'
+  return movenext::when_all(std::move(tasks));
+}
+
 task<> returns_local() {
   std::string s = text();
   return late(s); // error: the returned task refers to 's'
