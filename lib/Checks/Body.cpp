@@ -5,15 +5,6 @@
 namespace movenext {
 using namespace clang;
 
-const Expr *returnedValue(const Stmt &Statement) {
-  if (const auto *Plain = dyn_cast<ReturnStmt>(&Statement)) return Plain->getRetValue();
-  const auto *Async = dyn_cast<CoreturnStmt>(&Statement);
-  if (!Async) return nullptr;
-  const Expr *Store = Async->getPromiseCall();
-  const auto *Call = Store ? dyn_cast<CXXMemberCallExpr>(Store->IgnoreImplicit()) : nullptr;
-  return Call && Call->getNumArgs() ? Call->getArg(0) : Async->getOperand();
-}
-
 /// Clang gives the `(a, b)` of an initialiser in a template no type at all, and every check asks.
 static void giveType(const ASTContext &AST, const Stmt *Node) {
   if (const auto *Arguments = dyn_cast_or_null<ParenListExpr>(Node))

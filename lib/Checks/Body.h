@@ -2,6 +2,7 @@
 
 #include "Flow.h"
 #include "Frontend/FileContext.h"
+#include "Frontend/Usage.h"
 
 namespace movenext {
 
@@ -77,8 +78,5 @@ private:
   llvm::DenseSet<const clang::ValueDecl *> Rebound, Moved;
   mutable std::optional<Flow> Flows[2];
 };
-
-/// What a `return` gives, converted to the result's type. Null for any other statement.
-const clang::Expr *returnedValue(const clang::Stmt &Statement);
 
 } // namespace movenext

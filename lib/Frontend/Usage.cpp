@@ -32,10 +32,13 @@ const Expr *writtenCore(const Expr *E) {
   return E;
 }
 
-const Expr *returnedValue(const CoreturnStmt &Return) {
-  const Expr *HandOver = Return.getPromiseCall();
-  const auto *Call = HandOver ? dyn_cast<CXXMemberCallExpr>(HandOver->IgnoreImplicit()) : nullptr;
-  return Call && Call->getNumArgs() ? Call->getArg(0) : Return.getOperand();
+const Expr *returnedValue(const Stmt &Statement) {
+  if (const auto *Plain = dyn_cast<ReturnStmt>(&Statement)) return Plain->getRetValue();
+  const auto *Async = dyn_cast<CoreturnStmt>(&Statement);
+  if (!Async) return nullptr;
+  const Expr *Store = Async->getPromiseCall();
+  const auto *Call = Store ? dyn_cast<CXXMemberCallExpr>(Store->IgnoreImplicit()) : nullptr;
+  return Call && Call->getNumArgs() ? Call->getArg(0) : Async->getOperand();
 }
 
 const Expr *castOperand(const ExplicitCastExpr &Cast) {

@@ -12,8 +12,9 @@ const clang::Expr *stepInside(const clang::Expr *E);
 /// Steps over parentheses and everything implicit, to the expression that was written.
 const clang::Expr *writtenCore(const clang::Expr *E);
 
-/// The operand of a `return`, with its conversions to the result type. May be null.
-const clang::Expr *returnedValue(const clang::CoreturnStmt &Return);
+/// The operand of a `return`, with its conversions to the result type. Null for any other
+/// statement.
+const clang::Expr *returnedValue(const clang::Stmt &Statement);
 
 /// Whether the type of the expression, or of an operand, depends on a template parameter.
 bool hasDependentPart(const clang::Expr &E);

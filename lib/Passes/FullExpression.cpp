@@ -69,8 +69,7 @@ static size_t firstInResidue(const Expr &Node, llvm::function_ref<bool(const Exp
   for (const auto &[Index, Operand] : llvm::enumerate(Node.Operands))
     if (Emits(*Operand)) First = Index;
   // Once it is moved into a member or a parameter, unwinding would destroy a kept operand before
-  // the
-  // temporaries that were made after it. So nothing that may throw is left in the residue.
+  // the temporaries that were made after it. So nothing that may throw is left in the residue.
   const auto IsLoud = [](const Expr *Member) {
     return !Member->IsTemporary && Member->HasDestructor && !Member->EndsQuietly;
   };

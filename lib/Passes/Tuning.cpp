@@ -2,9 +2,8 @@
 //
 //   * A small `move_next` is inlined by force into the stub, into the function that resumes it, and
 //     into fusing callers. Compilers decline by themselves, because of its `try`.
-//   * If no address of a field can be known, the machine starts on the stack, and its bytes move to
-//   a
-//     frame when it first pauses.
+//   * If no address of a field can be known, the machine starts on the stack, and its bytes move
+//     to a frame when it first pauses.
 
 #include "movenext/Passes/Passes.h"
 
