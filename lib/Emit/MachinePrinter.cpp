@@ -197,8 +197,8 @@ private:
     const std::string Parameter = "movenext::gen::turn_for<" + Fn.BuilderAlias + ">& " + Turn;
     Out.moveTo(Fn.BodyRange.First);
     Out.mark({Landmark::Start, &Fn});
-    Out.write(llvm::Twine(Fn.InlinedSize ? "MOVENEXT_INLINE " : "") + "void move_next(" +
-              Parameter + ") noexcept");
+    Out.write(llvm::Twine(Fn.IsInlined ? "MOVENEXT_INLINE " : "") + "void move_next(" + Parameter +
+              ") noexcept");
     Out.open();
     if (Fn.HasBacktrace)
       Out.line("const movenext::running_machine " + Namer.unique("running") + "(*this, " + Turn +

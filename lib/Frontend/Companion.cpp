@@ -7,19 +7,23 @@ namespace movenext {
 using namespace clang;
 using ir::Text, ir::TokenIndex, ir::TokenRange;
 
-/// Whether the instantiations of a template that calls itself would contain each other.
-static bool hasCycle(const FunctionContext &C) {
-  llvm::DenseMap<const FunctionDecl *, bool> IsFinished;
-  const std::function<bool(const FunctionDecl *)> Visit = [&](const FunctionDecl *Caller) {
-    if (const auto [Known, IsNew] = IsFinished.try_emplace(Caller, false); !IsNew)
-      return !Known->second;
-    const bool Found = llvm::any_of(C.SelfCallees.lookup(Caller), Visit);
-    IsFinished[Caller] = true;
-    return Found;
+constexpr size_t Endless = SIZE_MAX;
+
+/// How deep the instantiations of a template that calls itself would contain each other.
+static size_t nestingLevels(const FunctionContext &C) {
+  llvm::DenseMap<const FunctionDecl *, size_t> Levels;
+  const std::function<size_t(const FunctionDecl *)> Visit = [&](const FunctionDecl *Caller) {
+    if (const auto [Known, IsNew] = Levels.try_emplace(Caller, Endless); !IsNew)
+      return Known->second;
+    size_t Below = 0;
+    for (const FunctionDecl *Callee : C.SelfCallees.lookup(Caller))
+      Below = std::max(Below, Visit(Callee));
+    return Levels[Caller] = Below == Endless ? Endless : Below + 1;
   };
-  return llvm::any_of(C.Instances, [&](const FunctionDecl *Instance) {
-    return Visit(Instance->getCanonicalDecl());
-  });
+  size_t Deepest = 1;
+  for (const FunctionDecl *Instance : C.Instances)
+    Deepest = std::max(Deepest, Visit(Instance->getCanonicalDecl()));
+  return Deepest;
 }
 
 /// The companion comes first, so it can name the function only if that has been declared before.
@@ -88,9 +92,10 @@ static void addTemplateHeader(FunctionContext &C, Rewrites &Signature) {
 }
 
 void buildCompanion(FunctionContext &C, Rewrites &Signature) {
-  if (hasCycle(C))
-    for (ir::CallSite *Call : C.SelfCalls) Call->Obstacle = "it is recursive";
   auto &Companion = C.Fn.Companion;
+  Companion.Levels = nestingLevels(C);
+  if (Companion.Levels == Endless)
+    for (ir::CallSite *Call : C.SelfCalls) Call->Obstacle = "it is recursive";
   if (const char *Reason = obstacle(C)) {
     Companion.Obstacle = Reason;
     return;
@@ -103,6 +108,7 @@ void buildCompanion(FunctionContext &C, Rewrites &Signature) {
   addTemplateHeader(C, Signature);
   const auto *Method = dyn_cast<CXXMethodDecl>(&Decl);
   Companion.StubMayBeUnused = !Decl.isExternallyVisible() && !Decl.isTemplated();
+  Companion.StubIsExported = Decl.isExternallyVisible() && !Decl.isTemplated() && !Decl.isInlined();
   if (Method ? Method->isStatic() : !Decl.isExternallyVisible())
     Companion.BeforeName += "static ";
   else if (!Method && !Decl.isTemplated())

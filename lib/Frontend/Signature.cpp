@@ -140,6 +140,7 @@ Rewrites buildSignature(FunctionContext &C) {
   C.Fn.Builder =
       C.Decl.isMain() ? "movenext::main_builder" : "movenext::builder_for<" + C.Fn.ReturnType + ">";
   C.Fn.Instantiations = C.Instances.size();
+  C.Fn.IsMarkedHot = C.Decl.hasAttr<HotAttr>();
   const auto *Method = dyn_cast<CXXMethodDecl>(&C.Decl);
   C.Fn.IsConst = C.Lambda || (Method && Method->isConst());
   for (const FunctionDecl *Instance : C.Instances)

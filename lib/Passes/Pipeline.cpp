@@ -14,9 +14,10 @@ void lower(ir::Unit &Input, const LoweringOptions &Options, PassObserver AfterPa
     Run("spilling", spillAwaits);
     Run("hoisting", hoistVariables);
     if (Options.Fusion) Run("fusion", fuseCalls);
-    tuneMachine(Fn);
+
     Run("states", buildStates);
   }
+  tuneMachines(Input);
 }
 
 } // namespace movenext

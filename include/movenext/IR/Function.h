@@ -84,6 +84,8 @@ struct Function {
     std::string Name;
     bool IsUsed = false;
     bool StubMayBeUnused = false; ///< Compilers would warn if every call were fused.
+    bool StubIsExported = false;  ///< It is compiled even then.
+    size_t Levels = 1; ///< How deep the instantiations of a template that awaits itself nest.
   } Companion;
 
   /// A template in a header, whose lowering holds only for instantiations that the tool has
@@ -97,10 +99,8 @@ struct Function {
   /// In a const member function or a lambda, where GCC 12 takes a field in a `decltype` for const.
   bool IsConst = false;
 
-  /// If `move_next` is small enough to be inlined by force: its size in tokens, with that of its
-  /// fused callees.
-  std::optional<unsigned> InlinedSize;
-  bool StartsOnStack = false;
+  bool IsMarkedHot = false; ///< It has `[[gnu::hot]]`.
+  bool IsInlined = false;   ///< Its `move_next` is, by force.
 
   /// Shared with the functions nested in this one.
   std::shared_ptr<Names> Namer;

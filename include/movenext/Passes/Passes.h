@@ -19,11 +19,12 @@ void hoistVariables(ir::Function &Fn);
 /// Embeds the machine of each directly awaited callee in its caller's.
 void fuseCalls(ir::Function &Fn);
 
-/// Picks the faster ways of running the machine that are safe for it.
-void tuneMachine(ir::Function &Fn);
-
 /// Numbers the awaits, and adds the guards, scopes and switches that let `move_next` resume.
 void buildStates(ir::Function &Fn);
+
+/// Picks a way of running each machine that is safe for it, and that the file can afford to
+/// compile.
+void tuneMachines(ir::Unit &Input);
 
 struct LoweringOptions {
   bool Fusion = true;

@@ -36,10 +36,15 @@ using traits_awaiter = decltype(awaitable_traits<plain_t<T>>::get_awaiter(std::d
 
 // The operand is its own awaiter.
 template <class Operand> struct direct_strategy {
-  explicit direct_strategy(Operand&) noexcept {}
-  bool is_completed(Operand& operand) { return static_cast<bool>(operand.is_completed()); }
-  void on_completed(Operand& operand, continuation next) { operand.on_completed(next); }
-  auto get_result(Operand& operand) -> decltype(operand.get_result()) {
+  MOVENEXT_INLINE explicit direct_strategy(Operand&) noexcept {}
+  MOVENEXT_INLINE bool is_completed(Operand& operand) {
+    return static_cast<bool>(operand.is_completed());
+  }
+  MOVENEXT_INLINE void
+  on_completed(Operand& operand, continuation next) noexcept(noexcept(operand.on_completed(next))) {
+    operand.on_completed(next);
+  }
+  MOVENEXT_INLINE auto get_result(Operand& operand) -> decltype(operand.get_result()) {
     return operand.get_result();
   }
 };
@@ -92,7 +97,9 @@ template <class Operand> using strategy_t = typename strategy_for<Operand>::type
 // How an awaiter holds its operand. Tasks specialise it.
 template <class Operand, class = void> struct stored_operand : type_tag<Operand> {};
 
-template <class Strategy> using error_taker = decltype(&Strategy::take_error);
+template <class Strategy> using error_taker = typename Strategy::passes_errors;
+// A strategy whose `get_result` leaves nothing to destroy.
+template <class Strategy> using consumer = typename Strategy::consumes_operand;
 
 // As a default argument, destroys an object at the end of the caller's full expression.
 template <class T> struct at_end_of_expression {
@@ -102,6 +109,9 @@ template <class T> struct at_end_of_expression {
   MOVENEXT_INLINE ~at_end_of_expression() noexcept(false) { object->~T(); }
 
   T* object = nullptr;
+};
+struct nothing_at_end {
+  void* object;
 };
 
 } // namespace detail
@@ -124,6 +134,9 @@ template <class Operand> struct awaiter_for {
   static_assert(is_awaitable_v<Operand>, "the operand of 'await' is not awaitable");
   using strategy_type = detail::strategy_t<Operand>;
   using result_type = await_result_t<Operand>;
+  using ending =
+      std::conditional_t<detail::is_valid<detail::consumer, strategy_type>, detail::nothing_at_end,
+                         detail::at_end_of_expression<awaiter_for>>;
 
   MOVENEXT_INLINE ~awaiter_for() = default;
 
@@ -134,18 +147,21 @@ template <class Operand> struct awaiter_for {
     return completed;
   }
 
-  MOVENEXT_INLINE void on_completed(continuation next) { strategy.on_completed(operand, next); }
+  MOVENEXT_INLINE void on_completed(continuation next) noexcept(
+      noexcept(std::declval<strategy_type&>().on_completed(std::declval<Operand&>(), next))) {
+    strategy.on_completed(operand, next);
+  }
 
   // For a task: returns false, and keeps nothing, if it has finished meanwhile.
-  template <class Strategy = strategy_type>
-  MOVENEXT_INLINE auto try_pause(continuation resume, bool inline_it)
-      -> decltype(std::declval<Strategy&>().try_pause(std::declval<Operand&>(), resume,
-                                                      inline_it)) {
-    return strategy.try_pause(operand, resume, inline_it);
+  template <bool Inline, class Strategy = strategy_type>
+  MOVENEXT_INLINE auto try_pause(continuation resume)
+      -> decltype(std::declval<Strategy&>().template try_pause<Inline>(std::declval<Operand&>(),
+                                                                       resume)) {
+    return strategy.template try_pause<Inline>(operand, resume);
   }
 
   // Gives the result, and ends the awaiter with the full expression that contains the call.
-  MOVENEXT_INLINE result_type get_result(detail::at_end_of_expression<awaiter_for>&& end = {}) {
+  MOVENEXT_INLINE result_type get_result(ending&& end = {}) {
     end.object = this;
     return result();
   }
@@ -155,14 +171,10 @@ template <class Operand> struct awaiter_for {
 
   // If the operand is a faulted task, moves its exception to `into` and ends the awaiter.
   template <class Outcome> MOVENEXT_INLINE bool pass_error([[maybe_unused]] Outcome& into) {
-    if constexpr (detail::is_valid<detail::error_taker, strategy_type>) {
-      if (MOVENEXT_UNLIKELY(strategy.has_error(operand))) {
-        into.set_error(strategy.take_error(operand));
-        this->~awaiter_for();
-        return true;
-      }
-    }
-    return false;
+    if constexpr (detail::is_valid<detail::error_taker, strategy_type>)
+      return strategy.pass_error(operand, into);
+    else
+      return false;
   }
 
   // For `emit`: ends the awaiter and says so, if the stream's consumer wants no more.

@@ -89,9 +89,10 @@ inline continuation awaiter_of_frame(void* frame) noexcept {
   // until the task finishes, unless the waiter is one that may withdraw.
   const std::uintptr_t word =
       static_cast<shared_state_base*>(frame)->word.load(std::memory_order_acquire);
-  if (word == 0 || (word & shared_state_base::tag_mask) != 0) return {};
+  const std::uintptr_t tag = word & shared_state_base::tag_mask;
+  if (word == 0 || (tag != 0 && tag != shared_state_base::owning)) return {};
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  return continuation_with_locals::peek(reinterpret_cast<waiter*>(word)->resume);
+  return continuation_with_locals::peek(reinterpret_cast<waiter*>(word - tag)->resume);
 }
 
 // Adds the functions that await the task of `finishing`, one after the other.
@@ -120,7 +121,9 @@ public:
       : machine_(&machine), place_(&machine_place::of<Machine>), resume_(turn.resume),
         was_paused_(machine.state != -1), outer_(std::exchange(innermost_, this)) {
     using frame = detail::task_frame<typename decltype(Machine::builder)::result_type, Machine>;
-    static detail::frame_kind kind(&detail::resume<frame>, frame::offset, place_);
+    static detail::frame_kind kind(
+        &detail::resume_machine<typename decltype(Machine::builder)::result_type, Machine>,
+        frame::offset, place_);
   }
   running_machine(const running_machine&) = delete;
   running_machine& operator=(const running_machine&) = delete;

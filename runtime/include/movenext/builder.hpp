@@ -37,9 +37,11 @@ template <class T> struct turn : turn_base {
   // Takes the operand of `return`, initialised as the result of a plain function would be.
   MOVENEXT_INLINE void return_value(T value) {
     // An earlier `return` may have been undone by a destructor that threw.
-    if (MOVENEXT_UNLIKELY(has_returned)) result.clear();
+    if constexpr (!std::is_trivially_copyable_v<detail::boxed<T>>) {
+      if (MOVENEXT_UNLIKELY(has_returned)) result.clear();
+      has_returned = true;
+    }
     result.set_value(static_cast<T&&>(value));
-    has_returned = true;
   }
 
   detail::outcome<T>& result;
@@ -54,7 +56,7 @@ namespace detail {
 class registration_scope {
 public:
   MOVENEXT_INLINE explicit registration_scope(registration& record) noexcept
-      : outer_(std::exchange(this_thread.registering, &record)) {}
+      : outer_(detail::swap_in(this_thread.registering, &record)) {}
   registration_scope(const registration_scope&) = delete;
   registration_scope& operator=(const registration_scope&) = delete;
   MOVENEXT_INLINE ~registration_scope() { this_thread.registering = outer_; }
@@ -63,46 +65,67 @@ private:
   registration* outer_;
 };
 
-// Calls `hand_over(continuation)`, after which the machine must not be touched.
-template <class HandOver> MOVENEXT_INLINE void suspend(turn_base& turn, HandOver hand_over) {
-  continuation next = turn.resume;
-  if (MOVENEXT_UNLIKELY(this_thread.locals)) next = continuation_with_locals::wrap(next);
-  registration record{turn.resume};
-  rollback unwrap([&]() MOVENEXT_INLINE_LAMBDA {
-    if (!record.called) continuation_with_locals::discard(next);
-  });
-  {
-    const registration_scope scope(record);
-    hand_over(next);
-  }
-  unwrap.dismiss();
-  turn.suspending = true;
-  turn.again = record.called;
+// Returns whether the awaiter has called `next` already.
+template <class Awaiter>
+MOVENEXT_INLINE bool hand_over(Awaiter& awaiter, continuation next, registration& record) {
+  const registration_scope scope(record);
+  awaiter.on_completed(next);
+  return record.called;
 }
 
 template <class Awaiter>
-using pauser = decltype(std::declval<Awaiter&>().try_pause(continuation{}, false));
+MOVENEXT_COLD bool hand_over_with_locals(Awaiter& awaiter, continuation resume) {
+  const continuation next = continuation_with_locals::wrap(resume);
+  registration record{resume};
+  rollback unwrap([&] {
+    if (!record.called) continuation_with_locals::discard(next);
+  });
+  hand_over(awaiter, next, record);
+  unwrap.dismiss();
+  return record.called;
+}
 
-// Hands the turn's continuation to an awaiter. A task never calls it at once, and so needs no
-// registration.
-template <class Awaiter> MOVENEXT_INLINE void pause_on(Awaiter& awaiter, turn_base& turn) {
+// An awaiter that can throw most likely puts the continuation in a container, which copies it with
+// one load. That has to wait for two stores to leave the processor's buffer, but not for one.
+MOVENEXT_INLINE continuation in_one_piece(continuation next) noexcept {
+#if defined(__x86_64__) && defined(__LP64__) && defined(__SSE2__)
+  using word_pair __attribute__((vector_size(16))) = std::uintptr_t;
+  word_pair words{reinterpret_cast<std::uintptr_t>(next.function()),
+                  reinterpret_cast<std::uintptr_t>(next.argument())};
+  asm("" : "+x"(words));
+  std::memcpy(static_cast<void*>(&next), &words, sizeof next);
+#endif
+  return next;
+}
+
+template <class Awaiter>
+using pauser = decltype(std::declval<Awaiter&>().template try_pause<false>(continuation{}));
+
+// Gives an awaiter the function's continuation, after which the machine must not be touched.
+// Returns true if the function is to go on at once. A task never calls the continuation there and
+// then, and so needs no registration.
+template <bool Inline = false, class Awaiter>
+MOVENEXT_INLINE bool pause_on(Awaiter& awaiter, continuation resume) {
   if constexpr (is_valid<pauser, Awaiter>) {
-    turn.again = !awaiter.try_pause(turn.resume, turn.on_stack != nullptr);
-    turn.suspending = true;
+    return !awaiter.template try_pause<Inline>(resume);
   } else {
-    suspend(turn, [&](continuation next) MOVENEXT_INLINE_LAMBDA { awaiter.on_completed(next); });
+    if (MOVENEXT_UNLIKELY(this_thread.locals)) return hand_over_with_locals(awaiter, resume);
+    registration record{resume};
+    return hand_over(
+        awaiter, noexcept(awaiter.on_completed(resume)) ? resume : in_one_piece(resume), record);
   }
 }
 
 // If the awaiter throws, the function is still running. This is apart from the builder so that all
 // machines share its instantiations.
-template <class Awaiter>
+template <bool Inline, class Awaiter>
 MOVENEXT_INLINE void pause_or_go_on(Awaiter& awaiter, int& state, turn_base& turn) {
   rollback keep_running([&]() MOVENEXT_INLINE_LAMBDA {
     state = -1;
     awaiter.~Awaiter();
   });
-  pause_on(awaiter, turn);
+  turn.again = pause_on<Inline>(awaiter, turn.resume);
+  turn.suspending = true;
   keep_running.dismiss();
 }
 
@@ -112,28 +135,42 @@ MOVENEXT_INLINE bool needs_care() noexcept {
 }
 
 // The rare ways into `resume`. It calls `function` again, with `is_prepared` set.
-__attribute__((noinline)) inline void resume_with_care(continuation::function_type function,
-                                                       void* frame) {
-  const bool installed = std::exchange(this_thread.locals_installed, false);
+MOVENEXT_NOINLINE inline void resume_with_care(continuation::function_type function, void* frame) {
+  const bool installed = detail::swap_in(this_thread.locals_installed, false);
   registration* record = this_thread.registering;
   if (record && record->resume.argument() == frame && record->resume.function() == function &&
       !record->called) {
     record->called = true;
     return;
   }
-  ambient* resumer = installed ? nullptr : std::exchange(this_thread.locals, nullptr);
+  ambient* resumer = installed ? nullptr : exchange_locals(nullptr);
   this_thread.is_prepared = needs_care();
   function(frame);
   install(resumer);
 }
 
-// The function behind a machine's continuation. `Frame::run` calls `move_next` until the machine
-// ends, or pauses without `again`.
+// The first test in the function behind a continuation.
+MOVENEXT_INLINE bool is_unprepared() noexcept {
+  return MOVENEXT_UNLIKELY(needs_care()) && !detail::swap_in(this_thread.is_prepared, false);
+}
+
+// The function behind the continuation of anything but a task's machine. `Frame::run` goes on until
+// the function ends, or pauses without `again`.
 template <class Frame> void resume(void* frame) {
-  if (MOVENEXT_UNLIKELY(needs_care()) && !std::exchange(this_thread.is_prepared, false))
-    return resume_with_care(&resume<Frame>, frame);
+  if (is_unprepared()) return resume_with_care(&resume<Frame>, frame);
   Frame::run(frame);
   install(nullptr);
+}
+
+// Resumes a function whose first pause was over at once.
+MOVENEXT_COLD inline void go_on(continuation paused) {
+  this_thread.locals_installed = this_thread.locals != nullptr;
+  paused();
+}
+
+MOVENEXT_COLD inline bare_outcome missing_return() noexcept {
+  return bare_error(
+      make_error<std::logic_error>("an async function reached its end without returning a value"));
 }
 
 } // namespace detail
@@ -146,7 +183,7 @@ template <class T> struct basic_builder {
 
   template <class Awaiter, class Machine>
   MOVENEXT_INLINE void await_on_completed(Awaiter& awaiter, Machine& machine, turn_type& turn) {
-    detail::pause_or_go_on(awaiter, machine.state, turn);
+    detail::pause_or_go_on<false>(awaiter, machine.state, turn);
   }
 
   // Makes the exception of an awaited task this function's own, without the cost of throwing it.
@@ -160,17 +197,14 @@ template <class T> struct basic_builder {
     if constexpr (std::is_void_v<T>)
       turn.result.set_value();
     else
-      turn.result.set_error(missing_return());
+      turn.result.adopt(detail::missing_return());
   }
 
-  MOVENEXT_INLINE void set_exception(std::exception_ptr error, turn_type& turn) noexcept {
-    turn.result.set_error(std::move(error));
+  MOVENEXT_INLINE void set_exception(std::exception_ptr&& error, turn_type& turn) noexcept {
+    turn.result.set_error(detail::bare_error(std::move(error)));
   }
-
-private:
-  MOVENEXT_COLD static std::exception_ptr missing_return() {
-    return std::make_exception_ptr(
-        std::logic_error("an async function reached its end without returning a value"));
+  void set_exception(const std::exception_ptr& error, turn_type& turn) noexcept {
+    turn.result.set_error(error);
   }
 };
 

@@ -119,10 +119,9 @@ public:
   bool await_ready() { return strategy_.is_completed(operand_); }
 
   bool await_suspend(std::coroutine_handle<> paused) {
-    turn_base turn{{&resume<coroutine_frame>, paused.address()}};
-    suspend(turn, [&](continuation next) { strategy_.on_completed(operand_, next); });
-    return !turn.again;
+    return !pause_on(*this, {&resume<coroutine_frame>, paused.address()});
   }
+  void on_completed(continuation next) { strategy_.on_completed(operand_, next); }
 
   await_result_t<Operand> await_resume() { return strategy_.get_result(operand_); }
 

@@ -23,21 +23,17 @@ inline constexpr bool is_embedded =
     sizeof(Machine) <= max_embedded_size || is_valid<starts_on_stack, Builder>;
 
 template <class Machine, bool = is_embedded<Machine>> struct callee {
-  MOVENEXT_INLINE callee() noexcept {
-  } // NOLINT(modernize-use-equals-default): the union would delete it.
+  template <class Make> MOVENEXT_INLINE explicit callee(Make& make) : machine(make()) {}
   callee(const callee&) = delete;
   callee& operator=(const callee&) = delete;
   MOVENEXT_INLINE ~callee() {} // NOLINT(modernize-use-equals-default): `end` destroys the machine.
 
-  template <class Make> MOVENEXT_INLINE void build(Make& make) {
-    ::new (static_cast<void*>(&machine)) Machine(make());
-  }
   MOVENEXT_INLINE Machine& get() noexcept { return machine; }
   MOVENEXT_INLINE void end() noexcept { machine.~Machine(); }
 
   // The mark takes the place of `state`, the machine's first field, so that testing it and the
   // machine's own `switch` share one load.
-  void mark_ended() noexcept { ::new (static_cast<void*>(&machine)) int(-2); }
+  MOVENEXT_INLINE void mark_ended() noexcept { ::new (detail::place{&machine}) int(-2); }
   MOVENEXT_INLINE bool is_marked() noexcept { return *reinterpret_cast<int*>(&machine) == -2; }
 
   union {
@@ -48,9 +44,9 @@ template <class Machine, bool = is_embedded<Machine>> struct callee {
 template <class Machine> struct callee<Machine, false> {
   using frame_type = task_frame<void, Machine>;
 
-  template <class Make> void build(Make& make) { frame = frame_type::create(make); }
+  template <class Make> explicit callee(Make& make) : frame(make_frame<void>(make)) {}
 
-  Machine& get() noexcept { return frame_type::machine(frame); }
+  Machine& get() noexcept { return *static_cast<Machine*>(frame_type::machine(frame)); }
   void end() noexcept {
     get().~Machine();
     frame_pool::deallocate(frame, frame_type::size, frame_type::alignment);
@@ -65,17 +61,11 @@ template <class Machine> struct callee<Machine, false> {
 // The context and the async_local values that a fused call gives back to its caller.
 class surroundings {
 public:
-  // Returns the values that it has recorded.
-  MOVENEXT_INLINE const ambient* record() noexcept {
+  MOVENEXT_INLINE surroundings() noexcept {
     word_ = reinterpret_cast<std::uintptr_t>(this_thread.context);
-    if (MOVENEXT_LIKELY(!this_thread.locals)) return nullptr;
-    locals_ = hold(this_thread.locals);
+    if (MOVENEXT_LIKELY(!this_thread.locals)) return;
+    locals_ = retain_on_credit();
     word_ |= has_locals;
-    return this_thread.locals;
-  }
-
-  MOVENEXT_INLINE void forget() noexcept {
-    if (word_ & has_locals) release(locals_);
   }
 
   // Restores the values. Returns the context if this thread is not on it, or else null.
@@ -88,89 +78,103 @@ public:
   }
 
 private:
-  MOVENEXT_COLD static ambient* hold(ambient* values) noexcept { return retain(values); }
-
   static constexpr std::uintptr_t has_locals = 1;
   std::uintptr_t word_;
   ambient* locals_; // Left unset without `has_locals`, which saves a store for each call.
 };
 
-} // namespace detail
+// Returns whether the context ran the continuation at once.
+MOVENEXT_COLD inline bool return_to(scheduler& context, continuation resume) noexcept {
+  struct {
+    void on_completed(continuation next) const { target.post(next); }
+    scheduler& target;
+  } hop{context};
+  return pause_on(hop, resume);
+}
 
 MOVENEXT_BEGIN_TAGGED_UNION
 
-template <class Machine> class fused_awaiter {
+// The part of a fused awaiter that all callees with one result type share.
+template <class T> class fused_result {
 public:
-  using result_type = typename decltype(Machine::builder)::result_type;
+  using result_type = T;
 
-  // The order of the steps here and below keeps every rare call away from between a store and the
-  // load that follows it, so that arguments and results pass from level to level in registers.
-  template <class Make> MOVENEXT_INLINE explicit fused_awaiter(Make make) {
-    const detail::ambient* recorded = caller_.record();
-    detail::rollback forget([this]() MOVENEXT_INLINE_LAMBDA { caller_.forget(); });
-    callee_.build(make);
-    forget.dismiss();
-    if (MOVENEXT_UNLIKELY(recorded != detail::this_thread.locals)) { // An argument has set a value.
-      caller_.forget();
-      caller_.record();
-    }
+  MOVENEXT_INLINE fused_result() noexcept {
+    if constexpr (!is_word<T>) ::new (detail::place{&result_}) outcome<T>;
+  }
+  fused_result(const fused_result&) = delete;
+  fused_result& operator=(const fused_result&) = delete;
+  MOVENEXT_INLINE ~fused_result() { result_.~outcome(); }
+
+  // Either leaves nothing to destroy.
+  MOVENEXT_INLINE T get_result() { return result(); }
+  MOVENEXT_INLINE T result() {
+    if (MOVENEXT_UNLIKELY(result_.kind() != holds::value)) throw_and_drop(result_.release().bits);
+    return result_.consume();
   }
 
-  fused_awaiter(const fused_awaiter&) = delete;
-  fused_awaiter& operator=(const fused_awaiter&) = delete;
-  MOVENEXT_INLINE ~fused_awaiter() { result_.~outcome(); }
+  template <class Outcome> MOVENEXT_INLINE bool pass_error(Outcome& into) noexcept {
+    if constexpr (is_word<T>) {
+      const bare_outcome held = result_.release();
+      if (MOVENEXT_UNLIKELY(held.kind != holds::value)) return into.set_error(held), true;
+      result_.adopt({held.bits, holds::value}); // Next to the load in `result`, which then folds.
+    } else if (MOVENEXT_UNLIKELY(result_.kind() != holds::value)) {
+      return into.set_error(result_.release()), true;
+    }
+    return false;
+  }
+
+protected:
+  surroundings caller_;
+  union {
+    outcome<T> result_; // For a word, it is built when the callee has ended.
+  };
+};
+
+} // namespace detail
+
+template <class Machine, class T = typename decltype(Machine::builder)::result_type>
+class fused_awaiter : detail::callee<Machine>, public detail::fused_result<T> {
+  using callee = detail::callee<Machine>;
+
+public:
+  template <class Make> MOVENEXT_INLINE explicit fused_awaiter(Make make) : callee(make) {}
 
   // Starts or resumes the callee. If it pauses, so has the caller, whose machine must not be
   // touched.
   MOVENEXT_INLINE bool is_completed(turn_base& caller) noexcept {
-    if (MOVENEXT_UNLIKELY(callee_.is_marked())) return true;
-    detail::outcome<result_type> ended;
-    turn<result_type> inner{{caller.resume, false, false, caller.on_stack}, ended};
-    callee_.get().move_next(inner);
-    if (inner.suspending) {
-      if (caller.on_stack) caller.resume = inner.resume;
-      caller.suspending = true;
-      caller.again = inner.again;
-      return false;
+    // A word is stored last, away from every rare call, so that it passes from level to level in a
+    // register.
+    constexpr bool is_word = detail::is_word<T>;
+    detail::outcome<T> word;
+    detail::outcome<T>& ended = is_word ? word : this->result_;
+    if (MOVENEXT_UNLIKELY(callee::is_marked())) {
+      if constexpr (is_word) ended.adopt(this->result_.release());
+    } else {
+      turn<T> inner{{caller.resume, false, false, caller.on_stack}, ended};
+      callee::get().move_next(inner);
+      if (inner.suspending) {
+        if (caller.on_stack) caller.resume = inner.resume;
+        caller.suspending = true;
+        caller.again = inner.again;
+        return false;
+      }
+      callee::end();
+      scheduler* home = this->caller_.restore();
+      if (MOVENEXT_UNLIKELY(home && !caller.on_stack)) {
+        if constexpr (is_word) this->result_.adopt(ended.release());
+        callee::mark_ended();
+        caller.suspending = true;
+        caller.again = detail::return_to(*home, caller.resume);
+        return false;
+      }
     }
-    callee_.end();
-    scheduler* home = caller_.restore();
-    ::new (static_cast<void*>(&result_)) detail::outcome<result_type>(std::move(ended));
-    if (MOVENEXT_LIKELY(!home || caller.on_stack)) return true;
-    callee_.mark_ended();
-    caller.suspending = true;
-    caller.again = return_to(*home, caller.resume);
-    return false;
-  }
-
-  MOVENEXT_INLINE result_type get_result(detail::at_end_of_expression<fused_awaiter>&& end = {}) {
-    end.object = this;
-    return result();
-  }
-  MOVENEXT_INLINE result_type result() { return result_.take(); }
-
-  // For backtraces. Null once the callee has ended.
-  Machine* running_callee() noexcept { return callee_.is_marked() ? nullptr : &callee_.get(); }
-
-  template <class Outcome> MOVENEXT_INLINE bool pass_error(Outcome& into) noexcept {
-    if (MOVENEXT_LIKELY(result_.kind() == detail::holds::value)) return false;
-    into.set_error(result_.take_error());
+    if constexpr (is_word) this->result_.adopt(ended.release());
     return true;
   }
 
-private:
-  // Returns whether the context ran the continuation at once.
-  MOVENEXT_COLD static bool return_to(scheduler& context, continuation resume) noexcept {
-    turn_base turn{resume};
-    detail::suspend(turn, [&](continuation next) { context.post(next); });
-    return turn.again;
-  }
-
-  detail::callee<Machine> callee_;
-  detail::surroundings caller_;
-  union {
-    detail::outcome<result_type> result_; // Built when the callee has ended.
-  };
+  // For backtraces. Null once the callee has ended.
+  Machine* running_callee() noexcept { return callee::is_marked() ? nullptr : &callee::get(); }
 };
 
 MOVENEXT_END_TAGGED_UNION

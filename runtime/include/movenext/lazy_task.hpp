@@ -68,7 +68,7 @@ template <class T> struct lazy_task_builder : basic_builder<T> {
     using machine_type = decltype(make());
     static constexpr
         typename lazy_task<T>::actions actions{&launch<machine_type>, &discard<machine_type>};
-    return {detail::task_frame<T, machine_type>::create(make), actions};
+    return {detail::make_frame<T>(make), actions};
   }
 
 private:
@@ -78,7 +78,7 @@ private:
 
   template <class Machine> static void discard(detail::shared_state<T>* frame) noexcept {
     using frame_type = detail::task_frame<T, Machine>;
-    frame_type::machine(frame).~Machine();
+    static_cast<Machine*>(frame_type::machine(frame))->~Machine();
     detail::frame_pool::deallocate(frame, frame_type::size, frame_type::alignment);
   }
 };

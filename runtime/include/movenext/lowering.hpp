@@ -3,6 +3,7 @@
 #pragma once
 
 #include <movenext/closure.hpp>
+#include <movenext/compact_builder.hpp>
 #include <movenext/fused.hpp>
 #include <movenext/generic.hpp>
 #include <movenext/packs.hpp>

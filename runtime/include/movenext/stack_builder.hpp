@@ -59,9 +59,9 @@ template <class T> struct stack_builder : task_builder<T> {
       MOVENEXT_INLINE ~storage() {} // NOLINT(modernize-use-equals-default)
       machine_type machine;
     } local(make);
-    const detail::stack_start origin{&local.machine,        sizeof(machine_type),
-                                     frame_type::offset,    frame_type::size,
-                                     frame_type::alignment, &detail::resume<frame_type>};
+    const detail::stack_start origin{
+        &local.machine,   sizeof(machine_type),  frame_type::offset,
+        frame_type::size, frame_type::alignment, &detail::resume_machine<T, machine_type>};
 
     task<T> started;
     const detail::ambient_scope caller;
@@ -69,7 +69,7 @@ template <class T> struct stack_builder : task_builder<T> {
     local.machine.move_next(first);
     if (MOVENEXT_UNLIKELY(first.suspending)) {
       first.result.set_elsewhere(static_cast<detail::shared_state<T>*>(first.resume.argument()));
-      if (MOVENEXT_UNLIKELY(first.again)) task_builder<T>::go_on(first.resume);
+      if (MOVENEXT_UNLIKELY(first.again)) detail::go_on(first.resume);
     }
     return started;
   }
@@ -84,14 +84,15 @@ template <class T> struct stack_builder : task_builder<T> {
       machine.state = -1;
       awaiter.~Awaiter();
     });
-    frame = ::new (detail::frame_pool::allocate(origin.size, origin.alignment))
+    frame = ::new (detail::place{detail::frame_pool::allocate(origin.size, origin.alignment)})
         detail::shared_state_base;
     char* copy = static_cast<char*>(frame) + origin.offset;
     detail::relocate(copy, static_cast<const char*>(origin.machine), origin.machine_size);
     auto* moved = reinterpret_cast<Awaiter*>(
         copy + (reinterpret_cast<char*>(&awaiter) - static_cast<char*>(origin.machine)));
     turn.resume = {origin.resume, frame};
-    detail::pause_on(*moved, turn);
+    turn.again = detail::pause_on<true>(*moved, turn.resume);
+    turn.suspending = true;
     stay_on_stack.dismiss();
   }
 };

@@ -27,7 +27,7 @@ namespace movenext::gen {
 
 // The address of a field that holds no object yet, for placement new.
 template <class T> MOVENEXT_INLINE void* at(T& field) noexcept {
-  return const_cast<void*>(static_cast<const volatile void*>(std::addressof(field)));
+  return const_cast<void*>(static_cast<const volatile void*>(__builtin_addressof(field)));
 }
 
 // The value of a statement expression, which is a prvalue.
@@ -60,10 +60,10 @@ template <class T> MOVENEXT_INLINE void destroy(T& object) {
 template <class T> class scope_guard {
 public:
   MOVENEXT_INLINE scope_guard(T& field, const turn_base& turn) noexcept
-      : field_(std::addressof(field)), turn_(turn) {}
+      : field_(__builtin_addressof(field)), turn_(turn) {}
   // For a field that only some paths build.
   MOVENEXT_INLINE scope_guard(T& field, const turn_base& turn, const bool& built) noexcept
-      : field_(std::addressof(field)), turn_(turn), built_(&built) {}
+      : field_(__builtin_addressof(field)), turn_(turn), built_(&built) {}
   scope_guard(const scope_guard&) = delete;
   scope_guard& operator=(const scope_guard&) = delete;
   MOVENEXT_INLINE ~scope_guard() noexcept(std::is_nothrow_destructible_v<T>) {
@@ -74,7 +74,7 @@ public:
     T* field = release();
     if (field && (!built_ || *built_)) inner::destroy(*field);
   }
-  MOVENEXT_INLINE T* release() noexcept { return std::exchange(field_, nullptr); }
+  MOVENEXT_INLINE T* release() noexcept { return detail::swap_in(field_, nullptr); }
 
 private:
   T* field_;

@@ -36,8 +36,9 @@ public:
   MOVENEXT_EDITOR_RETURNS(task, T)
 
   // An empty task, like one that was moved from.
-  task() noexcept {} // NOLINT(modernize-use-equals-default): `task{}` would zero the storage.
-  task(task&& other) noexcept { local_.take_over(other.local_); }
+  MOVENEXT_INLINE task() noexcept {
+  } // NOLINT(modernize-use-equals-default): `task{}` would zero the storage.
+  MOVENEXT_INLINE task(task&& other) noexcept { local_.take_over(other.local_); }
   task& operator=(task&& other) noexcept {
     task incoming(std::move(other));
     drop(detail::on_fault::unobserved);
@@ -49,7 +50,7 @@ public:
   MOVENEXT_INLINE bool is_completed() const {
     if (MOVENEXT_LIKELY(local_.kind() == detail::holds::value)) return true;
     if (local_.kind() == detail::holds::nothing)
-      detail::fail<std::logic_error>("the task is empty: it was moved from or consumed");
+      detail::fail<std::logic_error>(detail::empty_task_message);
     return !is_shared() || shared().is_finished();
   }
 
@@ -104,8 +105,10 @@ public:
 private:
   friend detail::task_access;
 
-  bool is_shared() const noexcept { return local_.kind() == detail::holds::elsewhere; }
-  detail::shared_state<T>& shared() const noexcept {
+  MOVENEXT_INLINE bool is_shared() const noexcept {
+    return local_.kind() == detail::holds::elsewhere;
+  }
+  MOVENEXT_INLINE detail::shared_state<T>& shared() const noexcept {
     return static_cast<detail::shared_state<T>&>(*local_.state());
   }
   MOVENEXT_INLINE detail::outcome<T>& finished() const noexcept {
@@ -120,10 +123,12 @@ private:
 
   MOVENEXT_INLINE void drop(detail::on_fault policy) noexcept {
     if (MOVENEXT_LIKELY(local_.kind() == detail::holds::value)) return local_.clear();
-    if (is_shared()) shared().release(policy);
-    if (policy == detail::on_fault::unhandled && local_.has_error())
-      detail::report_unhandled(local_.observe_error());
-    local_.clear();
+    if (local_.kind() != detail::holds::nothing) drop(local_.release(), policy);
+  }
+  MOVENEXT_NOINLINE static void drop(detail::bare_outcome held, detail::on_fault policy) noexcept {
+    if (held.kind == detail::holds::elsewhere)
+      return static_cast<detail::shared_state<T>*>(held.bits)->release(policy);
+    detail::report_dropped(detail::adopt_error(held.bits), held.kind, nullptr, policy);
   }
 
   mutable detail::outcome<T> local_; // Looking at a fault marks it as seen.
@@ -135,10 +140,23 @@ namespace detail {
 
 // The parts of a task that builders and combinators need.
 struct task_access {
-  template <class T> static outcome<T>& local(task<T>& of) noexcept { return of.local_; }
-  template <class T> static outcome<T>& finished(task<T>& of) noexcept { return of.finished(); }
+  template <class T> MOVENEXT_INLINE static outcome<T>& local(task<T>& of) noexcept {
+    return of.local_;
+  }
+  template <class T> MOVENEXT_INLINE static outcome<T>& finished(task<T>& of) noexcept {
+    return of.finished();
+  }
   template <class T> MOVENEXT_INLINE static void drop(task<T>& of, on_fault policy) noexcept {
     of.drop(policy);
+  }
+
+  // Drops a task that has finished with a value.
+  template <class T> MOVENEXT_INLINE static void drop_value(task<T>& of) noexcept {
+    if (of.is_shared()) {
+      of.shared().result.clear();
+      of.shared().free_block();
+    }
+    of.local_.clear();
   }
 
   // Returns false if the task has finished, in which case `node` is not woken.
@@ -159,103 +177,7 @@ struct task_access {
   }
 };
 
-// Makes a waiter for a paused function in `storage`. Returns false if the task has finished.
-__attribute__((noinline)) inline bool try_wait_in(shared_state_base& state, void* storage,
-                                                  continuation resume) {
-  if (MOVENEXT_LIKELY(!this_thread.locals))
-    return state.try_wait(*::new (storage) waiter{resume, {this_thread.context}});
-  const continuation wrapped = continuation_with_locals::wrap(resume);
-  rollback unwrap([&] { continuation_with_locals::discard(wrapped); });
-  if (!state.try_wait(*::new (storage) waiter{wrapped, {this_thread.context}})) return false;
-  unwrap.dismiss();
-  return true;
-}
-
-// Awaits a task. `Operand` is `task<T>&` if the result stays in it.
-template <class Operand, class T> struct task_strategy {
-  using result_type =
-      std::conditional_t<std::is_lvalue_reference_v<Operand>, std::add_lvalue_reference_t<T>, T>;
-
-  explicit task_strategy(task<T>&) noexcept {}
-
-  // An empty task counts as complete, so that it is `get_result` that throws.
-  MOVENEXT_INLINE bool is_completed(task<T>& awaited) noexcept {
-    const outcome<T>& local = task_access::local(awaited);
-    return MOVENEXT_LIKELY(is_ready(awaited)) || local.kind() != holds::elsewhere ||
-           local.state()->is_finished();
-  }
-
-  MOVENEXT_INLINE void on_completed(task<T>& awaited, continuation next,
-                                    scheduler* context = this_thread.context) {
-    ::new (static_cast<void*>(&node)) waiter{next, {context}};
-    if (!task_access::local(awaited).state()->try_wait(node)) next();
-  }
-
-  MOVENEXT_INLINE bool try_pause(task<T>& awaited, continuation resume, bool inline_it) {
-    shared_state_base& state = *task_access::local(awaited).state();
-    if (!inline_it || MOVENEXT_UNLIKELY(this_thread.locals))
-      return try_wait_in(state, &node, resume);
-    return state.try_wait(*::new (static_cast<void*>(&node)) waiter{resume, {this_thread.context}});
-  }
-
-  MOVENEXT_INLINE result_type get_result(task<T>& awaited) {
-    if constexpr (std::is_lvalue_reference_v<Operand>) {
-      return task_access::finished(awaited).get();
-    } else {
-      if (MOVENEXT_LIKELY(is_ready(awaited))) return task_access::local(awaited).take();
-      return task_access::finished(awaited).take();
-    }
-  }
-
-  MOVENEXT_INLINE bool has_error(task<T>& awaited) noexcept {
-    return !MOVENEXT_LIKELY(is_ready(awaited)) && task_access::finished(awaited).has_error();
-  }
-  MOVENEXT_INLINE static bool is_ready(task<T>& awaited) noexcept {
-    return task_access::local(awaited).kind() == holds::value;
-  }
-  MOVENEXT_INLINE std::exception_ptr take_error(task<T>& awaited) noexcept {
-    return task_access::finished(awaited).observe_error();
-  }
-
-  union {
-    waiter node; // Left unset unless the function pauses.
-  };
-};
-
-template <class Operand, class T> class [[nodiscard]] configured_awaiter {
-public:
-  configured_awaiter(Operand&& awaited, bool resume_on_context) noexcept
-      : awaited_(std::forward<Operand>(awaited)), resume_on_context_(resume_on_context) {}
-
-  bool is_completed() { return strategy_.is_completed(awaited_); }
-  void on_completed(continuation next) {
-    strategy_.on_completed(awaited_, next, resume_on_context_ ? this_thread.context : nullptr);
-  }
-  decltype(auto) get_result() { return strategy_.get_result(awaited_); }
-
-private:
-  Operand awaited_;
-  task_strategy<Operand, T> strategy_{awaited_};
-  bool resume_on_context_;
-};
-
-// Moves a returned task into its awaiter. Built there in place, it would give the callee an address
-// inside the machine, which could then not be kept in registers.
-template <class T> struct moved_task : task<T> {
-  MOVENEXT_INLINE moved_task(task<T> returned) noexcept {
-    task_access::local(*this).take_over(task_access::local(returned));
-  }
-  MOVENEXT_INLINE ~moved_task() = default;
-};
-template <class T>
-struct stored_operand<task<T>, std::enable_if_t<std::is_scalar_v<T> || std::is_void_v<T>>>
-    : type_tag<moved_task<T>> {};
-
-template <class Operand, class T>
-struct strategy_for<Operand, task<T>,
-                    std::enable_if_t<!std::is_const_v<std::remove_reference_t<Operand>>>> {
-  using type = task_strategy<Operand, T>;
-};
-
 } // namespace detail
 } // namespace movenext
+
+#include <movenext/detail/task_awaiter.hpp> // IWYU pragma: export

@@ -11,15 +11,14 @@ template <class T> struct task_builder : basic_builder<T> {
   // Runs the machine up to its first pause. If it ends first, no other thread has seen the frame,
   // so the result goes straight into the task, with no atomic operation.
   template <class Make> MOVENEXT_INLINE static task<T> start(Make make) {
-    using machine_type = decltype(make());
-    return launch<machine_type>(detail::task_frame<T, machine_type>::create(make));
+    return launch<decltype(make())>(detail::make_frame<T>(make));
   }
 
   // For a builder that keeps state: first calls `prepare(builder)`, which must not throw.
   template <class Make, class Prepare> static task<T> start(Make make, Prepare prepare) {
-    using frame_type = detail::task_frame<T, decltype(make())>;
-    detail::shared_state<T>* frame = frame_type::create(make);
-    [&]() noexcept { prepare(frame_type::machine(frame).builder); }();
+    detail::shared_state<T>* frame = detail::make_frame<T>(make);
+    void* machine = detail::task_frame<T, decltype(make())>::machine(frame);
+    [&]() noexcept { prepare(static_cast<decltype(make())*>(machine)->builder); }();
     return launch<decltype(make())>(frame);
   }
 
@@ -29,25 +28,21 @@ template <class T> struct task_builder : basic_builder<T> {
     using frame_type = detail::task_frame<T, Machine>;
     task<T> started;
     const detail::ambient_scope caller;
-    turn<T> first{{{&detail::resume<frame_type>, frame}}, detail::task_access::local(started)};
-    frame_type::machine(frame).move_next(first);
+    turn<T> first{{{&detail::resume_machine<T, Machine>, frame}},
+                  detail::task_access::local(started)};
+    auto& machine = *static_cast<Machine*>(frame_type::machine(frame));
+    machine.move_next(first);
     if (MOVENEXT_LIKELY(!first.suspending)) {
-      frame_type::machine(frame).~Machine();
+      machine.~Machine();
       if constexpr (JustMade)
         detail::frame_pool::put_back(frame, frame_type::size, frame_type::alignment);
       else
         detail::frame_pool::deallocate(frame, frame_type::size, frame_type::alignment);
     } else {
       first.result.set_elsewhere(frame);
-      if (MOVENEXT_UNLIKELY(first.again)) go_on(first.resume);
+      if (MOVENEXT_UNLIKELY(first.again)) detail::go_on(first.resume);
     }
     return started;
-  }
-
-protected:
-  MOVENEXT_COLD static void go_on(continuation resume) {
-    detail::this_thread.locals_installed = detail::this_thread.locals != nullptr;
-    resume();
   }
 };
 

@@ -51,11 +51,12 @@ public:
   void gather(outcome<result_type>& result, failures& failed) {
     for (task<T>& input : tasks_) {
       outcome<T>& finished = task_access::finished(input);
-      if (MOVENEXT_UNLIKELY(finished.has_error()))
+      if (MOVENEXT_UNLIKELY(finished.kind() != holds::value)) {
         failed.collect(input);
-      else if constexpr (!std::is_void_v<T>)
-        keep_value(finished, failed);
-      task_access::drop(input, on_fault::unobserved); // While its frame is in the cache.
+        continue;
+      }
+      if constexpr (!std::is_void_v<T>) keep_value(finished, failed);
+      task_access::drop_value(input); // While its frame is in the cache.
     }
     if constexpr (std::is_void_v<T>)
       result.set_value();

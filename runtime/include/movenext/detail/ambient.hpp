@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <utility>
 
 namespace movenext::detail {
@@ -31,13 +32,33 @@ inline void release(ambient* values) noexcept {
   if (values && values->references.fetch_sub(1, std::memory_order_acq_rel) == 1) delete values;
 }
 
+// Takes a reference to the values in force, which must not be null. There is no call and no atomic
+// operation, either of which would make the compiler forget what it knows of a machine's fields.
+MOVENEXT_INLINE ambient* retain_on_credit() noexcept {
+  this_thread.owed = reference_count{static_cast<std::size_t>(this_thread.owed) + 1};
+  return this_thread.locals;
+}
+
+// Must come before the values in force are replaced, or a paused function can reach another thread.
+inline void pay_references() noexcept {
+  if (const auto owed = static_cast<std::size_t>(std::exchange(this_thread.owed, {})))
+    this_thread.locals->references.fetch_add(owed, std::memory_order_relaxed);
+}
+
+inline ambient* exchange_locals(ambient* values) noexcept {
+  pay_references();
+  return std::exchange(this_thread.locals, values);
+}
+
 MOVENEXT_COLD inline void replace_locals(ambient* values) noexcept {
-  release(std::exchange(this_thread.locals, values));
+  release(exchange_locals(values));
 }
 
 // Puts `values` in force on this thread, taking over the caller's reference.
 MOVENEXT_INLINE void install(ambient* values) noexcept {
-  if (MOVENEXT_UNLIKELY(values || this_thread.locals)) replace_locals(values);
+  if (MOVENEXT_UNLIKELY(reinterpret_cast<std::uintptr_t>(values) |
+                        reinterpret_cast<std::uintptr_t>(this_thread.locals)))
+    replace_locals(values);
 }
 
 // Undoes, at the end of a scope, every async_local write made in it.
@@ -78,6 +99,7 @@ struct continuation_with_locals : pooled {
   MOVENEXT_COLD static continuation wrap(continuation resume) {
     auto* box = new continuation_with_locals{{}, resume, this_thread.locals};
     retain(box->values);
+    pay_references();
     return {&call, box};
   }
 

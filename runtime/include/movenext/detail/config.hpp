@@ -1,6 +1,7 @@
 // Compiler switches, kept out of every other header.
 #pragma once
 
+#include <cstddef>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -15,7 +16,15 @@
 #endif
 // A call left in a cold path would take the address of a machine, and so keep it out of registers.
 #define MOVENEXT_INLINE MOVENEXT_INLINE_LAMBDA inline
+#define MOVENEXT_NOINLINE __attribute__((noinline))
 #define MOVENEXT_COLD __attribute__((noinline, cold))
+
+// Clang sees for itself that a call is the last act only if no local's address has been taken.
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#define MOVENEXT_TAIL_CALL [[clang::musttail]]
+#else
+#define MOVENEXT_TAIL_CALL
+#endif
 
 // Marks state, and exception types, that every shared library in a process must agree on, even
 // under -fvisibility=hidden.
@@ -53,6 +62,18 @@
 
 namespace movenext::detail {
 
+// GCC inlines an ordinary function into one that is inlined by force only at the very end, once for
+// each copy. So whatever such a function calls is forced too, and these stand in for
+// `std::exchange` on scalars and, with the operator below, for placement new.
+template <class T, class From> MOVENEXT_INLINE T swap_in(T& object, From value) noexcept {
+  const T old = object;
+  object = value;
+  return old;
+}
+struct place {
+  void* address;
+};
+
 // Whether the process has never had a second thread, so that a load and a store can stand for an
 // atomic exchange. Starting a thread orders them before all that it does.
 MOVENEXT_INLINE bool is_only_thread() noexcept {
@@ -77,13 +98,13 @@ template <class Error, class... Arguments>
 // Calls `undo` when its scope is left before `dismiss()`, which is to say by an exception.
 template <class Undo> class rollback {
 public:
-  explicit rollback(Undo undo) noexcept : undo_(std::move(undo)) {}
+  MOVENEXT_INLINE explicit rollback(Undo undo) noexcept : undo_(std::move(undo)) {}
   rollback(const rollback&) = delete;
   rollback& operator=(const rollback&) = delete;
   MOVENEXT_INLINE ~rollback() {
     if (armed_) undo_();
   }
-  void dismiss() noexcept { armed_ = false; }
+  MOVENEXT_INLINE void dismiss() noexcept { armed_ = false; }
 
 private:
   Undo undo_;
@@ -91,3 +112,5 @@ private:
 };
 
 } // namespace movenext::detail
+
+MOVENEXT_INLINE void* operator new(std::size_t, movenext::detail::place at) { return at.address; }

@@ -16,8 +16,8 @@ namespace movenext::detail {
 
 class MOVENEXT_SHARED frame_pool {
 public:
-  static constexpr bool is_pooled([[maybe_unused]] std::size_t size,
-                                  [[maybe_unused]] std::size_t alignment) noexcept {
+  MOVENEXT_INLINE static constexpr bool is_pooled([[maybe_unused]] std::size_t size,
+                                                  [[maybe_unused]] std::size_t alignment) noexcept {
 #if defined(MOVENEXT_ADDRESS_SANITIZER)
     return false; // Reuse would hide a use after free.
 #else
@@ -39,6 +39,11 @@ public:
   MOVENEXT_INLINE static void put_back(void* frame, std::size_t size,
                                        std::size_t alignment) noexcept {
     if (!is_pooled(size, alignment)) return ::operator delete(frame, std::align_val_t{alignment});
+    put_back(frame, size);
+  }
+
+  // The same, for a frame that is known to be pooled.
+  MOVENEXT_INLINE static void put_back(void* frame, std::size_t size) noexcept {
     push(cache().available[size / granule], frame);
   }
 
@@ -115,7 +120,7 @@ private:
   }
 
   MOVENEXT_INLINE static void push(block*& head, void* frame) noexcept {
-    auto* first = ::new (frame) block;
+    auto* first = ::new (place{frame}) block;
     first->next = head;
     head = first;
   }
@@ -133,7 +138,7 @@ private:
     freed.room = cache().exited ? 0 : batch_size;
   }
 
-  __attribute__((noinline)) static block* refill(std::size_t index) {
+  MOVENEXT_NOINLINE static block* refill(std::size_t index) {
     batch& freed = cache().freed[index];
     if (!freed.head) return withdraw(index);
     freed.room = batch_size;

@@ -15,23 +15,24 @@ namespace movenext::detail {
 // Holds a T, which may be a reference or void, as an object.
 template <class T> struct boxed {
   template <class... From>
-  explicit boxed(std::in_place_t, From&&... from) : value(std::forward<From>(from)...) {}
-  T& get() noexcept { return value; }
-  T take() { return std::move(value); }
+  MOVENEXT_INLINE explicit boxed(std::in_place_t, From&&... from)
+      : value(std::forward<From>(from)...) {}
+  MOVENEXT_INLINE T& get() noexcept { return value; }
+  MOVENEXT_INLINE T take() { return std::move(value); }
 
   std::remove_cv_t<T> value;
 };
 template <class T> struct boxed<T&> {
-  boxed(std::in_place_t, T& from) noexcept : value(std::addressof(from)) {}
-  T& get() const noexcept { return *value; }
-  T& take() const noexcept { return *value; }
+  MOVENEXT_INLINE boxed(std::in_place_t, T& from) noexcept : value(__builtin_addressof(from)) {}
+  MOVENEXT_INLINE T& get() const noexcept { return *value; }
+  MOVENEXT_INLINE T& take() const noexcept { return *value; }
 
   T* value;
 };
 template <> struct boxed<void> {
-  explicit boxed(std::in_place_t) noexcept {}
-  void get() const noexcept {}
-  void take() const noexcept {}
+  MOVENEXT_INLINE explicit boxed(std::in_place_t) noexcept {}
+  MOVENEXT_INLINE void get() const noexcept {}
+  MOVENEXT_INLINE void take() const noexcept {}
 };
 
 // As wide as a word, because a load gets such a store soonest, also when the outcome is copied
@@ -56,15 +57,39 @@ inline std::exception_ptr adopt_error(void* bits) noexcept {
   return error;
 }
 
+// Whether an outcome of T is two plain words, which functions pass in registers.
+template <class T>
+inline constexpr bool is_word =
+    std::is_trivially_copyable_v<boxed<T>> && sizeof(boxed<T>) <= sizeof(void*);
+
+// The contents of an outcome whose value, if it has one, is a word. It destroys nothing.
+struct bare_outcome {
+  void* bits;
+  holds kind;
+};
+
+MOVENEXT_INLINE bare_outcome bare_error(std::exception_ptr&& error) noexcept {
+  void* bits;
+  std::memcpy(static_cast<void*>(&bits), static_cast<void*>(&error), sizeof bits);
+  std::memset(static_cast<void*>(&error), 0, sizeof bits);
+  return {bits, holds::error};
+}
+
 MOVENEXT_COLD inline void drop_error(void* bits, holds kind) noexcept {
   const std::exception_ptr error = adopt_error(bits);
   if (kind == holds::error) report_unobserved(error);
 }
 
+[[noreturn]] MOVENEXT_NOINLINE inline void throw_and_drop(void* bits) {
+  rethrow(adopt_error(bits));
+}
+
+inline constexpr const char* empty_task_message =
+    "the task is empty: it was moved from or consumed";
+
 // Leaves the exception with its outcome.
-[[noreturn]] __attribute__((noinline)) inline void throw_error(void* bits, holds kind) {
-  if (kind != holds::observed_error)
-    fail<std::logic_error>("the task is empty: it was moved from or consumed");
+[[noreturn]] MOVENEXT_NOINLINE inline void throw_error(void* bits, holds kind) {
+  if (kind != holds::observed_error) fail<std::logic_error>(empty_task_message);
   union borrowed {
     ~borrowed() {}
     std::exception_ptr error;
@@ -77,7 +102,8 @@ MOVENEXT_BEGIN_TAGGED_UNION
 // How a function ended: with a value or with an exception.
 template <class T> class outcome {
 public:
-  outcome() noexcept {} // NOLINT(modernize-use-equals-default): the union would delete it.
+  MOVENEXT_INLINE outcome() noexcept {
+  } // NOLINT(modernize-use-equals-default): the union would delete it.
   MOVENEXT_INLINE
   outcome(outcome&& other) noexcept(std::is_nothrow_move_constructible_v<boxed<T>>) {
     take_over(other);
@@ -85,14 +111,22 @@ public:
   outcome& operator=(outcome&&) = delete;
   MOVENEXT_INLINE ~outcome() { destroy(); }
 
-  holds kind() const noexcept { return kind_; }
-  bool has_error() const noexcept {
+  MOVENEXT_INLINE holds kind() const noexcept { return kind_; }
+  MOVENEXT_INLINE bool has_error() const noexcept {
     return kind_ == holds::error || kind_ == holds::observed_error;
   }
 
   // These four need an empty outcome.
   template <class... From> MOVENEXT_INLINE void set_value(From&&... from) {
-    ::new (static_cast<void*>(&value_)) boxed<T>(std::in_place, std::forward<From>(from)...);
+    if constexpr (is_word<T> && !std::is_void_v<T> && sizeof(boxed<T>) < sizeof(void*)) {
+      // It will be copied as a whole word, and such a load has to wait for a narrower store.
+      const boxed<T> value(std::in_place, std::forward<From>(from)...);
+      shared_state_base* bits = nullptr;
+      std::memcpy(static_cast<void*>(&bits), static_cast<const void*>(&value), sizeof value);
+      state_ = bits;
+    } else {
+      ::new (place{&value_}) boxed<T>(std::in_place, std::forward<From>(from)...);
+    }
     kind_ = holds::value;
   }
   // If making the value throws, that exception becomes the outcome.
@@ -100,17 +134,16 @@ public:
     MOVENEXT_TRY { set_value(std::forward<From>(from)...); }
     MOVENEXT_CATCH_ALL { set_error(std::current_exception()); }
   }
-  void set_elsewhere(shared_state_base* state) noexcept {
+  MOVENEXT_INLINE void set_elsewhere(shared_state_base* state) noexcept {
     state_ = state;
     kind_ = holds::elsewhere;
   }
   // Leaves `other` empty. If moving the value throws, that exception becomes the outcome.
   MOVENEXT_INLINE void take_over(outcome& other) noexcept {
-    constexpr bool is_one_word =
-        std::is_trivially_copyable_v<boxed<T>> && sizeof(boxed<T>) == sizeof(void*);
-    kind_ = std::exchange(other.kind_, holds::nothing);
-    if (!is_one_word && MOVENEXT_LIKELY(kind_ == holds::value)) {
-      MOVENEXT_TRY { ::new (static_cast<void*>(&value_)) boxed<T>(std::move(other.value_)); }
+
+    kind_ = swap_in(other.kind_, holds::nothing);
+    if (!is_word<T> && MOVENEXT_LIKELY(kind_ == holds::value)) {
+      MOVENEXT_TRY { ::new (place{&value_}) boxed<T>(std::move(other.value_)); }
       MOVENEXT_CATCH_ALL {
         kind_ = holds::nothing;
         set_error(std::current_exception());
@@ -123,9 +156,23 @@ public:
 
   // Replaces a value, which a throwing destructor can leave behind.
   MOVENEXT_INLINE void set_error(std::exception_ptr error) noexcept {
-    clear();
-    ::new (static_cast<void*>(&error_)) std::exception_ptr(std::move(error));
+    if (kind_ == holds::value) value_.~boxed();
+    ::new (place{&error_}) std::exception_ptr(std::move(error));
     kind_ = holds::error;
+  }
+  MOVENEXT_INLINE void set_error(bare_outcome error) noexcept {
+    if (kind_ == holds::value) value_.~boxed();
+    adopt(error);
+  }
+
+  // Needs an empty outcome.
+  MOVENEXT_INLINE void adopt(bare_outcome from) noexcept {
+    state_ = static_cast<shared_state_base*>(from.bits);
+    kind_ = from.kind;
+  }
+  // Leaves the outcome empty, and its contents to the caller.
+  MOVENEXT_INLINE bare_outcome release() noexcept {
+    return {state_, swap_in(kind_, holds::nothing)};
   }
 
   MOVENEXT_INLINE void clear() noexcept {
@@ -133,7 +180,7 @@ public:
     kind_ = holds::nothing;
   }
 
-  shared_state_base* state() const noexcept { return state_; }
+  MOVENEXT_INLINE shared_state_base* state() const noexcept { return state_; }
   const std::exception_ptr& peek_error() const noexcept { return error_; }
   const std::exception_ptr& observe_error() noexcept {
     kind_ = holds::observed_error;
@@ -149,6 +196,13 @@ public:
 
   MOVENEXT_INLINE decltype(auto) get() { return checked().get(); }
   MOVENEXT_INLINE T take() { return checked().take(); }
+
+  // Needs a value, and leaves the outcome empty.
+  MOVENEXT_INLINE T consume() {
+    kind_ = holds::nothing;
+    const rollback end([this]() MOVENEXT_INLINE_LAMBDA { value_.~boxed(); });
+    return value_.take();
+  }
 
 private:
   MOVENEXT_INLINE void destroy() noexcept {

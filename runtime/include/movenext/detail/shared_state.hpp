@@ -33,12 +33,15 @@ MOVENEXT_COLD inline void report_dropped(const std::exception_ptr& error, holds 
 }
 
 struct shared_state_base {
+  MOVENEXT_INLINE shared_state_base() noexcept {} // NOLINT(modernize-use-equals-default)
+
   // The low three bits of the word tell its forms apart:
   //   0                          running, and nobody waits
   //   an on_fault                running, and the task was dropped
   //   finished + block layout    the outcome is stored
-  //   a waiter's address         running; plus `withdrawable` if the waiter may leave again
-  static constexpr std::uintptr_t tag_mask = 7, finished = 3, withdrawable = 4;
+  //   a waiter's address         running; plus `withdrawable` if the waiter may leave again, or
+  //                              `owning` if the task lies just before it and nobody else sees that
+  static constexpr std::uintptr_t tag_mask = 7, finished = 3, withdrawable = 4, owning = 5;
   // The rest of a finished word: the logarithm of the alignment, or 0 for a pooled block; a flag;
   // and the size.
   static constexpr unsigned alignment_shift = 3, size_shift = 9;
@@ -52,7 +55,7 @@ struct shared_state_base {
   }
 
   // Acquire, here and below: a finished word publishes the outcome.
-  bool is_finished() const noexcept {
+  MOVENEXT_INLINE bool is_finished() const noexcept {
     return (word.load(std::memory_order_acquire) & tag_mask) == finished;
   }
 
@@ -61,18 +64,25 @@ struct shared_state_base {
     return seen > tag_mask && (seen & tag_mask) != finished;
   }
 
-  // Returns false if the task has finished, in which case `node` is not woken.
-  MOVENEXT_INLINE bool try_wait(waiter& node, std::uintptr_t flags = 0) {
-    if (is_only_thread() && word.load(std::memory_order_relaxed) == 0) {
-      word.store(reinterpret_cast<std::uintptr_t>(&node) | flags, std::memory_order_relaxed);
+  // Fails if the task has finished or has a waiter.
+  MOVENEXT_INLINE bool try_claim(waiter& node, std::uintptr_t flags = 0) noexcept {
+    const std::uintptr_t claimed = reinterpret_cast<std::uintptr_t>(&node) | flags;
+
+    if (MOVENEXT_LIKELY(is_only_thread()) &&
+        MOVENEXT_LIKELY(word.load(std::memory_order_relaxed) == 0)) {
+      word.store(claimed, std::memory_order_relaxed);
       return true;
     }
     std::uintptr_t seen = 0;
     // Release: the producer reads the node.
-    if (word.compare_exchange_strong(seen, reinterpret_cast<std::uintptr_t>(&node) | flags,
-                                     std::memory_order_acq_rel, std::memory_order_acquire))
-      return true;
-    if ((seen & tag_mask) != finished) fail<std::logic_error>("the task already has an awaiter");
+    return word.compare_exchange_strong(seen, claimed, std::memory_order_acq_rel,
+                                        std::memory_order_acquire);
+  }
+
+  // Returns false if the task has finished, in which case `node` is not woken.
+  MOVENEXT_INLINE bool try_wait(waiter& node, std::uintptr_t flags = 0) {
+    if (try_claim(node, flags)) return true;
+    if (!is_finished()) fail<std::logic_error>("the task already has an awaiter");
     return false;
   }
 
@@ -83,7 +93,7 @@ struct shared_state_base {
   }
 
   // Lets go of a task that was running. Returns the word if it has finished since, or else zero.
-  __attribute__((noinline)) std::uintptr_t abandon(on_fault policy) noexcept {
+  MOVENEXT_NOINLINE std::uintptr_t abandon(on_fault policy) noexcept {
     std::uintptr_t seen = word.load(std::memory_order_acquire);
     if ((seen & tag_mask) == withdrawable) {
       // A `when_any` has borrowed the task, and must stop looking at it.
@@ -94,45 +104,71 @@ struct shared_state_base {
     return (seen & tag_mask) == finished ? seen : 0;
   }
 
+  // Needs a finished task whose outcome is gone.
+  MOVENEXT_INLINE void free_block() noexcept { free_block(word.load(std::memory_order_relaxed)); }
+  MOVENEXT_INLINE void free_block(std::uintptr_t done) noexcept {
+    if (MOVENEXT_UNLIKELY(done & alignment_mask << alignment_shift)) return free_unpooled(done);
+    frame_pool::recycle(this, done >> size_shift);
+  }
+  // The same within the call that allocated it. `done` is the word that it would have finished
+  // with.
+  MOVENEXT_INLINE void put_block_back(std::uintptr_t done) noexcept {
+    if (MOVENEXT_UNLIKELY(done & alignment_mask << alignment_shift)) return free_unpooled(done);
+    frame_pool::put_back(this, done >> size_shift);
+  }
+  MOVENEXT_NOINLINE void free_unpooled(std::uintptr_t done) noexcept {
+    frame_pool::deallocate(this, done >> size_shift,
+                           std::size_t{1} << (done >> alignment_shift & alignment_mask));
+  }
+
   std::atomic<std::uintptr_t> word{0};
 };
 
 // The start of a block from the frame pool. Until the outcome is stored, its bytes and those after
 // it belong to the producer: a machine lives there.
 template <class T> struct shared_state : shared_state_base {
-  shared_state() noexcept {} // NOLINT(modernize-use-equals-default): the union would delete it.
+  MOVENEXT_INLINE shared_state() noexcept {
+  } // NOLINT(modernize-use-equals-default): the union would delete it.
   shared_state(const shared_state&) = delete;
   shared_state& operator=(const shared_state&) = delete;
   ~shared_state() = delete;
 
-  // The producer's last act. `size` and `alignment` are those the block was allocated with. A call
-  // costs as much as all the rest, so the smallest machines ask for `Inline`.
-  template <bool Inline = false>
-  MOVENEXT_INLINE void finish(outcome<T>& from, std::size_t size, std::size_t alignment,
-                              std::uintptr_t flags = 0) noexcept {
-    ::new (static_cast<void*>(&result)) outcome<T>(std::move(from));
-    const std::uintptr_t done = finished_word(size, alignment) | flags;
-    Inline ? publish(done) : call_publish(done);
+  // The producer's last act. `size` and `alignment` are those the block was allocated with.
+  void finish(outcome<T>& from, std::size_t size, std::size_t alignment,
+              std::uintptr_t flags = 0) noexcept {
+    if (waiter* woken = publish(from, finished_word(size, alignment) | flags)) wake(*woken);
   }
 
-  __attribute__((noinline)) void call_publish(std::uintptr_t done) noexcept { publish(done); }
+  // As `publish`, but gives the outcome straight to an owning waiter, and frees the block.
+  MOVENEXT_INLINE waiter* deliver(outcome<T>& from, std::uintptr_t done) noexcept {
+    const std::uintptr_t seen = word.load(std::memory_order_acquire);
+    if (MOVENEXT_UNLIKELY((seen & tag_mask) != owning)) return publish(from, done);
+    // NOLINTBEGIN(performance-no-int-to-ptr)
+    ::new (place{reinterpret_cast<void*>(seen - owning - sizeof(outcome<T>))})
+        outcome<T>(std::move(from));
+    free_block(done);
+    return reinterpret_cast<waiter*>(seen - owning);
+    // NOLINTEND(performance-no-int-to-ptr)
+  }
 
-  MOVENEXT_INLINE void publish(std::uintptr_t done) noexcept {
+  // Stores the outcome, and returns who has to be woken.
+  MOVENEXT_INLINE waiter* publish(outcome<T>& from, std::uintptr_t done) noexcept {
+    ::new (place{&result}) outcome<T>(std::move(from));
     std::uintptr_t seen = word.load(std::memory_order_acquire);
-    // Nobody else writes the word while an ordinary waiter is in it, which saves the exchange.
-    if ((seen != 0 && (seen & tag_mask) == 0) || is_only_thread())
+    // Nobody else writes the word while a waiter that cannot leave is in it, which saves the
+    // exchange.
+    if (is_only_thread() || (seen > tag_mask && (seen & tag_mask) != withdrawable))
       word.store(done, std::memory_order_release);
     else
       seen = word.exchange(done, std::memory_order_acq_rel);
-
-    if (seen > tag_mask)
-      wake(*reinterpret_cast<waiter*>(seen & ~tag_mask)); // NOLINT(performance-no-int-to-ptr)
-    else if (seen != 0)
-      release(static_cast<on_fault>(seen));
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    if (seen > tag_mask) return reinterpret_cast<waiter*>(seen & ~tag_mask);
+    if (MOVENEXT_UNLIKELY(seen != 0)) release(static_cast<on_fault>(seen));
+    return nullptr;
   }
 
   // The task's last act.
-  __attribute__((noinline)) void release(on_fault policy) noexcept {
+  MOVENEXT_NOINLINE void release(on_fault policy) noexcept {
     const std::uintptr_t seen = word.load(std::memory_order_acquire);
     if (MOVENEXT_LIKELY((seen & tag_mask) == finished)) return discard(seen, policy);
     release_running(policy);
@@ -151,7 +187,7 @@ template <class T> struct shared_state : shared_state_base {
   };
 
 private:
-  __attribute__((noinline)) void release_running(on_fault policy) noexcept {
+  MOVENEXT_NOINLINE void release_running(on_fault policy) noexcept {
     if (const std::uintptr_t done = abandon(policy)) discard(done, policy);
   }
 
@@ -168,9 +204,7 @@ private:
       discard_error(done, policy);
     else
       result.~outcome();
-    const std::size_t log2_alignment = done >> alignment_shift & alignment_mask;
-    if (MOVENEXT_LIKELY(log2_alignment == 0)) return frame_pool::recycle(this, done >> size_shift);
-    frame_pool::deallocate(this, done >> size_shift, std::size_t{1} << log2_alignment);
+    free_block(done);
   }
 };
 

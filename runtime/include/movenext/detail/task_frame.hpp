@@ -16,42 +16,82 @@ constexpr std::size_t round_up(std::size_t size, std::size_t to) noexcept {
 template <class Builder> using starts_on_stack = typename Builder::stack_tag;
 
 // One block of the frame pool: a shared state's word, then the machine, whose place the outcome
-// takes when it has ended.
-template <class T, class Machine> struct task_frame {
-  static constexpr std::size_t alignment = larger(alignof(shared_state<T>), alignof(Machine));
-  static constexpr std::size_t offset = round_up(sizeof(shared_state_base), alignof(Machine));
+// takes when it has ended. Machines of one size share this, which saves the compiler's time.
+template <class T, std::size_t MachineSize, std::size_t MachineAlignment> class sized_frame {
+public:
+  static constexpr std::size_t alignment = larger(alignof(shared_state<T>), MachineAlignment);
+  static constexpr std::size_t offset = round_up(sizeof(shared_state_base), MachineAlignment);
   static constexpr std::size_t size =
-      round_up(larger(sizeof(shared_state<T>), offset + sizeof(Machine)), alignment);
+      round_up(larger(sizeof(shared_state<T>), offset + MachineSize), alignment);
+  static constexpr std::uintptr_t finished_word = shared_state_base::finished_word(size, alignment);
 
-  static void* machine_address(void* frame) noexcept {
+  MOVENEXT_INLINE static void* machine(void* frame) noexcept {
     return static_cast<unsigned char*>(frame) + offset;
   }
-  static Machine& machine(void* frame) noexcept {
-    return *static_cast<Machine*>(machine_address(frame));
-  }
 
-  template <class Make> MOVENEXT_INLINE static shared_state<T>* create(Make& make) {
-    void* frame = frame_pool::allocate(size, alignment);
-    rollback give_back([&] { frame_pool::put_back(frame, size, alignment); });
-    auto* state = ::new (frame) shared_state<T>;
-    ::new (machine_address(frame)) Machine(make());
-    give_back.dismiss();
-    return state;
+  // Holds a new block while its machine is built.
+  MOVENEXT_INLINE sized_frame()
+      : state_(::new (place{frame_pool::allocate(size, alignment)}) shared_state<T>) {}
+  sized_frame(const sized_frame&) = delete;
+  sized_frame& operator=(const sized_frame&) = delete;
+  MOVENEXT_INLINE ~sized_frame() {
+    if (state_) frame_pool::put_back(state_, size, alignment);
   }
+  MOVENEXT_INLINE void* machine() const noexcept { return machine(state_); }
+  MOVENEXT_INLINE shared_state<T>* release() noexcept { return swap_in(state_, nullptr); }
 
-  MOVENEXT_INLINE static void run(void* frame) {
+private:
+  shared_state<T>* state_;
+};
+
+template <class T, class Machine>
+using task_frame = sized_frame<T, sizeof(Machine), alignof(Machine)>;
+
+template <class T, class Make> MOVENEXT_INLINE shared_state<T>* make_frame(Make& make) {
+  task_frame<T, decltype(make())> frame;
+  ::new (place{frame.machine()}) decltype(make())(make());
+  return frame.release();
+}
+
+// The last act of a resumed function.
+template <class T>
+MOVENEXT_INLINE waiter* finish_frame(void* frame, outcome<T>& result,
+                                     std::uintptr_t done) noexcept {
+  install(nullptr);
+  return static_cast<shared_state<T>*>(frame)->deliver(result, done);
+}
+
+template <class T>
+MOVENEXT_NOINLINE waiter* call_finish_frame(void* frame, outcome<T>& result,
+                                            std::uintptr_t done) noexcept {
+  return finish_frame(frame, result, done);
+}
+
+// The function behind the continuation of a task's machine.
+template <class T, class Machine> void resume_machine(void* frame) {
+  if (is_unprepared()) return resume_with_care(&resume_machine<T, Machine>, frame);
+  using frame_type = task_frame<T, Machine>;
+  auto& machine = *static_cast<Machine*>(frame_type::machine(frame));
+  waiter* woken;
+  {
     outcome<T> result;
     for (;;) {
-      turn<T> current{{{&resume<task_frame>, frame}}, result};
-      machine(frame).move_next(current);
+      turn<T> current{{{&resume_machine<T, Machine>, frame}}, result};
+
+      machine.move_next(current);
       if (!current.suspending) break;
-      if (MOVENEXT_LIKELY(!current.again)) return;
+      if (MOVENEXT_LIKELY(!current.again)) return install(nullptr);
     }
-    machine(frame).~Machine();
-    static_cast<shared_state<T>*>(frame)
-        ->template finish<is_valid<starts_on_stack, decltype(Machine::builder)>>(result, size,
-                                                                                 alignment);
+    machine.~Machine();
+    // A call costs as much as all the rest of the smallest machines.
+    if constexpr (is_valid<starts_on_stack, decltype(Machine::builder)>)
+      woken = finish_frame(frame, result, frame_type::finished_word);
+    else
+      woken = call_finish_frame(frame, result, frame_type::finished_word);
   }
-};
+  if (!woken) return;
+  if (!may_jump_to(*woken)) return call_wake(*woken);
+  MOVENEXT_TAIL_CALL return woken->resume.function()(woken->resume.argument());
+}
 
 } // namespace movenext::detail

@@ -5,6 +5,9 @@
 #include <movenext/continuation.hpp>
 #include <movenext/detail/config.hpp>
 
+#include <cstddef>
+#include <cstdint>
+
 namespace movenext {
 class scheduler;
 }
@@ -21,13 +24,18 @@ struct registration {
   bool called = false;
 };
 
+// A type of its own, so that the compiler knows that writing one changes nothing of the user's.
+enum class reference_count : std::size_t {};
+
 struct thread_state {
   scheduler* context = nullptr;
   ambient* locals = nullptr; // The async_local values in force; owns one reference.
   registration* registering = nullptr;
+  reference_count owed{};           // References to `locals` that its count does not show yet.
   scheduler* pumping = nullptr;     // The loop that the thread is running, and must not block.
   waiter* first_deferred = nullptr; // Resumptions put off because `depth` reached its limit.
   waiter* last_deferred = nullptr;
+  std::uintptr_t counted_at = 0; // Where the stack stood when `depth` last grew.
   unsigned depth = 0;            // Resumptions nested on this stack by completing tasks.
   bool is_prepared = false;      // `resume_with_care` is the caller.
   bool locals_installed = false; // `locals` already belongs to the function about to resume.

@@ -38,14 +38,29 @@ MOVENEXT_INLINE bool is_elsewhere(const scheduler* context) noexcept {
   return MOVENEXT_UNLIKELY(context) && context != this_thread.context;
 }
 
+MOVENEXT_INLINE std::uintptr_t stack_position() noexcept {
+  return reinterpret_cast<std::uintptr_t>(__builtin_dwarf_cfa());
+}
+
 MOVENEXT_INLINE void wake(waiter& woken) noexcept {
   if (is_elsewhere(woken.context)) return woken.context->post(woken.resume);
   const unsigned depth = this_thread.depth;
   if (MOVENEXT_UNLIKELY(depth >= max_resumption_depth)) return defer(woken);
   this_thread.depth = depth + 1;
+  this_thread.counted_at = stack_position();
   woken.resume();
   if (MOVENEXT_UNLIKELY(this_thread.first_deferred) && depth == 0) run_deferred();
   this_thread.depth = depth;
+}
+
+MOVENEXT_NOINLINE inline void call_wake(waiter& woken) noexcept { wake(woken); }
+
+// Whether a resumption may end by calling this waiter. An optimiser makes such a call a jump, which
+// takes no stack and so need not be counted. Where it stays a call, the stack soon shows it.
+MOVENEXT_INLINE bool may_jump_to(const waiter& woken) noexcept {
+  constexpr std::uintptr_t uncounted_bytes = 512;
+  return !is_elsewhere(woken.context) &&
+         MOVENEXT_LIKELY(this_thread.counted_at - stack_position() <= uncounted_bytes);
 }
 
 } // namespace movenext::detail
