@@ -38,9 +38,13 @@ private:
   void addDefaultArguments(ir::Expr &Node, const clang::Expr &Core);
   void findCallee(ir::CallSite &Site, const clang::Expr &Operand);
 
+  // In ExprAggregates.cpp.
+  std::vector<ir::Member> membersOf(const ir::Expr &Braces, llvm::ArrayRef<Use> Known);
+
   // In ExprFacts.cpp.
   void describe(ir::Expr &Node, const clang::Expr &Core, llvm::ArrayRef<Use> Known,
                 bool InSequence);
+  void makeList(ir::Expr &Node, llvm::ArrayRef<Use> Known);
   ir::Expr &addLayers(ir::Expr &Node, llvm::ArrayRef<Use> Known, bool InSequence);
   bool isDeferrable(const ir::Expr &Node, const clang::Expr &Core) const;
   llvm::ArrayRef<Use> usesOf(const clang::Expr &Core) const {

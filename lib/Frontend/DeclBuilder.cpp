@@ -257,11 +257,11 @@ void DeclBuilder::describe(ir::Variable &Var, const VarDecl &Written, ir::Stmt &
   }
 
   // The reference's own slot holds the temporary that it binds directly. Braces have no type to put
-  // there, so their object is stored separately.
+  // there, so their object is stored separately, as is one that is built piece by piece.
   ir::Expr *&Init = Declare.Value;
   const ir::Expr *Innermost = Init;
   while (Innermost->Kind == ir::Expr::Conversion) Innermost = Innermost->Operands[0];
-  if (Innermost->IsBraced) {
+  if (Innermost->IsBraced || (Init->IsExtended && !Init->Members.empty())) {
     HasTemporary = Var.HasDestructor = false;
     Init->IsExtended = true;
   } else {

@@ -105,7 +105,15 @@ ir::Expr &ExprBuilder::buildArguments(const Expr &Init, TokenRange Range) {
   else
     addOperands(Node, {&Init});
   Node.summarise();
-  return Node;
+  // A constructor's list needs an array of its own if the elements are to be built in it.
+  const auto TakesList = [](const Use &U) { return initializerList(*writtenCore(U.Outer)); };
+  if (!IsList || !Node.Pauses || !llvm::all_of(usesOf(Core), TakesList) ||
+      membersOf(Node, usesOf(Core)).empty())
+    return Node;
+  ir::Expr &List = C.Fn.addExpr({}, Range) = Node;
+  List.Under = C.Under;
+  makeList(List, usesOf(Core));
+  return List.Members.empty() ? Node : C.Fn.addWrapper({}, List, {});
 }
 
 ir::Expr &ExprBuilder::operand(const Expr &E, bool InSequence) {
@@ -184,6 +192,14 @@ void ExprBuilder::buildPlain(ir::Expr &Node, const Expr &Core) {
   Node.ThrowsFirst = New != nullptr;
   addOperands(Node, Written);
   if (!C.File.IsHeader || !hasDependentPart(Core)) addDefaultArguments(Node, Core);
+
+  const auto IsAggregate = [](const Use &U) { return isa<InitListExpr>(writtenCore(U.Outer)); };
+  if (Node.IsBraced && llvm::all_of(usesOf(Core), IsAggregate) &&
+      !(C.File.IsHeader && Core.isInstantiationDependent()))
+    Node.Members = membersOf(Node, usesOf(Core));
+  if (isa<CXXFunctionalCastExpr, CXXUnresolvedConstructExpr>(Core) && Node.Operands.size() == 1 &&
+      Node.Operands[0]->IsBraced && Node.Operands[0]->Kind == ir::Expr::Plain)
+    Node.Members = Node.Operands[0]->Members;
 
   if (Node.Kind == ir::Expr::Comma) {
     const TokenIndex Parentheses = Node.Operands[0]->Range.First - Node.Range.First;

@@ -2,6 +2,7 @@
 // and how to store it. One answer has to hold for every instantiation.
 
 #include "Builders.h"
+#include "Moves.h"
 #include "Types.h"
 
 namespace movenext {
@@ -23,18 +24,44 @@ static void addStorage(ir::Expr &Node, const Layer &Known, bool IsFirst) {
   Node.IsExtended |= Known.isExtended();
 }
 
-/// An immovable argument is built last, in place. In an aggregate the order is fixed.
-static void checkMovable(Sema &S, ir::Expr &Node, const Layer &Known, const Use &Where) {
+/// A value that is passed on cannot be kept if it is immovable, or if a move would leave it
+/// pointing at its old place. It is built last instead, where that is an order that C++ allows.
+static void checkMovable(Sema &S, ir::Expr &Node, const Layer &Known, const Use &Where,
+                         bool InSequence) {
+  const QualType Type = Known.Value->getType();
   const bool IsPassedOn =
       !Known.Temporary && !Known.Lasts && (Known.Value->isPRValue() || Known.IsRead);
-  if (!IsPassedOn || isMovable(S, Known.Value->getType())) return;
-  if (isa_and_nonnull<InitListExpr, CXXParenListInitExpr>(Where.Consumer))
-    Node.Refusal =
-        "this member cannot be moved, so it cannot be built before an await in the same braces";
+  if (!IsPassedOn || Node.AwaitsTask) return;
+  const bool IsElement = isa_and_nonnull<InitListExpr, CXXParenListInitExpr>(Where.Consumer);
+  const bool IsImmovable = !isMovable(S, Type);
+  const MoveEffect Effect = effectOfMove(S, Type);
+  Node.MoveShows |= IsImmovable || Effect != MoveEffect::None;
+  // C++ itself may copy a trivial argument, and a copy points where its original does.
+  const bool GoesStale = Effect == MoveEffect::Stale && !Known.IsRead && !Type->isArrayType() &&
+                         (IsElement || !isRelocatable(S.getASTContext(), Type));
+  if (!IsImmovable && !GoesStale) return;
+
+  const bool IsOrdered =
+      IsElement || (!IsImmovable && InSequence &&
+                    isa_and_nonnull<CXXConstructExpr, CXXOperatorCallExpr>(Where.Consumer));
+  const std::string Fault = IsImmovable ? "cannot be moved" : "may hold its own address";
+  if (IsOrdered && !isBuiltUnseen(*Known.Value))
+    Node.Refusal = "this value " + Fault +
+                   ", and cannot be built before an await in the place where it stays; await into "
+                   "a variable first";
   else if (Node.Kind == ir::Expr::Plain || Node.Kind == ir::Expr::Conversion)
     Node.Keep = Keeping::Operands;
   else
-    Node.Refusal = "this value cannot be moved, so it cannot be kept across a later await";
+    Node.Refusal = "this value " + Fault + ", so it cannot be kept across a later await";
+}
+
+/// `std::move(x)` or `std::forward<T>(x)`, whatever the type of `x` turns out to be.
+static bool onlyCastsReference(const Expr &Core) {
+  const auto *Call = dyn_cast<CallExpr>(&Core);
+  const auto *Callee = Call ? dyn_cast<UnresolvedLookupExpr>(Call->getCallee()) : nullptr;
+  return Callee && Call->getNumArgs() == 1 && !Callee->requiresADL() && Callee->getNumDecls() &&
+         isInStd(**Callee->decls_begin()) &&
+         llvm::is_contained({"move", "forward"}, Callee->getName().getAsString());
 }
 
 static bool hasOwnEffects(const Expr &Core) {
@@ -103,7 +130,6 @@ static Keeping keepingOf(llvm::ArrayRef<Layer> Known) {
 
 void ExprBuilder::describe(ir::Expr &Node, const Expr &Core, llvm::ArrayRef<Use> Known,
                            bool InSequence) {
-
   const auto *Name = dyn_cast<DeclRefExpr>(&Core);
   const ir::Variable *Var = Name ? C.Variables.lookup(Name->getDecl()) : nullptr;
   if (Core.isInstantiationDependent() || isa<LambdaExpr, StmtExpr>(Core) || (Var && Var->Under) ||
@@ -114,7 +140,7 @@ void ExprBuilder::describe(ir::Expr &Node, const Expr &Core, llvm::ArrayRef<Use>
   Node.Keep = keepingOf(Layers);
   for (const auto &[One, Where] : llvm::zip(Layers, Known)) {
     addStorage(Node, One, &One == Layers.begin());
-    if (Where.layers().size() == 1) checkMovable(C.File.Sema, Node, One, Where);
+    if (Where.layers().size() == 1) checkMovable(C.File.Sema, Node, One, Where, InSequence);
   }
   const bool IsCopied = llvm::any_of(
       Layers, [](const Layer &One) { return One.IsRead && !One.Value->getType()->isScalarType(); });
@@ -126,7 +152,7 @@ void ExprBuilder::describe(ir::Expr &Node, const Expr &Core, llvm::ArrayRef<Use>
   const bool IsName = isa<DeclRefExpr, OverloadExpr, DependentScopeDeclRefExpr,
                           CXXDependentScopeMemberExpr, MemberExpr, StringLiteral>(Core);
   if (Known.empty() && C.Decl.isTemplated())
-    Node.IsTemporary = !IsName && !Core.getType()->isVoidType();
+    Node.IsTemporary = !IsName && !onlyCastsReference(Core) && !Core.getType()->isVoidType();
   if (Known.empty() && Core.getType()->isVoidType()) Node.Keep = Keeping::Effect;
 
   const bool IsMethod =
@@ -159,7 +185,7 @@ void ExprBuilder::describe(ir::Expr &Node, const Expr &Core, llvm::ArrayRef<Use>
 }
 
 /// The array behind an `initializer_list` is a temporary too.
-static void makeList(FunctionContext &C, ir::Expr &Node, llvm::ArrayRef<Use> Known) {
+void ExprBuilder::makeList(ir::Expr &Node, llvm::ArrayRef<Use> Known) {
   std::vector<TypeInInstance> Elements;
   std::set<uint64_t> Sizes;
   for (const Use &One : Known) {
@@ -180,6 +206,7 @@ static void makeList(FunctionContext &C, ir::Expr &Node, llvm::ArrayRef<Use> Kno
     Node.Refusal = "the array behind this list has to outlast an await, and its type cannot be "
                    "written here; put the elements in a container first";
   Node.Type += "[" + std::to_string(*Sizes.begin()) + "]";
+  if (Node.Refusal.empty()) Node.Members = membersOf(Node, Known);
   Node.summarise();
 }
 
@@ -214,7 +241,7 @@ ir::Expr &ExprBuilder::addLayers(ir::Expr &Node, llvm::ArrayRef<Use> Known, bool
     else
       Layers.erase(Layers.begin());
   }
-  if (Node.IsBraced) makeList(C, Node, Known);
+  if (Node.IsBraced) makeList(Node, Known);
 
   // Where the instantiations take different ways, only the type that they arrive at is common.
   const auto SameShape = [&](llvm::ArrayRef<Layer> Layers) {
@@ -228,7 +255,6 @@ ir::Expr &ExprBuilder::addLayers(ir::Expr &Node, llvm::ArrayRef<Use> Known, bool
   if (!IsUniform && llvm::any_of(Above, HasArrow)) return addArrows(C.Fn, Node, Above);
   if (!IsUniform) {
     for (const auto &[Layers, One] : llvm::zip(Above, Known)) {
-
       const bool Lasts = llvm::any_of(Layers, std::mem_fn(&Layer::Lasts));
       const Layer Last = Layers.empty() ? One.layers().back() : Layers.back();
       Layers = {{Layer::Conversion, Last.Value, false, Last.Temporary, Lasts}};
@@ -248,7 +274,7 @@ ir::Expr &ExprBuilder::addLayers(ir::Expr &Node, llvm::ArrayRef<Use> Known, bool
       const Layer &Here = Layers[Level];
       const QualType Type = IsUniform ? Here.Value->getType() : One.Outer->getType();
       addStorage(Next, Here, Types.empty());
-      if (Level + 1 == Layers.size()) checkMovable(C.File.Sema, Next, Here, One);
+      if (Level + 1 == Layers.size()) checkMovable(C.File.Sema, Next, Here, One, InSequence);
       Types.push_back({Type.getUnqualifiedType(), One.Instance});
       IsBound &= One.Outer->isGLValue();
       IsStandard &= ownsItsContents(Type);
@@ -274,6 +300,7 @@ ir::Expr &ExprBuilder::addLayers(ir::Expr &Node, llvm::ArrayRef<Use> Known, bool
         Next.Keep = Keeping::Operands;
       Next.BindsReference = !IsUniform && IsBound && !Next.Type.empty();
       if (Next.BindsReference) Next.Type = "const " + Next.Type + "&";
+      if (Top->IsBraced && Top->Kind == ir::Expr::Plain && IsUniform) Next.Members = Top->Members;
     }
     Next.summarise();
     Top = &Next;

@@ -171,6 +171,8 @@ void Usage::collect(const Stmt &Parent, const Stmt *Consumer, const FunctionDecl
   if (const auto *Lambda = dyn_cast<LambdaExpr>(&Parent))
     Children.assign(Lambda->capture_init_begin(), Lambda->capture_init_end());
   if (const auto *Return = dyn_cast<CoreturnStmt>(&Parent)) Children = {returnedValue(*Return)};
+  if (const auto *Elvis = dyn_cast<BinaryConditionalOperator>(&Parent))
+    Children = {Elvis->getCommon(), Elvis->getFalseExpr()};
   if (const auto *Cast = dyn_cast<ExplicitCastExpr>(&Parent);
       Cast && castOperand(*Cast) != Cast->getSubExpr()) {
     Consumer = Cast->getSubExpr()->IgnoreImplicit();

@@ -33,7 +33,8 @@ void FullExpression::end() {
 }
 
 Text FullExpression::lowerOperand(Expr &Node, Context Where) {
-  return Node.IsExtended || (Where.Outlived && Node.IsTemporary) ? keep(Node) : lower(Node, Where);
+  const bool NeedsPlace = Where.Outlived || (Node.Pauses && buildsInPlace(Node));
+  return Node.IsExtended || (Node.IsTemporary && NeedsPlace) ? keep(Node) : lower(Node, Where);
 }
 
 Text FullExpression::lower(Expr &Node, Context Where) {
@@ -103,12 +104,11 @@ Text FullExpression::lowerPlain(Expr &Node, Context Where) {
 
   std::vector<Text> Parts;
   for (const auto &[Index, Operand] : llvm::enumerate(Node.Operands)) {
-    Text Part =
-        Index < First && !IsDeferred(*Operand) ? keep(*Operand) : lowerOperand(*Operand, Where);
     // A built-in operator reads a scalar the same way whatever its value category.
-    if (Node.IsBuiltin && Operand->IsAssignable && Part.Pieces.size() == 3 &&
-        Part.Pieces[0].String == "std::move(")
-      Part = Part.Pieces[1];
+    const Category Wanted =
+        Node.IsBuiltin && Operand->IsAssignable ? Category::Any : Category::Same;
+    const Text Part = Index < First && !IsDeferred(*Operand) ? keep(*Operand, Wanted)
+                                                             : lowerOperand(*Operand, Where);
     Parts.push_back(Operand->Kind == Expr::Default && !Part.empty() ? Operand->Operator + Part
                                                                     : Part);
   }
@@ -123,7 +123,7 @@ Text FullExpression::keepOperands(Expr &Node) {
   return Node.Code.withOperands(Parts);
 }
 
-Text FullExpression::keep(Expr &Node) {
+Text FullExpression::keep(Expr &Node, Category Wanted) {
   if (Node.IsDeferrable && !needsStatements(Node, {/*Outlived=*/true})) return Node.written();
   if (!Node.Refusal.empty()) {
     Fn.Errors.push_back({Node.Range.First, Node.Refusal});
@@ -131,6 +131,7 @@ Text FullExpression::keep(Expr &Node) {
   }
   if (Node.Kind == Expr::Default) return keep(*Node.Operands[0]);
   if (Node.Keep == Keeping::Operands) return keepOperands(Node);
+  if (buildsInPlace(Node)) return keepInPlace(Node);
   if (Node.Kind == Expr::Statements) return lowerStatements(Node);
   if (Node.Kind == Expr::Expansion && Node.Operator.empty())
     return lowerExpansion(Node, /*Discarded=*/false);
@@ -146,6 +147,10 @@ Text FullExpression::keep(Expr &Node) {
     markBuilt(Var, Node.Range);
     return Text::use(Var);
   };
+  const auto StoreValue = [&](Text Type, InitStyle Style) {
+    const Text Stored = Store(std::move(Type), Style, Value);
+    return Wanted == Category::Any ? Stored : "std::move(" + Stored + ")";
+  };
   const auto StoreInSlot = [&](const char *Slot, const Text &Arguments) {
     Node.IsAssignable = false;
     return Store(Slot + Arguments + ">", InitStyle::Direct, "{" + Value + "}") + ".forward()";
@@ -154,13 +159,10 @@ Text FullExpression::keep(Expr &Node) {
     return "(movenext::gen::list_over(" + Store(Node.Type, InitStyle::Direct, Value) + "))";
   if (Node.BindsReference)
     return StoreInSlot("movenext::gen::reference_slot<", Node.Type + ", " + declType(Value));
-  if (Node.Kind == Expr::Conversion)
-    return "std::move(" + Store(Node.Type, Node.Style, Value) + ")";
-  if (Node.Keep == Keeping::Value)
-    return "std::move(" + Store(declType(Value), InitStyle::Copy, Value) + ")";
+  if (Node.Kind == Expr::Conversion) return StoreValue(Node.Type, Node.Style);
+  if (Node.Keep == Keeping::Value) return StoreValue(declType(Value), InitStyle::Copy);
   if (Node.Keep == Keeping::Copy)
-    return "std::move(" + Store("std::decay_t<" + declType(Value) + ">", InitStyle::Copy, Value) +
-           ")";
+    return StoreValue("std::decay_t<" + declType(Value) + ">", InitStyle::Copy);
   return StoreInSlot(Node.Keep == Keeping::ScalarCopy ? "movenext::gen::scalar_slot<"
                                                       : "movenext::gen::slot<",
                      declType(Value));
@@ -206,12 +208,14 @@ Text FullExpression::lowerAwait(Expr &Node, Context Where) {
 Text FullExpression::lowerChoice(Expr &Node, Context Where) {
   const auto Arms = llvm::drop_begin(Node.Operands);
   std::vector<Text> Parts;
-  if (llvm::none_of(Arms, [&](const Expr *Arm) { return needsStatements(*Arm, Where); })) {
+  const bool IsElvis = Node.Kind == Expr::Elvis;
+  // GCC 12 copies the bytes of a class on the left of `?:`, so that form is always spelled out.
+  if (!(IsElvis && Node.Operands[0]->IsTemporary) &&
+      llvm::none_of(Arms, [&](const Expr *Arm) { return needsStatements(*Arm, Where); })) {
     for (Expr *Operand : Node.Operands) Parts.push_back(lowerOperand(*Operand, Where));
     return Node.Code.withOperands(Parts);
   }
 
-  const bool IsElvis = Node.Kind == Expr::Elvis;
   const Text Test =
       IsElvis ? keep(*Node.Operands[0]) : lowerOperand(*Node.Operands[0], {/*Outlived=*/true});
   const Text Flag = Text::use(addFlag(Node.Range, "condition", "static_cast<bool>(" + Test + ")"));
@@ -223,7 +227,7 @@ Text FullExpression::lowerChoice(Expr &Node, Context Where) {
   const bool Inverted = Node.Kind == Expr::Or || IsElvis || If.Children[0]->Children.empty();
   llvm::erase_if(If.Children, [](const Stmt *Arm) { return Arm->Children.empty(); });
   If.Value = &Fn.addExpr(Inverted ? "!" + Flag : Flag);
-  Out->push_back(&If);
+  if (!If.Children.empty()) Out->push_back(&If);
   return IsElvis ? "(" + Flag + " ? " + Test + " : " + Parts[1] + ")"
                  : Node.Code.withOperands(Parts);
 }
@@ -251,10 +255,7 @@ Text FullExpression::lowerStatements(Expr &Node) {
   FullExpression Inner(Fn, Body);
   const Text Value = Inner.residue(*Last->Value);
   Result.Type = "std::decay_t<" + declType(Value) + ">";
-  Stmt &Assign = Inner.emit(Stmt::Assign, Last->Range);
-  Assign.Var = &Result;
-  Assign.Style = InitStyle::Copy;
-  Assign.Value = &Fn.addExpr(Value);
+  Inner.assign(Result, Last->Range, InitStyle::Copy, Value);
   Inner.markBuilt(Result, Last->Range);
   Inner.end();
   return "movenext::gen::moved(" + Text::use(Result) + ")";
@@ -298,11 +299,11 @@ Variable &FullExpression::addTemporary(const Expr &Node, Text Type, enum Variabl
   return Var;
 }
 
-Variable &FullExpression::addHelper(const Expr &Node, Text Type) {
+Variable &FullExpression::addHelper(const Expr &Node, Text Type, const Text &Argument) {
   Variable &Helper = addTemporary(Node, std::move(Type));
   Helper.HasDestructor = true;
   Helper.IsAssignable = Helper.EndsQuietly = false;
-  build(Helper, Node.Range, InitStyle::Direct, "{}");
+  build(Helper, Node.Range, InitStyle::Direct, "{" + Argument + "}");
   markBuilt(Helper, Node.Range);
   return Helper;
 }
@@ -332,6 +333,10 @@ void FullExpression::build(Variable &Var, TokenRange Where, InitStyle Style, Tex
     return;
   }
   if (!Var.Element) declareDeferred(Var, Where);
+  assign(Var, Where, Style, std::move(Init));
+}
+
+void FullExpression::assign(Variable &Var, TokenRange Where, InitStyle Style, Text Init) {
   Stmt &Assign = emit(Stmt::Assign, Where);
   Assign.Var = &Var;
   Assign.Style = Style;

@@ -18,6 +18,9 @@ public:
   /// For an expression whose value is not used. The residue may be empty.
   ir::Text discardedResidue(ir::Expr &Root);
 
+  /// Builds the variable of a declaration member by member. Returns the initialiser, for its type.
+  ir::Text buildVariable(ir::Stmt &Declare);
+
   bool hasDestructors() const;
   /// Ends the temporaries, newest first.
   void end();
@@ -31,6 +34,9 @@ private:
     bool Risky = false;
   };
 
+  /// The value category of the text that stands for a kept value.
+  enum class Category : unsigned char { Same, Any };
+
   static bool needsStatements(const ir::Expr &Node, Context Where) {
     return Node.Pauses || (Where.Outlived && Node.MakesTemporary);
   }
@@ -38,7 +44,7 @@ private:
   ir::Text lower(ir::Expr &Node, Context Where);
   ir::Text lowerOperand(ir::Expr &Node, Context Where);
   /// Evaluates the expression now, and returns text that stands for its value.
-  ir::Text keep(ir::Expr &Node);
+  ir::Text keep(ir::Expr &Node, Category Wanted = Category::Same);
   ir::Text keepOperands(ir::Expr &Node);
   void discard(ir::Expr &Node);
 
@@ -49,6 +55,13 @@ private:
   ir::Text lowerStatements(ir::Expr &Node);
   ir::Text lowerClosure(ir::Expr &Node);
 
+  // In Aggregates.cpp.
+  bool buildsInPlace(const ir::Expr &Node) const;
+  ir::Text keepInPlace(ir::Expr &Node);
+  void buildMembers(ir::Expr &Aggregate, const ir::Text &Place);
+  void buildMember(const ir::Member &Part, const ir::Text &Place);
+  ir::Variable &addOwner(const ir::Expr &Node, const ir::Text &Place);
+
   // In Expansions.cpp.
   ir::Text lowerExpansion(ir::Expr &Node, bool Discarded);
   ir::Text keepInSlot(ir::Expr &Node);
@@ -58,10 +71,11 @@ private:
   ir::Variable &addTemporary(const ir::Expr &Node, ir::Text Type,
                              enum ir::Variable::Role Role = ir::Variable::Temporary);
   /// Builds an object of one of the runtime's classes.
-  ir::Variable &addHelper(const ir::Expr &Node, ir::Text Type);
+  ir::Variable &addHelper(const ir::Expr &Node, ir::Text Type, const ir::Text &Argument = {});
   ir::Variable &addFlag(ir::TokenRange Where, llvm::StringRef Stem, ir::Text Value);
   void declareDeferred(ir::Variable &Var, ir::TokenRange Where);
   void build(ir::Variable &Var, ir::TokenRange Where, ir::InitStyle Style, ir::Text Init);
+  void assign(ir::Variable &Var, ir::TokenRange Where, ir::InitStyle Style, ir::Text Init);
   void markBuilt(ir::Variable &Var, ir::TokenRange Where);
   ir::Stmt &emit(enum ir::Stmt::Kind Kind, ir::TokenRange Where, ir::Text Code = {});
   /// The statements that `Lower` emits, for a path that may not be taken.

@@ -41,16 +41,28 @@ static void spillCondition(Function &Fn, Stmt &Statement, std::vector<Stmt *> &O
   Statement.Value = &Fn.addExpr(Value, Condition.Range);
 }
 
+/// A deduced type is spelled with the initialiser.
+static void completeType(Variable &Var, const Text &Init) {
+  Var.Type = Var.Type.withOperands({Init});
+  Var.SlotType = Var.SlotType.withOperands({Init});
+}
+
+static bool declaresAggregate(const Stmt &Statement) {
+  return Statement.Kind == Stmt::Declare && Statement.Value->Pauses &&
+         !Statement.Value->Members.empty() && Statement.Var->SlotType.empty() &&
+         Statement.Var->Refusal.empty();
+}
+
 static void spillValue(Function &Fn, Stmt &Statement, std::vector<Stmt *> &Out) {
   FullExpression Full(Fn, Out);
+  if (declaresAggregate(Statement)) {
+    completeType(*Statement.Var, Full.buildVariable(Statement));
+    return Full.end();
+  }
   Expr &Written = *Statement.Value;
   const bool IsDiscarded = Statement.Kind == Stmt::Evaluate;
   Text Value = IsDiscarded ? Full.discardedResidue(Written) : Full.residue(Written);
-  if (Statement.Kind == Stmt::Declare) {
-    // A deduced type is spelled with the initialiser.
-    Statement.Var->Type = Statement.Var->Type.withOperands({Value});
-    Statement.Var->SlotType = Statement.Var->SlotType.withOperands({Value});
-  }
+  if (Statement.Kind == Stmt::Declare) completeType(*Statement.Var, Value);
   // What is left of a discarded expression may do nothing, and compilers would point that out.
   if (IsDiscarded && !Value.empty() && Written.Pauses && Written.Kind != Expr::Await &&
       Written.Kind != Expr::Plain)

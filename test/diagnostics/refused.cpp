@@ -113,9 +113,39 @@ void plain_finally() {
 [[async]] task<> aggregate() {
   struct Pair {
     Pinned first;
-    int second;
+    const int& second;
   };
-  Pair pair{Pinned(), await number()}; // error: cannot be built before an await
+  Pair pair{Pinned(), await number()}; // error: cannot be moved, and cannot be built before
+}
+
+struct Listed {
+  Listed() { use(this); }
+  ~Listed() {}
+  static void use(Listed*);
+};
+struct Cursor {
+  Cursor(); // It may point `next` into `text`.
+  char text[8];
+  char* next;
+};
+struct Named {
+  Named(); // It has no pointer that could point into it.
+  std::string name;
+  Cursor* cursor;
+};
+template <class T> struct Entry {
+  T first;
+  int second;
+};
+struct Takes {
+  Takes(Listed, int);
+};
+[[async]] task<> own_addresses() {
+  new Entry<Listed>{Listed(), await number()}; // error: may hold its own address
+  new Entry<Cursor>{{}, await number()};       // error: may hold its own address
+  new Entry<Named>{Named(), await number()};
+  Takes ordered{Listed(), await number()}; // error: may hold its own address
+  Takes unordered(Listed(), await number());
 }
 
 [[async]] task<> emits() { await emit(1); } // error: returns a 'movenext::stream<T>'

@@ -38,6 +38,15 @@ struct CallSite {
   std::string Obstacle;
 };
 
+struct Expr;
+
+/// A member or element of an aggregate that is built piece by piece, where it will stay.
+struct Member {
+  std::string Path; ///< From the aggregate, as `.first[2]`.
+  Expr *Value;
+  bool HasDestructor;
+};
+
 struct Expr {
   enum Kind : unsigned char {
     Plain, ///< Any operator, call or list. It evaluates each operand once.
@@ -68,6 +77,10 @@ struct Expr {
   /// Why it cannot be kept, if it cannot.
   std::string Refusal;
 
+  /// Set for braces in which an element would otherwise be kept, and then be seen to move. It has
+  /// the members that the braces leave out too.
+  std::vector<Member> Members;
+
   /// Set if its type is valid only in that branch.
   const Branch *Under = nullptr;
 
@@ -78,6 +91,7 @@ struct Expr {
   bool EndsQuietly = false;  ///< It runs no user code.
   bool IsAssignable = false; ///< The stored value is a scalar.
   bool HasEffects = true;    ///< Evaluating it may change something, or throw.
+  bool MoveShows = false;    ///< A program could tell if the value were kept and moved.
   bool IsSequenced = false;  ///< C++ fixes the order of its operands.
   bool IsBuiltin = false;    ///< An operator to which value categories make no difference.
   bool IsBraced = false;     ///< A braced list with no type before it.

@@ -6,6 +6,7 @@
 #include <movenext/fused.hpp>
 #include <movenext/generic.hpp>
 #include <movenext/packs.hpp>
+#include <movenext/part_owner.hpp>
 #include <movenext/stack_builder.hpp>
 #include <movenext/storage.hpp>
 #include <movenext/task_builder.hpp>

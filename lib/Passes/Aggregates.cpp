@@ -1,0 +1,82 @@
+// An element that is kept across an await has to be moved into its aggregate afterwards. Where a
+// program could tell, the aggregate is a field from the start, and each member is built in it:
+//
+//   Order order{Name("x"), await price()};      new (&order.name) Name("x");
+//                                               temp0 = part_owner(order.name);
+//                                               awaiter0 = price();  await awaiter0;
+//                                               new (&order.price) int(awaiter0.get_result());
+//                                               temp0.release();
+//
+// The owners are temporaries, so an exception unwinds members and temporaries in one order.
+
+#include "FullExpression.h"
+
+namespace movenext {
+using namespace ir;
+
+bool FullExpression::buildsInPlace(const Expr &Node) const {
+  return !Node.Members.empty() && !Element && Node.Keep == Keeping::Value && Node.Refusal.empty();
+}
+
+Text FullExpression::buildVariable(Stmt &Declare) {
+  Variable &Var = *Declare.Var;
+  Var.Escapes = true;
+  declareDeferred(Var, Declare.Range);
+  buildMembers(*Declare.Value, Text::use(Var));
+  markBuilt(Var, Declare.Range);
+  return Declare.Value->written();
+}
+
+/// A temporary ends before those that its elements made, so it too gets an owner, behind them.
+Text FullExpression::keepInPlace(Expr &Node) {
+  Variable &Var = addTemporary(Node, Node.Type);
+  Var.HasDestructor = false;
+  Var.Escapes = true;
+  declareDeferred(Var, Node.Range);
+  const Text Place = Text::use(Var);
+  buildMembers(Node, Place);
+  if (Node.Kind == Expr::Plain) Var.Type = declType(Node.written());
+  if (Node.HasDestructor) addOwner(Node, Place);
+  return Node.Kind == Expr::List ? "(movenext::gen::list_over(" + Place + "))"
+                                 : "std::move(" + Place + ")";
+}
+
+void FullExpression::buildMembers(Expr &Aggregate, const Text &Place) {
+  std::vector<Variable *> Owners;
+  for (const Member &Part : Aggregate.Members) {
+    buildMember(Part, Place + Part.Path);
+    if (Part.HasDestructor && &Part != &Aggregate.Members.back())
+      Owners.push_back(&addOwner(Fn.addExpr({}, Part.Value->Range), Place + Part.Path));
+  }
+  for (Variable *Owner : Owners)
+    emit(Stmt::Verbatim, {Aggregate.Range.Last, Aggregate.Range.Last},
+         Text::use(*Owner) + ".release();");
+}
+
+/// Leaves the element's residue in its node, so that the braces can still be given to `decltype`.
+void FullExpression::buildMember(const Member &Part, const Text &Place) {
+  Expr &Value = *Part.Value;
+  if (!Value.Members.empty() && Value.Kind != Expr::List) return buildMembers(Value, Place);
+
+  Text Init = lowerOperand(Value, {/*Outlived=*/true});
+  Value.Code = Init;
+  Value.Operands.clear();
+  const Text Type = llvm::StringRef(Part.Path).ends_with("]") || Part.Path.empty()
+                        ? "std::remove_reference_t<decltype((" + Place + "))>"
+                        : "decltype(" + Place + ")";
+  if (Value.Style == InitStyle::StrictCopy)
+    Init = "([&]() -> " + Type + " { return " + Init + "; }())";
+  else if (!Value.IsBraced && Value.Style != InitStyle::CopyList)
+    Init = "(" + Init + ")";
+  emit(Stmt::Verbatim, Value.Range,
+       "::new (movenext::gen::at(" + Place + ")) " + Type + Init + ";");
+}
+
+Variable &FullExpression::addOwner(const Expr &Node, const Text &Place) {
+  Variable &Owner = addHelper(Node, "movenext::gen::part_owner", Place);
+  Owner.Under = nullptr;
+  Owner.TypeIsPrefix = true;
+  return Owner;
+}
+
+} // namespace movenext
