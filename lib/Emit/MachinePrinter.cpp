@@ -25,7 +25,8 @@ public:
 
     if (!Fn.Companion.IsUsed) {
       Code.print(Fn.Signature);
-      return printScope([&] { printStart(Fn.BuilderAlias, Construction); });
+      printScope([&] { printStart(Fn.BuilderAlias, Construction); });
+      return Code.print(Fn.Closing);
     }
     Code.print(Fn.Companion.BeforeName + Fn.Companion.Name + Fn.Companion.AfterName);
     printScope([&] { line("return " + Construction + ";"); });
@@ -63,10 +64,11 @@ private:
 
   Text arguments(bool WithSelf) const {
     Text List;
-    for (const Variable *Input : Fn.Inputs)
-      if (WithSelf || !Input->IsThis)
-        List += (List.empty() ? "" : ", ") +
-                passed(*Input, Input->Meaning, "decltype(" + Input->Meaning + ")");
+    for (const Variable *Input : Fn.Inputs) {
+      Text Value = passed(*Input, Input->Meaning, "decltype(" + Input->Meaning + ")");
+      if (WithSelf && Input->IsPack) Value = "std::forward_as_tuple(" + Value + ")";
+      if (WithSelf || !Input->IsThis) List += (List.empty() ? "" : ", ") + Value;
+    }
     return "(" + List + ")";
   }
 
@@ -174,9 +176,12 @@ private:
       const Text Taken = Input->Passing == Variable::ByType
                              ? "movenext::gen::parameter<" + Type + ">"
                              : Type + (Input->Passing == Variable::Moved ? "&&" : "");
-      Parameters.push_back(Code.declare(Taken + (Input->IsPack ? "..." : ""), Name));
-      Initialisers.push_back((Input->IsPack ? Input->PackName : Input->storageName()) + "(" +
-                             passed(*Input, Name, Type) + ")");
+      Parameters.push_back(
+          Code.declare(Input->IsPack ? "std::tuple<" + Taken + "...>" : Taken, Name));
+      Initialisers.push_back(Input->IsPack
+                                 ? Input->PackName + "(movenext::gen::take_pack<decltype(" +
+                                       Input->PackName + ")>(" + Name + "))"
+                                 : Input->storageName() + "(" + passed(*Input, Name, Type) + ")");
     }
     Out.write(Machine + "(");
     for (const auto &[Index, Parameter] : llvm::enumerate(Parameters)) {
@@ -192,7 +197,7 @@ private:
   }
 
   /// A class cannot hold a pack, so `move_next` turns the tuples back into the parameters of a
-  /// body.
+  /// lambda. In a generic lambda in a template, Clang cannot expand a member function's pack.
   void openBody() {
     const std::string Parameter = "movenext::gen::turn_for<" + Fn.BuilderAlias + ">& " + Turn;
     Out.moveTo(Fn.BodyRange.First);
@@ -205,20 +210,20 @@ private:
                ");");
     if (Packs.empty()) return;
 
-    const std::string Body = Namer.unique("body"), All = Namer.unique("elements");
-    std::string Tuples;
     Text Parameters;
-    for (const Variable *Var : Packs) {
-      Tuples += ", " + Var->PackName;
-      Parameters += ", [[maybe_unused]] " + (Var->Element ? cell(*Var) : Code.typeOf(*Var)) +
-                    "&... " + Var->Name;
-    }
-    Out.line("movenext::gen::expand([&](auto&... " + All + ") { this->" + Body + "(" + Turn + ", " +
-             All + "...); }" + Tuples + ");");
-    Out.close();
-    Out.endLine();
-    Code.print("void " + Body + "(" + Parameter + Parameters + ")", Place::Prologue);
+    for (const Variable *Var : Packs)
+      Parameters += Text(Parameters.empty() ? "" : ", ") + "[[maybe_unused]] " +
+                    (Var->Element ? cell(*Var) : Code.typeOf(*Var)) + "&... " + Var->Name;
+    Code.print("movenext::gen::expand([&](" + Parameters + ")", Place::Prologue);
     Out.open();
+  }
+
+  void closeBody() {
+    Out.close();
+    if (Packs.empty()) return;
+    for (const Variable *Var : Packs) Out.write(", " + Var->PackName);
+    Out.line(");");
+    Out.close();
   }
 
   void printMoveNext() {
@@ -243,7 +248,7 @@ private:
       Out.line("state = -2;");
       Out.mark({Landmark::Result, &Fn});
       Out.line("builder.set_result(" + Turn + ");");
-      Out.close();
+      closeBody();
     });
   }
 

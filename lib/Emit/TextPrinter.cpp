@@ -42,7 +42,7 @@ void TextPrinter::resolveUse(const Piece &Use, Place Where, Text &Flat) const {
       Flat += "(*" + Var.storageName() + ")";
     else
       appendName(Var.storageName(), Written, Flat);
-  } else if (Var.Role == Variable::Parameter) {
+  } else if (Var.Role == Variable::Parameter || Var.IsPack) {
     Flat += Var.Meaning;
   } else {
     resolve("std::declval<" + referenceTo(Var) + ">()", Place::Prologue, Flat);

@@ -4,7 +4,7 @@
 //   NameScan       makes the variables, and notes what each name refers to
 //   SelfScan       rewrites `this`, written or implied
 //   StmtBuilder    builds the tree, with DeclBuilder and ExprBuilder
-//   Signature      builds the stub and its inputs
+//   Signature      builds the stub and its inputs, with Captures
 //   Companion      says whether callers can fuse it
 //   Flow           finds which await can follow which, for `explain`
 #pragma once
@@ -113,6 +113,8 @@ void scanSelf(FunctionContext &Context);
 void buildBody(FunctionContext &Context);
 /// Returns the rewrites of the signature.
 Rewrites buildSignature(FunctionContext &Context);
+/// Returns the text that has to stand between the signature and the stub's body.
+ir::Text addCaptures(FunctionContext &Context, Rewrites &Signature);
 void buildCompanion(FunctionContext &Context, Rewrites &Signature);
 void buildDirectives(FunctionContext &Context);
 void findFlow(FunctionContext &Context);

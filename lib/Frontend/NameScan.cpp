@@ -72,7 +72,8 @@ public:
     return true;
   }
   bool VisitSizeOfPackExpr(const SizeOfPackExpr *Size) override {
-    if (const auto *Pack = dyn_cast<VarDecl>(Size->getPack()))
+    const auto *Pack = dyn_cast<VarDecl>(Size->getPack());
+    if (Pack && C.Fn.Range.contains(C.at(Pack->getLocation())))
       refer(*Pack, C.at(Size->getPackLoc()), nullptr);
     return true;
   }
@@ -98,6 +99,11 @@ public:
   bool TraverseDecltypeTypeLoc(DecltypeTypeLoc Type, bool) override {
     const auto *Name = dyn_cast<DeclRefExpr>(Type.getUnderlyingExpr());
     ir::Variable *Var = Name ? C.Variables.lookup(Name->getDecl()) : nullptr;
+    if (Name && isOwnInitCapture(*Name->getDecl()) &&
+        !Name->getDecl()->getType()->isReferenceType()) {
+      C.Code.edit(C.at(Name->getLocation()) - 2).Before = "std::decay_t<";
+      C.Code.edit(C.at(Name->getLocation()) + 1).After = ">";
+    }
     if (!Var || Var->Role == ir::Variable::Capture) return TraverseStmt(Type.getUnderlyingExpr());
     const TokenIndex Where = C.at(Name->getLocation());
     C.Code.replace({Where - 2, Where + 1}, Text::typeOf(*Var));
@@ -163,8 +169,15 @@ private:
     }
   }
 
+  /// The stub may not have such a name, so even a `decltype` has to go through the field.
+  bool isOwnInitCapture(const ValueDecl &Target) const {
+    return C.Lambda && Target.isInitCapture() &&
+           C.range(C.Lambda->getIntroducerRange()).contains(C.at(Target.getLocation()));
+  }
+
   /// Whether an async lambda has to capture the variable to use it as `Reference` does.
   bool needsCapture(const ValueDecl &Target, const DeclRefExpr *Reference) const {
+    if (isOwnInitCapture(Target)) return true;
     const auto *Var = dyn_cast<VarDecl>(&Target);
     if (const auto *Binding = dyn_cast<BindingDecl>(&Target))
       Var = dyn_cast_or_null<VarDecl>(Binding->getDecomposedDecl());
@@ -186,6 +199,10 @@ private:
       if (!Var) {
         Var = &addVariable(Target, ir::Variable::Capture);
         Var->Meaning = C.Outer ? C.Outer->Code.text({Where, Where}) : Text(Var->Name);
+        // `decltype` still has to find the outer pack, so the body's gets another name.
+        Var->IsPack = Target.isParameterPack();
+        if (Var->IsPack)
+          Var->Name = C.Fn.Namer->unique("captured_" + StringRef(Var->Name).trim('_'));
         C.Captures.emplace_back(&Target, Var);
       }
     }

@@ -64,63 +64,6 @@ static void addParameter(FunctionContext &C, const ParmVarDecl &Parameter, Rewri
   C.Fn.Inputs.push_back(&Var);
 }
 
-static bool capturesByValue(const FunctionContext &C) {
-  const auto IsByValue = [](const LambdaCapture &Capture) {
-    return Capture.getCaptureKind() == LCK_ByCopy || Capture.getCaptureKind() == LCK_StarThis;
-  };
-  return llvm::any_of(C.Lambda->captures(), IsByValue) ||
-         (C.Lambda->getCaptureDefault() == LCD_ByCopy && !C.Captures.empty());
-}
-
-/// The closure may be a temporary, so its by-value captures go into a block that calls share:
-///
-///   [n] (int k) {...}   [captures = share_captures([&] { return [n] { return capture_list(n); };
-///   })] (int k) {...}
-static void shareCaptures(FunctionContext &C, llvm::ArrayRef<ir::Variable *> Captured,
-                          Rewrites &Signature) {
-  const std::string Block = C.Fn.Namer->unique("captures");
-  ir::Variable &Owner = C.Fn.addVariable(ir::Variable::Capture, C.Fn.Namer->unique("owner"));
-  Owner.Type = "movenext::gen::capture_owner";
-  Owner.Meaning = Block + ".share()";
-
-  C.Fn.Inputs.push_back(&Owner);
-
-  Text References;
-  for (const auto &[Index, Var] : llvm::enumerate(Captured)) {
-    References += (Index ? ", " : "") + Var->Meaning;
-    Var->Meaning = "movenext::gen::captured<" + std::to_string(Index) + ">(" + Block + ")";
-  }
-  const TokenRange List = C.range(C.Lambda->getIntroducerRange());
-  const bool IsLocal = C.Lambda->getLambdaClass()->getDeclContext()->isFunctionOrMethod() ||
-                       C.Lambda->getLambdaClass()->getDeclContext()->isRecord();
-  const Text Holder = Signature.text(List) + (C.Lambda->isMutable() ? "() mutable" : "") +
-                      " { return movenext::gen::capture_list(" + References + "); }";
-  Signature.replace(List, "[" + Block + " = movenext::gen::share_captures(" +
-                              (IsLocal ? "[&]" : "[]") + " { return " + Holder + "; })]");
-}
-
-static void addCaptures(FunctionContext &C, Rewrites &Signature) {
-  std::vector<ir::Variable *> Captured;
-  if (C.Self) {
-    const bool IsRewritten = C.Outer && C.Outer->SelfInLambda.contains(C.Lambda);
-    C.Self->Meaning = IsRewritten ? C.Outer->SelfInLambda[C.Lambda] : "this";
-    Captured.push_back(C.Self);
-  }
-  for (const auto &[Declared, Var] : C.Captures) {
-    if (Declared->isParameterPack())
-      C.File.error(Var->Where, "an async lambda cannot capture a pack; pass it as arguments");
-    Captured.push_back(Var);
-  }
-  if (C.Lambda && capturesByValue(C)) shareCaptures(C, Captured, Signature);
-  for (ir::Variable *Var : Captured) {
-    Var->TypeIsPrefix = Var->Escapes = false;
-    Var->IsRelocatable = true;
-    Var->Type = Var->IsThis ? "std::decay_t<decltype(" + Var->Meaning + ")>"
-                            : "decltype((" + Var->Meaning + "))";
-    C.Fn.Inputs.push_back(Var);
-  }
-}
-
 static Text returnTypeOf(const FunctionContext &C, Rewrites &Signature) {
   TypeLoc Written = C.Decl.getFunctionTypeLoc().getReturnLoc();
   if (isa<CXXConversionDecl>(C.Decl))
@@ -133,9 +76,9 @@ static Text returnTypeOf(const FunctionContext &C, Rewrites &Signature) {
 Rewrites buildSignature(FunctionContext &C) {
   Rewrites Signature(C.Outer ? &C.Outer->Code : nullptr);
   removeAsyncAttribute(C.File, C.Attribute, Signature);
-  addCaptures(C, Signature);
   for (const ParmVarDecl *Parameter : C.Decl.parameters()) addParameter(C, *Parameter, Signature);
   C.Fn.ReturnType = returnTypeOf(C, Signature);
+  const Text Opening = addCaptures(C, Signature);
   C.Fn.ReturnsTask = isRuntimeType(C.Decl.getReturnType(), "task");
   C.Fn.Builder =
       C.Decl.isMain() ? "movenext::main_builder" : "movenext::builder_for<" + C.Fn.ReturnType + ">";
@@ -145,7 +88,7 @@ Rewrites buildSignature(FunctionContext &C) {
   for (const FunctionDecl *Instance : C.Instances)
     C.Fn.InvitesWarnings |= C.isShared() && !isExternallyVisible(Instance->getType()->getLinkage());
   C.Fn.BuilderAlias = C.Fn.Namer->unique("builder_type");
-  C.Fn.Signature = Signature.text({C.Fn.Range.First, C.Fn.BodyRange.First - 1});
+  C.Fn.Signature = Signature.text({C.Fn.Range.First, C.Fn.BodyRange.First - 1}) + Opening;
   return Signature;
 }
 

@@ -61,6 +61,8 @@ struct Function {
   TokenRange Range, BodyRange;
   /// Everything before the stub's body.
   Text Signature;
+  /// Closes what the signature opens, if it puts the body inside another lambda.
+  Text Closing;
   Text ReturnType;
   Text Builder; ///< The builder's type.
   bool ReturnsTask = false;

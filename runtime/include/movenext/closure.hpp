@@ -61,6 +61,17 @@ auto captured(const Shared& captures) noexcept
   return std::get<Index>(captures.holder()());
 }
 
+// With an explicit object parameter, a by-value capture is const if the closure is.
+template <class Shared, class Reference>
+using const_like = std::conditional_t<std::is_const_v<std::remove_reference_t<Shared>>,
+                                      const std::remove_reference_t<Reference>&, Reference>;
+
+// Calls `stub` with the elements of a captured pack, which makes them a pack again.
+template <class... Elements, class Stub>
+decltype(auto) with_pack(std::tuple<Elements&...> elements, Stub stub) {
+  return std::apply(stub, elements);
+}
+
 // Stands for `[*this]` in a lambda inside a machine, where `this` is not the user's object.
 template <class T> class object_copy {
 public:

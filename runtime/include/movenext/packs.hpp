@@ -9,6 +9,11 @@
 
 namespace movenext::gen {
 
+// Builds the field that holds a pack, from the references that the stub passes.
+template <class Pack, class... References> Pack take_pack(std::tuple<References...>& arguments) {
+  return std::make_from_tuple<Pack>(std::move(arguments));
+}
+
 // Calls `body` with the elements of every tuple, which makes them packs again.
 template <class Body, class... Tuples> void expand(Body body, Tuples&... packs) {
   const auto references = [](auto&... elements) { return std::tie(elements...); };
