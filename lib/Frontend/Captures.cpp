@@ -34,12 +34,11 @@ static std::string shareCaptures(FunctionContext &C, llvm::ArrayRef<ir::Variable
   for (const ir::Variable *Var : Captured)
     References += (References.empty() ? "" : ", ") + Var->Meaning;
   const TokenRange List = C.range(C.Lambda->getIntroducerRange());
-  const bool IsLocal = C.Lambda->getLambdaClass()->getDeclContext()->isFunctionOrMethod() ||
-                       C.Lambda->getLambdaClass()->getDeclContext()->isRecord();
   const Text Holder = Signature.text(List) + (C.Lambda->isMutable() ? "() mutable" : "") +
                       " { return movenext::gen::capture_list(" + References + "); }";
   Signature.replace(List, "[" + Block + " = movenext::gen::share_captures(" +
-                              (IsLocal ? "[&]" : "[]") + " { return " + Holder + "; })]");
+                              (canCapture(*C.Lambda) ? "[&]" : "[]") + " { return " + Holder +
+                              "; })]");
   return Block;
 }
 

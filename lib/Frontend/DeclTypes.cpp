@@ -23,6 +23,9 @@ Text DeclBuilder::deducedType(const Declarator &Written, TypeLoc Placeholder) {
   if (Auto.isDecltypeAuto()) {
     const auto *Name = dyn_cast<DeclRefExpr>(Written.Var->getInit()->IgnoreImplicit());
     ir::Variable *Named = Name ? C.Variables.lookup(Name->getDecl()) : nullptr;
+    if (Named && Named->Role == ir::Variable::Capture &&
+        !Name->getDecl()->getType()->isReferenceType())
+      return "std::decay_t<decltype(" + Init + ")>";
     return Named ? Text::typeOf(*Named) : "decltype(" + Init + ")";
   }
 

@@ -188,6 +188,7 @@ void ExprBuilder::describe(ir::Expr &Node, const Expr &Core, llvm::ArrayRef<Use>
 void ExprBuilder::makeList(ir::Expr &Node, llvm::ArrayRef<Use> Known) {
   std::vector<TypeInInstance> Elements;
   std::set<uint64_t> Sizes;
+  bool AreAlike = true; // The elements have the array's type before any conversion.
   for (const Use &One : Known) {
     const CXXStdInitializerListExpr *List = initializerList(*writtenCore(One.Outer));
     if (!List) continue;
@@ -197,15 +198,26 @@ void ExprBuilder::makeList(ir::Expr &Node, llvm::ArrayRef<Use> Known) {
                Elements.empty());
     Elements.push_back({Type->getElementType().getUnqualifiedType(), One.Instance});
     Sizes.insert(Type->getZExtSize());
+    AreAlike &= llvm::all_of(operandsOf(*List), [&](const Expr *Element) {
+      const Expr *Core = writtenCore(Element);
+      return !C.Source.is(Uses.rangeOfCore(*Core).First, "{") &&
+             C.File.AST.hasSameType(C.File.AST.getSignatureParameterType(Core->getType()),
+                                    Elements.back().Type);
+    });
   }
   if (!Node.IsTemporary && !Node.IsExtended) return;
   Node.Kind = ir::Expr::List;
   Node.Keep = Keeping::Value;
   Node.Type = spellType(C, Elements, Node.Range.First);
-  if (Node.Type.empty() || Sizes.size() != 1 || Elements.size() != Known.size())
+  if (Elements.size() != Known.size() || (Node.Type.empty() && !AreAlike) || Sizes.contains(0))
     Node.Refusal = "the array behind this list has to outlast an await, and its type cannot be "
                    "written here; put the elements in a container first";
-  Node.Type += "[" + std::to_string(*Sizes.begin()) + "]";
+  if (Node.Type.empty() || Sizes.size() != 1)
+    Node.Type = "typename decltype(movenext::gen::backing_array" +
+                (Node.Type.empty() ? Text() : "<" + Node.Type + ">") + "(" + Text::operand(0) +
+                "))::type";
+  else
+    Node.Type += "[" + std::to_string(*Sizes.begin()) + "]";
   if (Node.Refusal.empty()) Node.Members = membersOf(Node, Known);
   Node.summarise();
 }

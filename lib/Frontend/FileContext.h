@@ -22,6 +22,12 @@ struct FileContext {
   llvm::DenseMap<ir::TokenIndex, std::vector<const clang::FunctionDecl *>> Instantiations;
   /// The `await` and `finally` tokens that belong to some async function.
   llvm::DenseSet<ir::TokenIndex> Claimed;
+  /// Each place where a lambda names one element of a pack; see ElementLambdas.cpp.
+  struct Element {
+    std::string Name;
+    ir::Text Pack;
+  };
+  llvm::DenseMap<ir::TokenIndex, Element> Elements;
   /// Names that companion functions have taken.
   ir::Names Globals;
   /// Where errors were found before building. The tree of a function with one may lack parts.

@@ -73,7 +73,9 @@ FunctionContext::Pack FunctionContext::firstPack(const Expr &Pattern) {
   llvm::SmallVector<UnexpandedParameterPack, 2> Packs;
   File.Sema.collectUnexpandedParameterPacks(const_cast<Expr *>(&Pattern), Packs);
   const TokenIndex Where = at(Packs.front().second);
-  return {Code.text({Where, Where}), isa<const TemplateTypeParmType *>(Packs.front().first)};
+  const auto Renamed = File.Elements.find(Where);
+  return {Renamed == File.Elements.end() ? Code.text({Where, Where}) : Renamed->second.Pack,
+          isa<const TemplateTypeParmType *>(Packs.front().first)};
 }
 
 void FunctionContext::mention(ir::Variable &Var, Mention How) {

@@ -14,6 +14,14 @@
 
 namespace movenext {
 
+/// What goes around a lambda that names one element of a pack. For any other it is empty.
+struct ElementWrapper {
+  ir::Text Before, After, Call;
+  std::vector<std::pair<ir::TokenRange, std::string>> Renames;
+
+  void rename(Rewrites &In) const;
+};
+
 struct FunctionContext {
   FunctionContext(FileContext &File, const clang::FunctionDecl &Decl, ir::Function &Fn,
                   FunctionContext *Outer);
@@ -62,6 +70,7 @@ struct FunctionContext {
   ir::Variable *Self = nullptr;
   /// What `this` has become inside each lambda that captures it.
   llvm::DenseMap<const clang::LambdaExpr *, ir::Text> SelfInLambda;
+  ElementWrapper Wrapper;   ///< Around this lambda.
   bool NamesItself = false; ///< It uses `__PRETTY_FUNCTION__`.
 
   // While the tree is built.
@@ -118,6 +127,10 @@ ir::Text addCaptures(FunctionContext &Context, Rewrites &Signature);
 void buildCompanion(FunctionContext &Context, Rewrites &Signature);
 void buildDirectives(FunctionContext &Context);
 void findFlow(FunctionContext &Context);
+
+ElementWrapper wrapForElement(FunctionContext &Context, const clang::LambdaExpr &Lambda);
+/// Whether the lambda is in a place where it may have a default capture.
+bool canCapture(const clang::LambdaExpr &Lambda);
 
 /// Removes `async` from its attribute list, and the list too if that leaves it empty.
 void removeAsyncAttribute(const FileContext &File, ir::TokenIndex Name, Rewrites &From);

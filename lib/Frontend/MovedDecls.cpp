@@ -31,16 +31,37 @@ std::string DeclBuilder::claimName(const NamedDecl &D, TokenRange Scope) {
   return Renamed;
 }
 
+/// Whether the expression is made of constants, whatever the template's arguments are.
+static bool isAlwaysConstant(const ASTContext &AST, const Stmt *S) {
+  if (isa<UnaryExprOrTypeTraitExpr, SizeOfPackExpr>(S)) return true;
+  if (const auto *Name = dyn_cast<DeclRefExpr>(S)) {
+    const auto *Var = dyn_cast<VarDecl>(Name->getDecl());
+    if (!Var) return isa<NonTypeTemplateParmDecl, EnumConstantDecl>(Name->getDecl());
+    return Var->isConstexpr() ||
+           (Var->mightBeUsableInConstantExpressions(AST) && !Var->getType()->isReferenceType() &&
+            Var->getInit() && Var->getInit()->getEndLoc() < Name->getLocation() &&
+            isAlwaysConstant(AST, Var->getInit()));
+  }
+  return isa<IntegerLiteral, CharacterLiteral, CXXBoolLiteralExpr, ParenExpr, CastExpr,
+             BinaryOperator, UnaryOperator, ConditionalOperator>(S) &&
+         llvm::all_of(S->children(), [&](const Stmt *Part) { return isAlwaysConstant(AST, Part); });
+}
+
 bool DeclBuilder::isConstant(const VarDecl &Var) const {
   if (isa<DecompositionDecl>(Var) || !Var.getIdentifier()) return false;
   if (Var.isConstexpr()) return true;
   const llvm::ArrayRef<const VarDecl *> Known = Uses.of(Var);
   return !Known.empty() && llvm::all_of(Known, [&](const VarDecl *Instance) {
+    const Expr *Init = Instance->getInit();
+    // The template's own declaration has no value yet, so its instantiations decide if they can.
+    if (!Instance->isStaticLocal() && Init && Init->isValueDependent())
+      return Instance->mightBeUsableInConstantExpressions(C.File.AST) &&
+             Instance->getType()->isIntegralOrEnumerationType() &&
+             ((!C.isOpen() && Known.size() > 1) || isAlwaysConstant(C.File.AST, Init));
     if (!Instance->isStaticLocal())
       return Instance->getType()->isIntegralOrEnumerationType() &&
              Instance->isUsableInConstantExpressions(C.File.AST);
     // Nobody can tell when such a static is initialised.
-    const Expr *Init = Instance->getInit();
     return !C.Under && !hasDestructor(Instance->getType()) &&
            (!Init ||
             (!Init->isValueDependent() &&
@@ -116,6 +137,27 @@ void DeclBuilder::moveTag(const TagDecl &Tag, TokenIndex ScopeEnd) {
   C.Code.replace(Range, Name);
 }
 
+/// A name that is declared elsewhere cannot change, so it must mean nothing else in the function.
+static void checkScope(FunctionContext &C, const NamedDecl &Named, TokenRange Scope) {
+  const auto *Using = dyn_cast<UsingDecl>(&Named);
+  const auto MeansAnother = [&](TokenIndex Index) {
+    if (Index < C.Fn.BodyRange.First || Scope.contains(Index) || Index == C.at(Named.getLocation()))
+      return false;
+    const auto Call = llvm::find_if(
+        C.FunctionUses, [&](const DeclRefExpr *Use) { return C.at(Use->getLocation()) == Index; });
+    return !Using || Call == C.FunctionUses.end() ||
+           llvm::none_of(Using->shadows(), [&](const UsingShadowDecl *Shadow) {
+             return declaresSameEntity(Shadow->getUnderlyingDecl(),
+                                       (*Call)->getFoundDecl()->getUnderlyingDecl());
+           });
+  };
+  if (llvm::any_of(C.Identifiers[Named.getName()], MeansAnother))
+    C.File.error(Scope.First, "'" + Named.getName() +
+                                  "' is also used outside the scope of this declaration, which an "
+                                  "await follows; move the declaration to the top of the function, "
+                                  "or qualify the name");
+}
+
 void DeclBuilder::moveWhole(const DeclStmt &Statement, TokenRange Range, TokenIndex ScopeEnd) {
   const TokenRange Scope = {Range.First, ScopeEnd};
   MovedDeclaration Moved;
@@ -137,6 +179,11 @@ void DeclBuilder::moveWhole(const DeclStmt &Statement, TokenRange Range, TokenIn
       }
       continue;
     }
+    if (const auto *Using = dyn_cast<UsingEnumDecl>(D)) {
+      for (const EnumConstantDecl *Enumerator : Using->getEnumDecl()->enumerators())
+        checkScope(C, *Enumerator, Scope);
+      continue;
+    }
     const auto *Named = dyn_cast<NamedDecl>(D);
     if (const auto *Enum = dyn_cast<EnumDecl>(D); Enum && !Enum->isScoped())
       for (const EnumConstantDecl *Enumerator : Enum->enumerators()) claimName(*Enumerator, Scope);
@@ -148,14 +195,8 @@ void DeclBuilder::moveWhole(const DeclStmt &Statement, TokenRange Range, TokenIn
                                         : isa<RecordDecl>(Named);
       if (MayBeIllFormed && Statement.isSingleDecl())
         Moved = {MovedDeclaration::Type, {}, Moved.Name, C.Under};
-    } else if (llvm::any_of(C.Identifiers[Named->getName()], [&](TokenIndex Index) {
-                 return Index > C.Fn.BodyRange.First && !Scope.contains(Index);
-               })) {
-      C.File.error(Range.First,
-                   "'" + Named->getName() +
-                       "' is also used outside the scope of this declaration, which an "
-                       "await follows; move the declaration to the top of the function, or qualify "
-                       "the name");
+    } else {
+      checkScope(C, *Named, Scope);
     }
   }
   Moved.Code = C.Code.text(Range);

@@ -1,5 +1,5 @@
 #include "Escapes.h"
-#include "FunctionContext.h"
+#include "Usage.h"
 
 #include "clang/AST/QualTypeNames.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -8,6 +8,16 @@ namespace movenext {
 using namespace clang;
 using ir::NoToken, ir::Text, ir::TokenIndex, ir::TokenRange;
 namespace {
+
+/// `decltype(auto) copy = name;`, where `name` is not a reference.
+bool copiesNamedObject(const VarDecl &Var) {
+  const TypeSourceInfo *Written = Var.getTypeSourceInfo();
+  const AutoType *Auto = Written ? Written->getType()->getContainedAutoType() : nullptr;
+  if (!Auto || !Auto->isDecltypeAuto() || !Var.getInit()) return false;
+  const auto *Name = dyn_cast<DeclRefExpr>(writtenCore(Var.getInit()));
+  return Name && Name->getBeginLoc() == Var.getInit()->getBeginLoc() &&
+         !Name->getDecl()->getType()->isReferenceType();
+}
 
 class NameScanner : public ConstDynamicRecursiveASTVisitor {
 public:
@@ -28,13 +38,21 @@ public:
     const TokenRange Range = C.range(Lambda->getSourceRange());
     const bool IsAsync = C.File.Functions.contains(C.File.keyOf(*Lambda->getCallOperator()));
     if (!IsAsync) C.PlainLambdas.push_back(Lambda);
-    if (Nesting == 0)
-      C.Code.addHole(Range, [&C = C, Range] { return Text::closure(C.addLambda(Range)); });
     for (const LambdaCapture &Capture : Lambda->explicit_captures())
       if (Capture.capturesVariable() && !Lambda->isInitCapture(&Capture))
         refer(*Capture.getCapturedVar(), C.at(Capture.getLocation()), nullptr);
-    const llvm::SaveAndRestore Nested(Nesting, Nesting + 1);
-    return ConstDynamicRecursiveASTVisitor::TraverseLambdaExpr(Lambda);
+    ++Nesting;
+    ConstDynamicRecursiveASTVisitor::TraverseLambdaExpr(Lambda);
+    if (--Nesting) return true;
+
+    const ElementWrapper Wrapper =
+        C.mustLower(Range) ? ElementWrapper() : wrapForElement(C, *Lambda);
+    C.Code.addHole(Range, [&C = C, Range, Wrapper] {
+      ir::Lambda &Added = C.addLambda(Range);
+      Added.Code = Wrapper.Before + Added.Code + Wrapper.After;
+      return Text::closure(Added) + Wrapper.Call;
+    });
+    return true;
   }
 
   bool TraverseLambdaCapture(const LambdaExpr *Lambda, const LambdaCapture *Capture,
@@ -86,6 +104,13 @@ public:
     if (!Type.getQualifierLoc()) qualify(*Type.getDecl(), C.at(Type.getNameLoc()));
     return true;
   }
+  bool VisitTemplateTypeParmTypeLoc(TemplateTypeParmTypeLoc Type) override {
+    const TokenIndex Where = C.at(Type.getNameLoc());
+    if (Type.getDecl() && !C.Fn.BodyRange.contains(C.at(Type.getDecl()->getLocation())) &&
+        Where != NoToken && ir::isMachineMember(C.Source[Where].Spelling))
+      refuseHidden(Where);
+    return true;
+  }
   bool VisitTypedefTypeLoc(TypedefTypeLoc Type) override {
     if (!Type.getQualifierLoc()) qualify(*Type.getDecl(), C.at(Type.getNameLoc()));
     return true;
@@ -99,6 +124,7 @@ public:
   bool TraverseDecltypeTypeLoc(DecltypeTypeLoc Type, bool) override {
     const auto *Name = dyn_cast<DeclRefExpr>(Type.getUnderlyingExpr());
     ir::Variable *Var = Name ? C.Variables.lookup(Name->getDecl()) : nullptr;
+    if (Name && C.File.Elements.contains(C.at(Name->getLocation()))) return true;
     if (Name && isOwnInitCapture(*Name->getDecl()) &&
         !Name->getDecl()->getType()->isReferenceType()) {
       C.Code.edit(C.at(Name->getLocation()) - 2).Before = "std::decay_t<";
@@ -109,6 +135,17 @@ public:
     C.Code.replace({Where - 2, Where + 1}, Text::typeOf(*Var));
     C.Code.edit(Where).Instead = Text::use(*Var, Where);
     C.mention(*Var, {Where, /*IsTypeOnly=*/true});
+    return true;
+  }
+
+  /// A lambda reaches a variable through a reference, which `decltype(auto)` would repeat.
+  bool VisitVarDecl(const VarDecl *Declared) override {
+    if (!copiesNamedObject(*Declared)) return true;
+    const ValueDecl *Named = cast<DeclRefExpr>(writtenCore(Declared->getInit()))->getDecl();
+    const ir::Variable *Var = C.Variables.lookup(Named);
+    if (Var && Var->Role != ir::Variable::Capture ? Nesting > 0 : needsCapture(*Named, nullptr))
+      C.Code.replace(C.range(Declared->getTypeSourceInfo()->getTypeLoc().getSourceRange()),
+                     Named->getType().isConstQualified() ? "const auto" : "auto");
     return true;
   }
 
@@ -192,19 +229,28 @@ private:
            });
   }
 
+  ir::Variable &addCapture(const ValueDecl &Target, TokenIndex Where) {
+    ir::Variable &Var = addVariable(Target, ir::Variable::Capture);
+    Var.Meaning = C.Outer ? C.Outer->Code.text({Where, Where}) : Text(Var.Name);
+    if (const auto Element = C.File.Elements.find(Where); Element != C.File.Elements.end()) {
+      Var.Meaning = Var.Name = Element->second.Name;
+    } else if (Target.isParameterPack()) {
+      // `decltype` still has to find the outer pack, so the body's gets another name.
+      Var.IsPack = true;
+      Var.Name = C.Fn.Namer->unique("captured_" + StringRef(Var.Name).trim('_'));
+    }
+    C.Captures.emplace_back(&Target, &Var);
+    return Var;
+  }
+
   bool refer(const ValueDecl &Target, TokenIndex Where, const DeclRefExpr *Reference) {
     ir::Variable *Var = C.Variables.lookup(&Target);
     if (!Var || Var->Role == ir::Variable::Capture) {
       if (!needsCapture(Target, Reference)) return false;
-      if (!Var) {
-        Var = &addVariable(Target, ir::Variable::Capture);
-        Var->Meaning = C.Outer ? C.Outer->Code.text({Where, Where}) : Text(Var->Name);
-        // `decltype` still has to find the outer pack, so the body's gets another name.
-        Var->IsPack = Target.isParameterPack();
-        if (Var->IsPack)
-          Var->Name = C.Fn.Namer->unique("captured_" + StringRef(Var->Name).trim('_'));
-        C.Captures.emplace_back(&Target, Var);
-      }
+      if (!Var) Var = &addCapture(Target, Where);
+      if (Target.isParameterPack() && Var->IsPack == C.File.Elements.contains(Where))
+        C.File.error(Where, "an async lambda cannot use both a pack and one of its elements; pass "
+                            "the element as an argument");
     }
     // The members of an anonymous union refer to a variable that has no name.
     if (!Var->Name.empty()) C.Code.edit(Where).Instead = Text::use(*Var, Where);
@@ -212,6 +258,11 @@ private:
     C.mention(*Var, {Where});
     if (!Uses.isRead(Reference)) C.Writes.emplace(Var, Where);
     return true;
+  }
+
+  void refuseHidden(TokenIndex Where) const {
+    C.File.error(Where, "'" + C.Source[Where].Spelling +
+                            "' is a member of every state machine, and hides this name; rename it");
   }
 
   /// The machine's own members hide any outer name that they share.
@@ -224,9 +275,7 @@ private:
     if (const auto *Class = dyn_cast<CXXRecordDecl>(Scope)) {
       Qualifier = Class->getName().str() + "::";
     } else if (Scope->isFunctionOrMethod() || Target.isTemplateParameter()) {
-      return C.File.error(
-          Where, "'" + C.Source[Where].Spelling +
-                     "' is a member of every state machine, and hides this name; rename it");
+      return refuseHidden(Where);
     }
     for (; Scope->isNamespace(); Scope = Scope->getParent()->getRedeclContext())
       if (const auto *Namespace = cast<NamespaceDecl>(Scope); !Namespace->isAnonymousNamespace())
@@ -238,6 +287,7 @@ private:
 } // namespace
 
 void scanNames(FunctionContext &C) {
+  if (C.Lambda) C.Wrapper = wrapForElement(C, *C.Lambda);
   NameScanner(C).run();
   scanSelf(C);
 

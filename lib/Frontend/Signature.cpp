@@ -76,6 +76,7 @@ static Text returnTypeOf(const FunctionContext &C, Rewrites &Signature) {
 Rewrites buildSignature(FunctionContext &C) {
   Rewrites Signature(C.Outer ? &C.Outer->Code : nullptr);
   removeAsyncAttribute(C.File, C.Attribute, Signature);
+  C.Wrapper.rename(Signature);
   for (const ParmVarDecl *Parameter : C.Decl.parameters()) addParameter(C, *Parameter, Signature);
   C.Fn.ReturnType = returnTypeOf(C, Signature);
   const Text Opening = addCaptures(C, Signature);
@@ -88,7 +89,9 @@ Rewrites buildSignature(FunctionContext &C) {
   for (const FunctionDecl *Instance : C.Instances)
     C.Fn.InvitesWarnings |= C.isShared() && !isExternallyVisible(Instance->getType()->getLinkage());
   C.Fn.BuilderAlias = C.Fn.Namer->unique("builder_type");
-  C.Fn.Signature = Signature.text({C.Fn.Range.First, C.Fn.BodyRange.First - 1}) + Opening;
+  C.Fn.Signature =
+      C.Wrapper.Before + Signature.text({C.Fn.Range.First, C.Fn.BodyRange.First - 1}) + Opening;
+  C.Fn.Closing += C.Wrapper.After + C.Wrapper.Call;
   return Signature;
 }
 

@@ -29,13 +29,14 @@ Text FullExpression::buildVariable(Stmt &Declare) {
 
 /// A temporary ends before those that its elements made, so it too gets an owner, behind them.
 Text FullExpression::keepInPlace(Expr &Node) {
-  Variable &Var = addTemporary(Node, Node.Type);
+  Variable &Var = addTemporary(Node, {});
   Var.HasDestructor = false;
   Var.Escapes = true;
   declareDeferred(Var, Node.Range);
   const Text Place = Text::use(Var);
   buildMembers(Node, Place);
-  if (Node.Kind == Expr::Plain) Var.Type = declType(Node.written());
+  Var.Type = Node.Kind == Expr::Plain ? declType(Node.written())
+                                      : Node.Type.withOperands({Node.written()});
   if (Node.HasDestructor) addOwner(Node, Place);
   return Node.Kind == Expr::List ? "(movenext::gen::list_over(" + Place + "))"
                                  : "std::move(" + Place + ")";

@@ -156,7 +156,8 @@ Text FullExpression::keep(Expr &Node, Category Wanted) {
     return Store(Slot + Arguments + ">", InitStyle::Direct, "{" + Value + "}") + ".forward()";
   };
   if (Node.Kind == Expr::List)
-    return "(movenext::gen::list_over(" + Store(Node.Type, InitStyle::Direct, Value) + "))";
+    return "(movenext::gen::list_over(" +
+           Store(Node.Type.withOperands({Value}), InitStyle::Direct, Value) + "))";
   if (Node.BindsReference)
     return StoreInSlot("movenext::gen::reference_slot<", Node.Type + ", " + declType(Value));
   if (Node.Kind == Expr::Conversion) return StoreValue(Node.Type, Node.Style);

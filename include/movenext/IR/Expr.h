@@ -57,7 +57,7 @@ struct Expr {
     Elvis,       ///< GNU `a ?: b`.
     Comma,       ///< `Type` is its text without the left operand.
     Conversion,  ///< An implicit conversion of one operand to `Type`.
-    List,        ///< A braced list that makes an `initializer_list` over an array of `Type`.
+    List,        ///< Braces over an array, of `Type`. An Operand piece in that stands for them.
     Default,     ///< A default argument, which the call spells only if it has to be kept.
     New,         ///< `new Type`, with a class's own allocator. The operand is the initialiser.
     Statements,  ///< A GNU statement expression. If it has a value, `Body` ends in an Evaluate.

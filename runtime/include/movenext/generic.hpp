@@ -24,6 +24,11 @@ namespace movenext::gen {
 // A probe repeats an `if constexpr` and returns `found<T>` from the branch that T belongs to.
 template <class T> using found = detail::type_tag<T>;
 
+template <auto Value> using constant = std::integral_constant<decltype(Value), Value>;
+
+// The array behind an `initializer_list`, where instantiations differ in its length or elements.
+template <class T, std::size_t Size> found<T[Size]> backing_array(const T (&elements)[Size]);
+
 // The type of a field whose branch is discarded.
 struct absent {};
 
