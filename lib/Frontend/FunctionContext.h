@@ -4,7 +4,7 @@
 //   NameScan       makes the variables, and notes what each name refers to
 //   SelfScan       rewrites `this`, written or implied
 //   StmtBuilder    builds the tree, with DeclBuilder and ExprBuilder
-//   Signature      builds the stub and its inputs
+//   Signature      builds the stub and its inputs, with Captures
 //   Companion      says whether callers can fuse it
 //   Flow           finds which await can follow which, for `explain`
 #pragma once
@@ -13,6 +13,14 @@
 #include "Rewrites.h"
 
 namespace movenext {
+
+/// What goes around a lambda that names one element of a pack. For any other it is empty.
+struct ElementWrapper {
+  ir::Text Before, After, Call;
+  std::vector<std::pair<ir::TokenRange, std::string>> Renames;
+
+  void rename(Rewrites &In) const;
+};
 
 struct FunctionContext {
   FunctionContext(FileContext &File, const clang::FunctionDecl &Decl, ir::Function &Fn,
@@ -62,6 +70,7 @@ struct FunctionContext {
   ir::Variable *Self = nullptr;
   /// What `this` has become inside each lambda that captures it.
   llvm::DenseMap<const clang::LambdaExpr *, ir::Text> SelfInLambda;
+  ElementWrapper Wrapper;   ///< Around this lambda.
   bool NamesItself = false; ///< It uses `__PRETTY_FUNCTION__`.
 
   // While the tree is built.
@@ -113,9 +122,15 @@ void scanSelf(FunctionContext &Context);
 void buildBody(FunctionContext &Context);
 /// Returns the rewrites of the signature.
 Rewrites buildSignature(FunctionContext &Context);
+/// Returns the text that has to stand between the signature and the stub's body.
+ir::Text addCaptures(FunctionContext &Context, Rewrites &Signature);
 void buildCompanion(FunctionContext &Context, Rewrites &Signature);
 void buildDirectives(FunctionContext &Context);
 void findFlow(FunctionContext &Context);
+
+ElementWrapper wrapForElement(FunctionContext &Context, const clang::LambdaExpr &Lambda);
+/// Whether the lambda is in a place where it may have a default capture.
+bool canCapture(const clang::LambdaExpr &Lambda);
 
 /// Removes `async` from its attribute list, and the list too if that leaves it empty.
 void removeAsyncAttribute(const FileContext &File, ir::TokenIndex Name, Rewrites &From);
