@@ -30,7 +30,7 @@ function(_movenext_add_rules target)
   endif()
   list(REMOVE_DUPLICATES listed)
   _movenext_work_directory(work ${target})
-  _movenext_take_sources(plain generated ${target} "${listed}" "${headers}")
+  _movenext_take_sources(plain unlisted generated ${target} "${listed}" "${headers}")
   _movenext_describe_to_editor(${target} ${listed} ${plain})
   if(listed)
     _movenext_order_inputs(${target} ${generated} ${listed})
@@ -70,22 +70,29 @@ function(_movenext_add_rules target)
     list(APPEND stamps "${copy}.stamp")
   endforeach()
 
+  if(unlisted)
+    _movenext_require_plain("${work}/_movenext/plain.stamp" ${target} ${unlisted})
+    list(APPEND stamps "${work}/_movenext/plain.stamp")
+  endif()
+
   add_custom_target(${target}_movenext DEPENDS ${stamps})
   if(listed)
-    add_dependencies(${target}_movenext ${target}_movenext_inputs)
+    get_property(searches TARGET ${target} PROPERTY _movenext_searches)
+    add_dependencies(${target}_movenext ${target}_movenext_inputs ${searches})
   endif()
   list(TRANSFORM owners APPEND _movenext)
   add_dependencies(${target} ${target}_movenext ${owners})
 endfunction()
 
 # Removes from the target the originals that copies replace. Returns the plain sources among them,
-# and the target's generated files.
-function(_movenext_take_sources plain_out generated_out target listed headers)
+# all the plain sources, and the target's generated files.
+function(_movenext_take_sources plain_out unlisted_out generated_out target listed headers)
   get_target_property(source_dir ${target} SOURCE_DIR)
   get_target_property(binary_dir ${target} BINARY_DIR)
   get_property(names TARGET ${target} PROPERTY SOURCES)
   set(kept "")
   set(plain "")
+  set(unlisted "")
   set(generated "")
   set(depth 0)
   foreach(name IN LISTS names)
@@ -108,8 +115,13 @@ function(_movenext_take_sources plain_out generated_out target listed headers)
       continue()
     elseif(is_generated)
       list(APPEND generated "${file}")
-    elseif(is_source AND headers AND NOT is_skipped)
-      _movenext_needs_copy(needs_copy ${target} "${file}" "${headers}")
+    elseif(is_source AND NOT is_skipped)
+      if(EXISTS "${file}")
+        list(APPEND unlisted "${file}")
+      endif()
+      if(headers)
+        _movenext_needs_copy(needs_copy ${target} "${file}" "${headers}")
+      endif()
     endif()
     if(needs_copy)
       list(APPEND plain "${file}")
@@ -119,6 +131,7 @@ function(_movenext_take_sources plain_out generated_out target listed headers)
   endforeach()
   set_property(TARGET ${target} PROPERTY SOURCES "${kept}")
   set(${plain_out} "${plain}" PARENT_SCOPE)
+  set(${unlisted_out} "${unlisted}" PARENT_SCOPE)
   set(${generated_out} "${generated}" PARENT_SCOPE)
 endfunction()
 
@@ -151,6 +164,16 @@ function(_movenext_add_header_flags target)
   set_property(TARGET ${compiled_in} APPEND PROPERTY SOURCES "${work}/_movenext/header_flags.cpp")
 endfunction()
 
+# With Makefiles, CMake adds each new depfile to a record of the old ones, so a header that was
+# deleted would stay a missing prerequisite for ever. This gives a command that clears the record.
+function(_movenext_forget_depfiles out custom_target)
+  set(${out} "" PARENT_SCOPE)
+  if(CMAKE_GENERATOR MATCHES "Makefiles")
+    set(${out} COMMAND "${CMAKE_COMMAND}" -E rm -f
+        "${CMAKE_BINARY_DIR}/CMakeFiles/${custom_target}.dir/compiler_depend.internal" PARENT_SCOPE)
+  endif()
+endfunction()
+
 function(_movenext_add_lower_command target file copy)
   get_property(tool GLOBAL PROPERTY _movenext_tool)
   _movenext_work_directory(work ${target})
@@ -160,20 +183,16 @@ function(_movenext_add_lower_command target file copy)
   if(NOT is_source)
     set(compiled "${state}/header_flags.cpp")
   endif()
-  set(forget "")
-  if(CMAKE_GENERATOR MATCHES "Makefiles")
-    # CMake adds each new depfile to this record of the old ones, so a header that was deleted
-    # would stay a missing prerequisite for ever.
-    set(forget COMMAND "${CMAKE_COMMAND}" -E rm -f
-        "${CMAKE_BINARY_DIR}/CMakeFiles/${target}_movenext.dir/compiler_depend.internal")
-  endif()
+  _movenext_forget_depfiles(forget ${target}_movenext)
+  get_property(searches TARGET ${target} PROPERTY _movenext_search_results)
+  list(TRANSFORM searches PREPEND @ OUTPUT_VARIABLE response_files)
   file(RELATIVE_PATH name "${CMAKE_SOURCE_DIR}" "${file}")
   add_custom_command(OUTPUT "${copy}.stamp" BYPRODUCTS "${copy}"
     COMMAND "${tool}" "${file}" -o "${copy}" --stamp "${copy}.stamp" --depfile "${copy}.d"
             -p "${state}" --flags-of "${compiled}" "--drop-flag=-I${state}/include"
-            --redirects "${state}/redirects"
+            --redirects "${state}/redirects" ${response_files}
     ${forget}
-    DEPENDS "${tool}" "${file}" "${state}/compile_commands.json" "${state}/redirects"
+    DEPENDS "${tool}" "${file}" "${state}/compile_commands.json" "${state}/redirects" ${searches}
     DEPFILE "${copy}.d"
     COMMENT "Lowering ${name}"
     VERBATIM)
@@ -188,6 +207,20 @@ function(_movenext_add_copy_command target file copy)
             --redirects "${work}/_movenext/redirects"
     DEPENDS "${tool}" "${file}" "${work}/_movenext/redirects"
     COMMENT "Redirecting the includes of ${name}"
+    VERBATIM)
+endfunction()
+
+# The compiler would ignore an [[async]] in one of the given sources.
+function(_movenext_require_plain stamp target)
+  get_property(tool GLOBAL PROPERTY _movenext_tool)
+  list(TRANSFORM ARGN REPLACE "[\\\"]" "\\\\\\0" OUTPUT_VARIABLE escaped)
+  list(JOIN escaped "\"\n\"" escaped)
+  file(GENERATE OUTPUT "${stamp}.sources" CONTENT "\"${escaped}\"\n")
+  add_custom_command(OUTPUT "${stamp}"
+    COMMAND "${tool}" require-plain "@${stamp}.sources"
+    COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}"
+    DEPENDS "${tool}" "${stamp}.sources" ${ARGN}
+    COMMENT "Checking the unlisted sources of ${target}"
     VERBATIM)
 endfunction()
 

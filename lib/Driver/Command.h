@@ -43,6 +43,8 @@ std::unique_ptr<Command> makeRunCommand();
 std::unique_ptr<Command> makeExplainCommand();
 std::unique_ptr<Command> makeCopyCommand();
 std::unique_ptr<Command> makeSelectFlagsCommand();
+std::unique_ptr<Command> makeFindBacktracesCommand();
+std::unique_ptr<Command> makeRequirePlainCommand();
 
 /// Prints the error, if there is one, and returns the exit status for it.
 ExitStatus report(llvm::Error Problem);

@@ -36,8 +36,10 @@ int runDriver(ArrayRef<const char *> Arguments) {
   cl::SetVersionPrinter([](raw_ostream &Out) {
     Out << "movenext " MOVENEXT_VERSION " (Clang " LLVM_VERSION_STRING ")\n";
   });
-  const std::array Commands = {makeLowerCommand(),   makeCheckCommand(), makeRunCommand(),
-                               makeExplainCommand(), makeCopyCommand(),  makeSelectFlagsCommand()};
+  const std::array Commands = {
+      makeLowerCommand(),          makeCheckCommand(),       makeRunCommand(),
+      makeExplainCommand(),        makeCopyCommand(),        makeSelectFlagsCommand(),
+      makeFindBacktracesCommand(), makeRequirePlainCommand()};
 
   const ArrayRef<const char *> Own = Arguments.take_until([](StringRef A) { return A == "--"; });
   if (!cl::ParseCommandLineOptions(static_cast<int>(Own.size()), Own.data(), Overview, &errs()))

@@ -12,13 +12,18 @@ Expected<ParseRequest> Lowering::requestFor(StringRef Input, const CompileComman
   if (Error Problem = checkReadable(Input)) return Problem;
   Expected<std::vector<std::string>> CommandLine = clangCommandLine(Input, Compile);
   if (!CommandLine) return CommandLine.takeError();
-  return ParseRequest{Input.str(), std::move(*CommandLine), Warnings.after(Compile.Flags)};
+  return ParseRequest{.Input = Input.str(),
+                      .CommandLine = std::move(*CommandLine),
+                      .Warnings = Warnings.after(Compile.Flags),
+                      .UsesBacktraces = Backtraces};
 }
 
 Lowering::Lowering(cl::SubCommand &Sub)
     : BuildDirectory("p", cl::sub(Sub), cl::value_desc("dir"),
                      cl::desc("Take the flags from compile_commands.json in this directory")),
       NoFusion("no-fusion", cl::sub(Sub), cl::desc("Give every call a task of its own")),
+      Backtraces("backtraces", cl::sub(Sub),
+                 cl::desc("Another file of the program calls async_backtrace")),
       Warnings(Sub) {}
 
 Expected<CompileCommand> Lowering::commandFor(StringRef Input, ArrayRef<std::string> Flags) const {

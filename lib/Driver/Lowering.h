@@ -33,7 +33,7 @@ public:
 
 private:
   llvm::cl::opt<std::string> BuildDirectory;
-  llvm::cl::opt<bool> NoFusion;
+  llvm::cl::opt<bool> NoFusion, Backtraces;
   WarningOptions Warnings;
 };
 

@@ -167,6 +167,7 @@ std::unique_ptr<ir::Unit> parse(const ParseRequest &Request,
   for (const bool SkipsBodies : {true, false}) {
     Attempt Run{SkipsBodies, Lower};
     Run.Unit->Path = Request.Input;
+    Run.Unit->UsesBacktraces = Request.UsesBacktraces;
     Run.FindsFlow = Request.FindsFlow;
     if (run(*Invocation, Request.Warnings, Run)) return std::move(Run.Unit);
     if (!Run.GaveUp) break;

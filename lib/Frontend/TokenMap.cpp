@@ -64,6 +64,12 @@ private:
   TokenMap &Map;
 };
 
+/// Tokens show the uses in function bodies that the parse skips.
+static bool usesBacktrace(const Token &Tok, const SourceManager &SM) {
+  return Tok.is(tok::identifier) && Tok.getIdentifierInfo()->isStr("async_backtrace") &&
+         !SM.getFilename(SM.getExpansionLoc(Tok.getLocation())).ends_with("movenext/backtrace.hpp");
+}
+
 TokenMap::TokenMap(Preprocessor &PP, ir::Unit &Output)
     : PP(PP), SM(PP.getSourceManager()), Output(Output), Rewriter(PP) {
   Output.File.Text = SM.getBufferData(SM.getMainFileID()).str();
@@ -71,6 +77,7 @@ TokenMap::TokenMap(Preprocessor &PP, ir::Unit &Output)
   PP.setTokenWatcher([this](const Token &Seen) {
     if (Seen.isAnnotation() || Seen.isOneOf(tok::eof, tok::eod)) return;
     const Token Original = Seen;
+    this->Output.UsesBacktraces |= usesBacktrace(Seen, SM);
     // The watcher is given the very token that the parser is about to receive.
     const TokenRewriter::Role Role = Rewriter.rewrite(const_cast<Token &>(Seen));
     if (isInMainFile(Original.getLocation()))

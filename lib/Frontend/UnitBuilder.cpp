@@ -53,6 +53,13 @@ const char *whyNotAsync(const FunctionDecl &Function, const LambdaExpr *Lambda) 
   return nullptr;
 }
 
+bool wantsBacktraces(const FileContext &File) {
+  Preprocessor &PP = File.Sema.getPreprocessor();
+  const MacroInfo *Switch = PP.getMacroInfo(PP.getIdentifierInfo("MOVENEXT_BACKTRACES"));
+  if (!Switch) return File.Unit.UsesBacktraces;
+  return Switch->getNumTokens() != 1 || PP.getSpelling(Switch->getReplacementToken(0)) != "0";
+}
+
 class UnitBuilder {
 public:
   explicit UnitBuilder(FileContext &File) : File(File), Source(File.Unit.File) {}
@@ -141,7 +148,7 @@ private:
     Fn.Range = Found.Range;
     Fn.BodyRange = {File.keyOf(*Found.Decl), Found.Range.Last};
     Fn.HasExceptions = File.AST.getLangOpts().CXXExceptions;
-    Fn.HasBacktrace = File.Sema.getPreprocessor().isMacroDefined("MOVENEXT_BACKTRACES");
+    Fn.HasBacktrace = wantsBacktraces(File);
     File.Functions[Fn.BodyRange.First] = &Fn;
     TopLevel.addHole(Fn.Range, [&Fn] { return Text::async(Fn); });
     Changed.push_back(Fn.Range);

@@ -1,9 +1,9 @@
 // async_backtrace() lists the awaiting functions, whether they are fused, paused or on the stack.
 //
-// RUN: %lower_and_run -DMOVENEXT_BACKTRACES -Wall -Wextra -Wshadow -Werror | FileCheck %s
-//
-// Without the macro, the machines have nothing added.
-// RUN: %movenext %s | not grep -E 'movenext::(machine_place|running_machine)'
+// RUN: %lower_and_run -Wall -Wextra -Wshadow -Werror | FileCheck %s
+// RUN: %gxx -O2 %t.lowered.cpp -o %t && %t | FileCheck %s
+// RUN: %clangxx -O2 %t.lowered.cpp -o %t && %t | FileCheck %s
+// RUN: %gxx -O2 -flto %t.lowered.cpp -o %t && %t | FileCheck %s
 
 #include <movenext/async.hpp>
 
@@ -71,6 +71,11 @@ movenext::async_local<int> request;
   await items.next();
   // CHECK-NEXT: stream: numbers:53 main:57.
 
-  await movenext::run([] { show("plain thread", movenext::async_backtrace()); });
+  movenext::task_source<> shown;
+  std::thread([&] {
+    show("plain thread", movenext::async_backtrace());
+    shown.set_result();
+  }).detach();
+  await shown.get_task();
   // CHECK-NEXT: plain thread:.
 }

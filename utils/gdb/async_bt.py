@@ -8,12 +8,15 @@ shared_state.hpp in the runtime.
 """
 from __future__ import annotations
 
+import itertools
 import re
 from typing import Iterator, NamedTuple, Optional
 
 import gdb
 
 MACHINE_NAME = re.compile(r"(\w+)_machine\w*$")
+FRAME_NAME = re.compile(r"movenext::detail::(task|stream)_frame<")
+RESUMPTION = re.compile(r"(void )?movenext::(detail::resume|continuation::)")
 TAG_MASK, FINISHED = 7, 3
 
 
@@ -21,6 +24,9 @@ class Place(NamedTuple):
     function: str
     file: str
     line: int
+
+
+UNKNOWN = Place("??", "??", 0)
 
 
 def read_word(address: int, index: int = 0) -> int:
@@ -31,13 +37,29 @@ def object_at(address: int, kind: gdb.Type) -> gdb.Value:
     return gdb.Value(address).cast(kind.pointer()).dereference()
 
 
-def members(value: gdb.Value) -> Iterator[tuple[str, gdb.Value]]:
-    """The fields of an object, with those of its anonymous unions."""
-    for field in value.type.strip_typedefs().fields():
+def members_at(address: int, kind: gdb.Type) -> Iterator[tuple[str, gdb.Value]]:
+    """The fields of an object, with those of its anonymous unions.
+
+    It never reads the object whole, for gdb warns if it cannot find a dynamic type by its name.
+    """
+    for field in kind.strip_typedefs().fields():
+        if field.is_base_class or not hasattr(field, "bitpos"):
+            continue
+        start = address + field.bitpos // 8
         if not field.name:
-            yield from members(value[field])
-        elif not field.is_base_class and hasattr(field, "bitpos"):
-            yield field.name, value[field]
+            yield from members_at(start, field.type)
+        elif field.type.strip_typedefs().code not in (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF):
+            yield field.name, object_at(start, field.type)
+
+
+def members(value: gdb.Value) -> Iterator[tuple[str, gdb.Value]]:
+    return members_at(int(value.address), value.type)
+
+
+def parts(value: gdb.Value) -> Iterator[gdb.Value]:
+    """The bases and fields of an object."""
+    return (value[field] for field in value.type.strip_typedefs().fields()
+            if hasattr(field, "bitpos"))
 
 
 def function_block(pc: int) -> Optional[gdb.Block]:
@@ -123,34 +145,122 @@ def paused_places(machine: gdb.Value) -> Iterator[Place]:
     yield paused_place(machine)
 
 
-def awaiting_places(frame: int) -> Iterator[Place]:
-    """The functions that wait for the task whose frame is at this address."""
+def task_states(value: gdb.Value) -> Iterator[int]:
+    """The shared states of the unfinished tasks in a tuple, a vector, or a class that holds one."""
+    kind = value.type.strip_typedefs()
+    if (kind.name or "").startswith("movenext::task<"):
+        outcome = dict(members(value["local_"]))
+        if str(outcome["kind_"]).endswith("elsewhere"):
+            yield int(outcome["state_"])
+    elif re.match(r"std::(\w+::)?vector<", kind.name or ""):
+        first, last = itertools.islice(pointers_to(kind.template_argument(0), value), 2)
+        for index in range(int(last - first)):
+            yield from task_states(first[index])
+    elif kind.code == gdb.TYPE_CODE_STRUCT:
+        for part in parts(value):
+            yield from task_states(part)
+
+
+def pointers_to(target: gdb.Type, value: gdb.Value) -> Iterator[gdb.Value]:
+    kind = value.type.strip_typedefs()
+    if kind.code == gdb.TYPE_CODE_PTR and kind.target().strip_typedefs() == target.strip_typedefs():
+        yield value
+    elif kind.code == gdb.TYPE_CODE_STRUCT:
+        for part in parts(value):
+            yield from pointers_to(target, part)
+
+
+def gathering_of(state: int) -> int:
+    """The `when_all` that holds a task but is waiting for another, or zero; see gathering.hpp."""
+    try:
+        entry = gdb.parse_and_eval("'movenext::detail::gathering::first_'")
+    except gdb.error:
+        return 0
+    while entry:
+        code = function_block(int(entry["holds_"]))
+        kind = template_argument(code, "Operation") if code is not None else None
+        address = int(entry["operation_"])
+        if kind is not None and state in task_states(object_at(address, kind)["inputs"]["tasks_"]):
+            return address
+        entry = entry["next_"]
+    return 0
+
+
+def waiter_in(word_address: int) -> int:
+    word = read_word(word_address)
+    if word == 0:
+        return gathering_of(word_address)
+    return 0 if word & TAG_MASK == FINISHED else word & ~TAG_MASK
+
+
+def open_frame(address: int, kind: gdb.Type) -> tuple[gdb.Value, int]:
+    """The machine in a frame, and the address of the word that holds its waiter."""
+    if "task_frame<" in kind.name:
+        return frame_machine(address, kind), address
+    stream = dict(members_at(address, kind))
+    return stream["machine_"], int(stream["pending_"]["state_"]) or int(stream["done"]["state_"])
+
+
+def awaiting_places(word_address: int) -> Iterator[Place]:
+    """The functions that wait for the task whose word is at this address; see link.hpp."""
     seen = set()
-    while frame and frame not in seen:
-        seen.add(frame)
-        word = read_word(frame)
-        if word <= TAG_MASK or word & TAG_MASK == FINISHED:
+    while word_address and word_address not in seen:
+        seen.add(word_address)
+        waiter = waiter_in(word_address)
+        if not waiter:
             return
-        waiter = word & ~TAG_MASK
         code, target = function_block(read_word(waiter)), read_word(waiter, 1)
+        if target - waiter in (0, 1):
+            word_address = read_word(waiter + gdb.lookup_type("movenext::detail::waiter").sizeof)
+            continue
         if code is not None and "continuation_with_locals" in code.function.name:
             code, target = function_block(read_word(target)), read_word(target, 1)
         frame_type = template_argument(code, "Frame") if code is not None else None
-        if frame_type is None or "task_frame<" not in frame_type.name:
-            return
-        yield from paused_places(frame_machine(target, frame_type))
-        frame = target
+        if frame_type is None or not FRAME_NAME.match(frame_type.name):
+            break
+        machine, word_address = open_frame(target, frame_type)
+        yield from paused_places(machine)
+    yield UNKNOWN
+
+
+def name_of(frame: gdb.Frame) -> str:
+    function = frame.function()
+    return str(function.name) if function else ""
+
+
+def follows_first_turn(frame: gdb.Frame) -> bool:
+    """Whether a machine goes on inside its first call, as its awaiter did not pause after all."""
+    while (frame := frame.older()) is not None:
+        if re.match(r"movenext::task_builder<.*>::go_on", name_of(frame)):
+            return True
+        if not RESUMPTION.match(name_of(frame)):
+            break
+    return False
+
+
+def resumed_task(frame: gdb.Frame) -> Optional[int]:
+    """If the chain leaves the stack at this frame, the address of the word where it goes on."""
+    name = name_of(frame)
+    if re.match(r"(void )?movenext::detail::call_for<", name):
+        return int(frame.read_var("awaiters"))
+    if not FRAME_NAME.match(name) or not re.search(r">::run(\(|$)", name):
+        return None
+    if follows_first_turn(frame):
+        return None
+    address = int(frame.read_var("frame"))
+    if name.startswith("movenext::detail::task_frame<"):
+        return address
+    return open_frame(address, frame.read_var("self").type.target().strip_typedefs())[1]
 
 
 def places() -> Iterator[Place]:
     frame = gdb.selected_frame()
     while frame is not None:
-        function = frame.function()
-        name = function.name if function else ""
-        if name.startswith("movenext::detail::task_frame<") and re.search(r">::run(\(|$)", name):
-            yield from awaiting_places(int(frame.read_var("frame")))
+        word_address = resumed_task(frame)
+        if word_address is not None:
+            yield from awaiting_places(word_address)
             return
-        block = frame.block() if function else None
+        block = frame.block() if frame.function() else None
         while block is not None and block.function is None:
             block = block.superblock
         machine = machine_of(block) if block is not None else None

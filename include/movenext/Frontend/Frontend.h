@@ -19,6 +19,8 @@ struct ParseRequest {
   CheckOptions Warnings = {};
   /// Fills `Function::Flow`, which lowering does not need.
   bool FindsFlow = false;
+  /// Some other file of the program calls `async_backtrace`.
+  bool UsesBacktraces = false;
 };
 
 /// Parses the input and calls `Lower` on it. Diagnostics go to stderr in Clang's form, including

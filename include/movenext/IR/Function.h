@@ -151,6 +151,8 @@ struct Unit {
   std::vector<Region> Regions;
   /// It instantiates async templates from headers, and the tool has checked that it may.
   bool ChecksHeaderTemplates = false;
+  /// It, a header that it includes, or the rest of its program calls `async_backtrace`.
+  bool UsesBacktraces = false;
   /// Every file that the parse read.
   std::vector<std::string> Dependencies;
   /// Keeps the spellings of tokens that macros made.

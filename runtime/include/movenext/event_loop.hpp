@@ -1,6 +1,7 @@
 #pragma once
 
 #include <movenext/detail/invoke.hpp>
+#include <movenext/detail/link.hpp>
 #include <movenext/detail/ring.hpp>
 #include <movenext/detail/stand_in.hpp>
 #include <movenext/scheduler.hpp>
@@ -83,13 +84,15 @@ private:
   bool has_remote() const noexcept { return has_remote_.load(std::memory_order_relaxed); }
 
   void pump_until_finished(detail::shared_state_base& state) noexcept {
-    bool finished = false;
-    const auto note = [](void* flag) { *static_cast<bool*>(flag) = true; };
-    detail::waiter node{{note, &finished}, {stand_in_}};
+    struct end_of_run : detail::link {
+      static void note(void* self) { static_cast<end_of_run&>(from_argument(self)).finished = true; }
+      bool finished;
+    } node{{{{}, {stand_in_}}, &detail::no_waiter}, false};
+    node.resume = node.calling(&end_of_run::note);
     if (!state.try_wait(node)) return;
     for (;;) {
       detail::run_deferred(); // There are some only if `run` was itself called from a resumption.
-      if (finished) return;
+      if (node.finished) return;
       if (local_.empty()) take_remote();
       local_.pop()();
     }

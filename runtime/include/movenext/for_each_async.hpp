@@ -1,5 +1,6 @@
 #pragma once
 
+#include <movenext/detail/activation.hpp>
 #include <movenext/detail/ambient.hpp>
 #include <movenext/detail/failures.hpp>
 #include <movenext/detail/invoke.hpp>
@@ -35,7 +36,7 @@ public:
 
   void start() noexcept {
     std::unique_lock<std::mutex> hold(lock_);
-    launch_while_room(hold);
+    launch_while_room(hold, true);
   }
 
   promise<void> done;
@@ -47,20 +48,22 @@ private:
   using argument = std::conditional_t<std::is_invocable_v<Function&, item_type>, item_type&&,
                                       std::remove_reference_t<item_type>&>;
 
-  struct call : pooled {
-    explicit call(for_each_operation& from) : owner(from), item(*from.position_) {}
+  struct call : link, pooled {
+    explicit call(for_each_operation& from)
+        : link{{{}, {from.context_}}, from.done.awaiters()}, owner(from), item(*from.position_) {
+      resume = calling(&on_wake);
+    }
 
     for_each_operation& owner;
     item_type item; // Outlives the call, even if the iterator gives it by value.
     task<unwrapped_result_t<Function, argument>> started;
-    waiter node{{&on_wake, this}, {owner.context_}};
   };
 
   static void on_wake(void* address) noexcept {
-    auto* ended = static_cast<call*>(address);
+    auto* ended = static_cast<call*>(&link::from_argument(address));
     for_each_operation& self = ended->owner;
     std::unique_lock<std::mutex> hold = self.end_call(ended);
-    if (!self.launching_) self.launch_while_room(hold);
+    if (!self.launching_) self.launch_while_room(hold, false);
   }
 
   std::unique_lock<std::mutex> end_call(call* ended) noexcept {
@@ -74,12 +77,12 @@ private:
     return hold;
   }
 
-  void launch_while_room(std::unique_lock<std::mutex>& hold) noexcept {
+  void launch_while_room(std::unique_lock<std::mutex>& hold, bool is_first) noexcept {
     launching_ = true;
     while (running_ < limit_ && !exhausted_ && !failed_.any()) {
       ++running_;
       hold.unlock();
-      hold = launch_one();
+      hold = launch_one(is_first);
     }
     launching_ = false;
     if (running_ > 0) return;
@@ -89,7 +92,8 @@ private:
     retire(this).set_value();
   }
 
-  std::unique_lock<std::mutex> launch_one() noexcept {
+  // The first launcher is still inside the call of `for_each_async`.
+  std::unique_lock<std::mutex> launch_one(bool is_first) noexcept {
     call* next = next_call();
     if (!next) {
       std::unique_lock<std::mutex> hold(lock_);
@@ -97,9 +101,12 @@ private:
       --running_;
       return hold;
     }
-    locals_.apply(
-        [&] { next->started = invoke_as_task(function_, static_cast<argument>(next->item)); });
-    if (!task_access::try_wait(next->started, next->node)) return end_call(next);
+    const auto launch = [&] {
+      locals_.apply(
+          [&] { next->started = invoke_as_task(function_, static_cast<argument>(next->item)); });
+    };
+    is_first ? launch() : call_for(next->onward, launch);
+    if (!task_access::try_wait(next->started, *next)) return end_call(next);
     return std::unique_lock<std::mutex>(lock_);
   }
 

@@ -3,13 +3,10 @@
 #pragma once
 
 #include <movenext/closure.hpp>
+#include <movenext/description.hpp>
 #include <movenext/fused.hpp>
 #include <movenext/generic.hpp>
 #include <movenext/packs.hpp>
 #include <movenext/stack_builder.hpp>
 #include <movenext/storage.hpp>
 #include <movenext/task_builder.hpp>
-
-#if defined(MOVENEXT_BACKTRACES)
-#include <movenext/backtrace.hpp>
-#endif

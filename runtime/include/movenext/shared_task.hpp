@@ -4,6 +4,7 @@
 #include <movenext/task.hpp>
 
 #include <atomic>
+#include <cstdint>
 #include <exception>
 #include <memory>
 #include <stdexcept>
@@ -14,7 +15,7 @@
 namespace movenext {
 namespace detail {
 
-struct shared_waiter : waiter {
+struct shared_waiter : link {
   shared_waiter* earlier = nullptr;
 };
 
@@ -25,6 +26,7 @@ public:
     auto state = std::make_shared<broadcast>();
     state->source = std::move(from);
     state->self_ = state;
+    state->onward = &state->latest_;
     if (!state->wait_for(state->source)) state->on_wake();
     return state;
   }
@@ -34,15 +36,15 @@ public:
   }
 
   // Acquire, here and below: the closed mark publishes the result.
-  bool is_finished() const noexcept { return latest_.load(std::memory_order_acquire) == this; }
+  bool is_finished() const noexcept { return latest_.load(std::memory_order_acquire) == closed; }
 
   bool try_wait(shared_waiter& node) noexcept {
-    void* seen = latest_.load(std::memory_order_acquire);
+    std::uintptr_t seen = latest_.load(std::memory_order_acquire);
     do {
-      if (seen == this) return false;
-      node.earlier = static_cast<shared_waiter*>(seen);
-    } while (!latest_.compare_exchange_weak(seen, &node, std::memory_order_acq_rel,
-                                            std::memory_order_acquire));
+      if (seen == closed) return false;
+      node.earlier = waiter_at(seen);
+    } while (!latest_.compare_exchange_weak(seen, reinterpret_cast<std::uintptr_t>(&node),
+                                            std::memory_order_acq_rel, std::memory_order_acquire));
     return true;
   }
 
@@ -54,7 +56,7 @@ public:
 
   void on_wake() noexcept {
     std::shared_ptr<broadcast> alive = std::move(self_);
-    auto* node = static_cast<shared_waiter*>(latest_.exchange(this, std::memory_order_acq_rel));
+    shared_waiter* node = waiter_at(latest_.exchange(closed, std::memory_order_acq_rel));
     alive.reset();
     shared_waiter* oldest = nullptr;
     while (node) oldest = std::exchange(node, std::exchange(node->earlier, oldest));
@@ -64,7 +66,13 @@ public:
   task<T> source;
 
 private:
-  std::atomic<void*> latest_{nullptr}; // A stack of waiters, or `this` once it is closed.
+  static constexpr std::uintptr_t closed = shared_state_base::finished;
+
+  static shared_waiter* waiter_at(std::uintptr_t word) noexcept {
+    return reinterpret_cast<shared_waiter*>(word); // NOLINT(performance-no-int-to-ptr)
+  }
+
+  waiter_word latest_{0}; // A stack of waiters, or `closed`.
   std::atomic<bool> observed_{false};
   std::shared_ptr<broadcast> self_; // While the source runs.
 };

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <movenext/builder.hpp>
+#include <movenext/description.hpp>
 #include <movenext/detail/pooled.hpp>
 #include <movenext/detail/promise.hpp>
 #include <movenext/stream.hpp>
@@ -17,6 +18,9 @@
 #include <utility>
 
 namespace movenext {
+
+template <class T> struct stream_builder;
+
 namespace detail {
 
 // The operand of `await emit(v)`. The builder of a stream never calls `on_completed`.
@@ -67,6 +71,7 @@ public:
   // Behind the continuation.
   static void run(void* frame) {
     stream_frame& self = from(frame);
+    self.is_resumed_ = true;
     outcome<void> result;
     const stop reached = self.step(result);
     if (reached == stop::paused) return;
@@ -78,6 +83,8 @@ public:
   promise<void> done{close_task};
 
 private:
+  friend machine_home<stream_builder<T>, Machine>;
+
   enum class phase : unsigned char { fresh, running, at_emit, ended, closed };
   enum class stop : unsigned char { paused, emitted, ended };
 
@@ -135,6 +142,7 @@ private:
 
   void deliver(stop reached, outcome<void>& result) noexcept {
     promise<std::optional<T>> consumer = std::move(pending_);
+    is_resumed_ = false;
     outcome<std::optional<T>> delivered;
     const phase resting = settle(reached, result, delivered);
     const bool closed = phase_.exchange(resting, std::memory_order_acq_rel) == phase::closed;
@@ -152,11 +160,23 @@ private:
   }
 
   std::atomic<phase> phase_{phase::fresh};
+  bool is_resumed_ = false; // For backtraces: it is not running inside `next()`.
   promise<std::optional<T>> pending_;
   ambient* locals_ = nullptr; // The producer's async_local values, while it rests at an `emit`.
   union {
     Machine machine_;
   };
+};
+
+template <class T, class Machine> struct machine_home<stream_builder<T>, Machine> {
+  using frame_type = stream_frame<T, Machine>;
+
+  static void* machine(void* frame) noexcept { return &frame_type::from(frame).machine_; }
+  static const waiter_word* awaiters(void* frame) noexcept {
+    const frame_type& self = frame_type::from(frame);
+    return self.pending_ ? self.pending_.awaiters() : self.done.awaiters();
+  }
+  static bool is_called_again(void* frame) noexcept { return !frame_type::from(frame).is_resumed_; }
 };
 
 } // namespace detail

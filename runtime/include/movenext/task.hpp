@@ -62,7 +62,7 @@ public:
   }
 
   void wait() const {
-    if (!is_completed()) detail::block_on<detail::waiter, detail::shared_state_base>(shared());
+    if (!is_completed()) detail::block_on<detail::link, detail::shared_state_base>(shared());
   }
 
   std::add_lvalue_reference_t<T> get() & {

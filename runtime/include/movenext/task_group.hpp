@@ -7,6 +7,7 @@
 #include <movenext/ready.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <mutex>
 #include <stdexcept>
@@ -46,6 +47,9 @@ public:
     std::unique_lock<std::mutex> hold(state_->lock);
     if (state_->joiner) detail::fail<std::logic_error>("the task_group is already being joined");
     state_->joiner = detail::promise<void>(joined);
+    state_->to_joiner.onward = state_->joiner.awaiters();
+    state_->awaiters.store(reinterpret_cast<std::uintptr_t>(&state_->to_joiner),
+                           std::memory_order_release);
     state_->release_joiner_if_idle(hold);
     return joined;
   }
@@ -57,6 +61,7 @@ private:
 
     void release_joiner_if_idle(std::unique_lock<std::mutex>& hold) noexcept {
       if (running > 0 || !joiner) return;
+      awaiters.store(0, std::memory_order_relaxed);
       detail::promise<void> done = std::move(joiner);
       detail::failures found = std::exchange(failed, {});
       hold.unlock();
@@ -69,11 +74,16 @@ private:
     std::size_t running = 0;
     detail::failures failed;
     detail::promise<void> joiner;
+    // For backtraces, which cannot take the lock: it points to `to_joiner` during a join.
+    detail::waiter_word awaiters{0};
+    detail::link to_joiner{{{nullptr, &to_joiner}, {nullptr}}, nullptr};
   };
 
   template <class T> struct member : detail::relay<member<T>>, detail::pooled {
     member(std::shared_ptr<state> group, task<T>& started) noexcept
-        : owner(std::move(group)), watched(std::move(started)) {}
+        : owner(std::move(group)), watched(std::move(started)) {
+      this->onward = &owner->awaiters;
+    }
 
     void on_wake() noexcept {
       const std::shared_ptr<state> group = std::move(owner);

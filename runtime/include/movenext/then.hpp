@@ -21,7 +21,6 @@ template <class T, class Function> struct follower {
 
   Function function;
   task<T> antecedent;
-  waiter trigger{};
 };
 
 } // namespace detail
@@ -33,10 +32,7 @@ template <class T> template <class Function> auto task<T>::then(Function&& funct
   detail::task_access::require_unawaited(*this);
   task<typename operation_type::value_type> result;
   auto* operation = new operation_type(result, std::forward<Function>(function), *this);
-
-  detail::waiter& trigger = operation->function.trigger;
-  trigger = {operation->starter(), {detail::this_thread.context}};
-  if (!detail::task_access::try_wait(operation->function.antecedent, trigger)) trigger.resume();
+  operation->start_after(operation->function.antecedent);
   return result;
 }
 

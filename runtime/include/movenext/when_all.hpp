@@ -3,6 +3,7 @@
 #pragma once
 
 #include <movenext/detail/failures.hpp>
+#include <movenext/detail/gathering.hpp>
 #include <movenext/detail/pooled.hpp>
 #include <movenext/detail/relay.hpp>
 
@@ -30,6 +31,11 @@ template <class T> element_t<T> take_element(task<T>& finished) {
     return task_access::finished(finished).take();
 }
 
+template <class T> bool has_word(task<T>& input, const waiter_word* word) noexcept {
+  const outcome<T>& local = task_access::local(input);
+  return local.kind() == holds::elsewhere && &local.state()->word == word;
+}
+
 template <class T> class vector_inputs {
 public:
   using result_type = typename vector_of<T>::type;
@@ -45,6 +51,12 @@ public:
   template <class Relay> bool wait_for_one(Relay& relay) {
     while (unchecked_ > 0)
       if (relay.wait_for(tasks_[--unchecked_])) return true;
+    return false;
+  }
+
+  bool contains(const waiter_word* word) noexcept {
+    for (task<T>& input : tasks_)
+      if (has_word(input, word)) return true;
     return false;
   }
 
@@ -84,6 +96,10 @@ public:
     return std::apply([&](auto&... input) { return (relay.wait_for(input) || ...); }, tasks_);
   }
 
+  bool contains([[maybe_unused]] const waiter_word* word) noexcept {
+    return std::apply([&](auto&... input) { return (has_word(input, word) || ...); }, tasks_);
+  }
+
   void gather(outcome<result_type>& result, failures& failed) {
     std::apply([&](auto&... input) { (failed.collect(input), ...); }, tasks_);
     if (failed.any()) return;
@@ -97,6 +113,10 @@ private:
   std::tuple<task<Ts>...> tasks_;
 };
 
+template <class Operation> bool is_input_of(link& operation, const waiter_word* word) noexcept {
+  return static_cast<Operation&>(operation).inputs.contains(word);
+}
+
 template <class Inputs> struct when_all_operation : relay<when_all_operation<Inputs>>, pooled {
   using result_type = typename Inputs::result_type;
 
@@ -108,10 +128,14 @@ template <class Inputs> struct when_all_operation : relay<when_all_operation<Inp
 
   template <class... Tasks>
   explicit when_all_operation(task<result_type>& consumer, Tasks&... tasks)
-      : done(consumer), inputs(tasks...) {}
+      : done(consumer), inputs(tasks...) {
+    this->onward = done.awaiters();
+    listing.begin(*this, &is_input_of<when_all_operation>);
+  }
 
   void on_wake() noexcept {
     if (inputs.wait_for_one(*this)) return;
+    listing.end();
     outcome<result_type> result;
     failures failed;
     inputs.gather(result, failed);
@@ -122,6 +146,7 @@ template <class Inputs> struct when_all_operation : relay<when_all_operation<Inp
 
   promise<result_type> done;
   Inputs inputs;
+  gathering listing;
 };
 
 } // namespace detail

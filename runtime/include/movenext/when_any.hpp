@@ -57,6 +57,7 @@ private:
     entrant& node = entrants_[index];
     node.owner = this;
     node.state = &state;
+    node.onward = done.awaiters();
     // A waiter can only be this race's own: the task is listed twice, and its first entry counts.
     if (state.has_waiter()) return leave();
     if (!state.try_wait(node, shared_state_base::withdrawable)) arrive(node);
@@ -85,6 +86,7 @@ private:
 
   void leave() noexcept {
     if (present_.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+    chain_walk::let_finish();
     outcome<std::size_t> verdict(std::move(verdict_));
     retire(this).finish(verdict);
   }

@@ -18,7 +18,9 @@ namespace detail {
 // A task against a timer. Each side tries to call off the other. If neither can, the task has
 // finished just in time, and the side that is done last gives its result.
 template <class T> struct timeout_race final : timer, relay<timeout_race<T>>, pooled {
-  timeout_race(task<T>& consumer, task<T>& started) : done(consumer), watched(std::move(started)) {}
+  timeout_race(task<T>& consumer, task<T>& started) : done(consumer), watched(std::move(started)) {
+    this->onward = done.awaiters();
+  }
 
   void start(clock::time_point deadline) noexcept {
     if (!this->wait_for(watched, shared_state_base::withdrawable)) return pass_on();
@@ -29,6 +31,7 @@ template <class T> struct timeout_race final : timer, relay<timeout_race<T>>, po
 
   void on_expiry() noexcept override {
     if (!task_access::local(watched).state()->try_withdraw(*this)) return arrive();
+    chain_walk::let_finish();
     retire(this).set_error(make_error<timeout_error>());
   }
 
@@ -52,7 +55,9 @@ template <class Function> struct timed_call : relay<timed_call<Function>>, poole
   using value_type = unwrapped_result_t<Function, const cancellation_token&>;
 
   timed_call(task<value_type>& consumer, Function&& callable, const cancellation_source& countdown)
-      : done(consumer), function(std::move(callable)), token(countdown.token()) {}
+      : done(consumer), function(std::move(callable)), token(countdown.token()) {
+    this->onward = done.awaiters();
+  }
 
   void start() noexcept {
     returned = invoke_as_task(function, token);

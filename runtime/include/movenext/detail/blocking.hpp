@@ -1,5 +1,6 @@
 #pragma once
 
+#include <movenext/detail/link.hpp>
 #include <movenext/detail/shared_state.hpp>
 
 #include <condition_variable>
@@ -8,7 +9,7 @@
 namespace movenext::detail {
 
 // Blocks the calling thread until the task behind `state` has finished.
-template <class Node = waiter, class State> void block_on(State& state) {
+template <class Node, class State> void block_on(State& state) {
   run_deferred();
   if (state.is_finished()) return;
   if (this_thread.pumping) fail<deadlock_error>();
@@ -25,8 +26,8 @@ template <class Node = waiter, class State> void block_on(State& state) {
     target.woken = true;
     target.changed.notify_one();
   };
-  waiter& node = thread;
-  node = {{notify, &node}, {nullptr}};
+  link& node = thread;
+  node = {{{notify, static_cast<waiter*>(&node)}, {nullptr}}, &no_waiter};
   if (!state.try_wait(thread)) return;
   std::unique_lock<std::mutex> hold(thread.lock);
   thread.changed.wait(hold, [&] { return thread.woken; });

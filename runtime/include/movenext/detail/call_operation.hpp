@@ -1,5 +1,6 @@
 #pragma once
 
+#include <movenext/detail/activation.hpp>
 #include <movenext/detail/ambient.hpp>
 #include <movenext/detail/invoke.hpp>
 #include <movenext/detail/pooled.hpp>
@@ -17,10 +18,21 @@ template <class Function> struct call_operation : relay<call_operation<Function>
 
   template <class... From>
   explicit call_operation(task<value_type>& consumer, From&&... from)
-      : done(consumer), function(std::forward<From>(from)...) {}
+      : done(consumer), function(std::forward<From>(from)...) {
+    this->onward = done.awaiters();
+  }
 
   // Makes the call. The operation deletes itself when it is over.
-  continuation starter() noexcept { return {&execute, this}; }
+  continuation starter() noexcept { return this->calling(&execute); }
+
+  // Makes the call on this thread's context when the task has finished, or at once if it has.
+  template <class T> void start_after(task<T>& first) {
+    this->resume = starter();
+    this->context = this_thread.context;
+    if (task_access::try_wait(first, *this)) return;
+    call_function();
+    watch_returned();
+  }
 
   void on_wake() noexcept {
     task<value_type> finished = std::move(returned);
@@ -34,9 +46,18 @@ template <class Function> struct call_operation : relay<call_operation<Function>
 
 private:
   static void execute(void* address) noexcept {
-    auto& self = *static_cast<call_operation*>(address);
-    self.locals.apply([&] { self.returned = invoke_as_task(self.function); });
-    if (!self.wait_for(self.returned)) self.on_wake();
+    auto& self = static_cast<call_operation&>(link::from_argument(address));
+    call_for(self.onward, [&] { self.call_function(); });
+    self.watch_returned();
+  }
+
+  void call_function() noexcept {
+    locals.apply([&] { returned = invoke_as_task(function); });
+  }
+
+  void watch_returned() noexcept {
+    this->relay_again();
+    if (!this->wait_for(returned)) on_wake();
   }
 };
 

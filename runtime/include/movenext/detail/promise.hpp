@@ -1,6 +1,7 @@
 // The producing side of a task that no machine stands behind.
 #pragma once
 
+#include <movenext/detail/link.hpp>
 #include <movenext/task.hpp>
 
 #include <exception>
@@ -30,6 +31,7 @@ public:
   }
 
   explicit operator bool() const noexcept { return state_ != nullptr; }
+  const waiter_word* awaiters() const noexcept { return &state_->word; }
 
   void finish(outcome<T>& result, std::unique_ptr<fault_list> faults = nullptr) noexcept {
     shared_state<T>* state = std::exchange(state_, nullptr);
@@ -68,6 +70,8 @@ private:
 
   MOVENEXT_COLD void finish_empty() noexcept {
     outcome<T> nothing;
+    nothing.set_elsewhere(nullptr); // Moving it copies this word, and GCC warns if that is unset.
+    nothing.clear();
     finish(nothing);
   }
 

@@ -1,13 +1,14 @@
 #pragma once
 
+#include <movenext/detail/link.hpp>
 #include <movenext/task.hpp>
 
 namespace movenext::detail {
 
 // A waiter through which the runtime itself watches a task: `Owner::on_wake()` does some brief
 // bookkeeping, on whichever thread finishes the task.
-template <class Owner> struct relay : waiter {
-  relay() noexcept : waiter{{&call, static_cast<waiter*>(this)}, {nullptr}} {}
+template <class Owner> struct relay : link {
+  relay() noexcept : link{{{&call, static_cast<waiter*>(this)}, {nullptr}}, nullptr} {}
   relay(const relay&) = delete;
   relay& operator=(const relay&) = delete;
 
@@ -16,6 +17,10 @@ template <class Owner> struct relay : waiter {
     context = nullptr;
     return task_access::try_wait(awaited, *this, flags);
   }
+
+protected:
+  // For an owner that has lent the node out.
+  void relay_again() noexcept { resume = {&call, static_cast<waiter*>(this)}; }
 
 private:
   static void call(void* self) noexcept {

@@ -1,0 +1,112 @@
+// movenext find-backtraces SOURCES
+//
+// A plain source may call `async_backtrace` for async functions that are in other files. This
+// searches a target's text, and writes a response file for the lowering of every file of the
+// program.
+
+#include "Command.h"
+#include "Depfile.h"
+#include "Files.h"
+#include "Output.h"
+#include "RawTokens.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <cstring>
+
+namespace movenext::driver {
+using namespace llvm;
+namespace {
+
+class BacktraceSearch {
+public:
+  /// Each line is `source`, `generated` or `directory`, then a space and a path.
+  explicit BacktraceSearch(StringRef Table) {
+    for (const StringRef Line : split(Table, '\n')) {
+      const auto [Kind, Path] = Line.split(' ');
+      if (Kind == "directory") Directories.push_back(Path);
+      if (Kind == "generated") Seen.insert(Path);
+      if (Kind == "source") Sources.push_back(Path);
+    }
+    for (const StringRef Source : Sources) add(Source);
+  }
+
+  Expected<bool> run() {
+    // The list grows meanwhile.
+    for (size_t Index = 0; Index < Files.size(); ++Index) { // NOLINT(modernize-loop-convert)
+      const std::string Path = Files[Index];
+      Expected<std::string> Text = readFile(Path);
+      if (!Text) return Text.takeError();
+      const std::vector<RawToken> Tokens = rawTokens(*Text);
+      if (any_of(Tokens, [](const RawToken &Next) { return Next.Text == "async_backtrace"; }))
+        return true;
+      addIncludes(Tokens, sys::path::parent_path(Path));
+    }
+    return false;
+  }
+
+  ArrayRef<std::string> files() const { return Files; }
+
+private:
+  std::vector<StringRef> Sources, Directories;
+  std::vector<std::string> Files;
+  StringSet<> Seen;
+
+  /// Returns whether there is such a file.
+  bool add(StringRef Path) {
+    if (!sys::fs::is_regular_file(Path)) return false;
+    SmallString<128> Name(resolveDotDots(Path));
+    sys::path::remove_dots(Name);
+    if (Seen.insert(Name).second) Files.emplace_back(Name);
+    return true;
+  }
+
+  void addIncludes(ArrayRef<RawToken> Tokens, StringRef Beside) {
+    for (size_t Index = 2; Index < Tokens.size(); ++Index) {
+      if (Tokens[Index - 2].Text != "#" || Tokens[Index - 1].Text != "include") continue;
+      const StringRef Start = Tokens[Index].Text;
+      const StringRef Name = StringRef(Start.begin() + 1, std::strcspn(Start.begin() + 1, "\">\n"));
+      // The runtime only defines the function.
+      if (Name.starts_with("movenext/")) continue;
+      if (Start.starts_with("\"") && add(joinPath(Beside, Name))) continue;
+      for (const StringRef Directory : Directories)
+        if (add(joinPath(Directory, Name))) break;
+    }
+  }
+};
+
+class FindBacktracesCommand : public Command {
+public:
+  FindBacktracesCommand()
+      : Command("find-backtraces", "(For CMake) See whether a target calls async_backtrace") {}
+
+  int run(ArrayRef<std::string> /*Flags*/) override {
+    if (Out.overwrites(Table) || isSameFile(Depfile, Table))
+      return reportUsage("the output would overwrite the input, '" + Table + "'");
+    Expected<std::string> Text = readFile(Table);
+    if (!Text) return report(Text.takeError());
+    BacktraceSearch Search(*Text);
+    Expected<bool> IsFound = Search.run();
+    if (!IsFound) return report(IsFound.takeError());
+    if (Error Problem = writeDepfile(Depfile, Out.buildTarget(), Table, Search.files()))
+      return report(std::move(Problem));
+    return report(Out.write(*IsFound ? "--backtraces\n" : "\n"));
+  }
+
+private:
+  cl::opt<std::string> Table{cl::Positional, cl::Required, cl::sub(Sub), cl::desc("SOURCES")};
+  Output Out{Sub};
+  cl::opt<std::string> Depfile{"depfile", cl::Required, cl::sub(Sub), cl::value_desc("file"),
+                               cl::desc("List the files that were searched")};
+};
+
+} // namespace
+
+std::unique_ptr<Command> makeFindBacktracesCommand() {
+  return std::make_unique<FindBacktracesCommand>();
+}
+
+} // namespace movenext::driver

@@ -1,0 +1,133 @@
+// What the tool adds to a machine for `async_backtrace`: a `movenext_place()` that says where it
+// is, and a `running_machine` in `move_next`. Awaits stay as they are.
+#pragma once
+
+#include <movenext/detail/activation.hpp>
+#include <movenext/detail/task_frame.hpp>
+#include <movenext/fused.hpp>
+
+#include <mutex>
+#include <utility>
+
+namespace movenext {
+
+struct async_frame {
+  const char* function;
+  const char* file;
+  int line;
+};
+
+// What a machine's `movenext_place()` returns.
+struct machine_place {
+  async_frame frame;
+  int last_line; // Of the function.
+  // The machine that is fused into this one's current await, if any.
+  void* callee = nullptr;
+  machine_place (*place_of_callee)(void*) = nullptr;
+
+  template <class Awaiter> machine_place awaiting(int line, Awaiter&) const noexcept {
+    return awaiting(line);
+  }
+  template <class Machine>
+  machine_place awaiting(int line, fused_awaiter<Machine>& awaiter) const noexcept {
+    return {awaiting(line).frame, last_line, awaiter.running_callee(), &of<Machine>};
+  }
+  machine_place awaiting(int line) const noexcept {
+    return {{frame.function, frame.file, line}, last_line};
+  }
+
+  template <class Machine> static machine_place of(void* machine) noexcept {
+    return static_cast<Machine*>(machine)->movenext_place();
+  }
+};
+
+namespace detail {
+
+// Where a builder keeps its machine. `frame` is the argument of the machine's continuation.
+template <class Builder, class Machine> struct machine_home {
+  using frame_type = task_frame<typename Builder::result_type, Machine>;
+
+  static void* machine(void* frame) noexcept { return frame_type::machine_address(frame); }
+  static const waiter_word* awaiters(void* frame) noexcept {
+    return &static_cast<shared_state_base*>(frame)->word;
+  }
+  // Whether a machine that had paused is running inside a call from its consumer.
+  static bool is_called_again(void*) noexcept { return false; }
+};
+
+// Tells which continuations resume a machine, and how to read its frame. There is one for each
+// async function that has run, until its library is unloaded.
+class MOVENEXT_SHARED frame_kind {
+public:
+  template <class Home>
+  frame_kind(Home, machine_place (*place)(void*)) noexcept
+      : resumer(&resume<typename Home::frame_type>), machine(&Home::machine),
+        awaiters(&Home::awaiters), place_of(place) {
+    const std::lock_guard<std::mutex> hold(chain_walk::lock());
+    next_ = std::exchange(first_, this);
+    chain_walk::is_possible.store(true, std::memory_order_relaxed);
+  }
+  frame_kind(const frame_kind&) = delete;
+  frame_kind& operator=(const frame_kind&) = delete;
+  ~frame_kind() {
+    const std::lock_guard<std::mutex> hold(chain_walk::lock());
+    frame_kind** place = &first_;
+    while (*place != this) place = &(*place)->next_;
+    *place = next_;
+  }
+
+  static const frame_kind* of(continuation paused, const chain_walk&) noexcept {
+    const frame_kind* kind = first_;
+    while (kind && kind->resumer != paused.function()) kind = kind->next_;
+    return kind;
+  }
+
+  const continuation::function_type resumer;
+  void* (*const machine)(void* frame);
+  const waiter_word* (*const awaiters)(void* frame);
+  machine_place (*const place_of)(void* machine);
+
+private:
+  static inline frame_kind* first_ = nullptr;
+
+  frame_kind* next_;
+};
+
+} // namespace detail
+
+// Lives for one call of `move_next`.
+class MOVENEXT_SHARED running_machine {
+public:
+  template <class Machine>
+  running_machine(Machine& machine, const turn_base& turn) noexcept : turn_(turn) {
+    using home = detail::machine_home<decltype(Machine::builder), Machine>;
+    static detail::frame_kind kind(home{}, &machine_place::of<Machine>);
+    record_.frame = turn.resume.argument();
+    record_.machine = &machine;
+    record_.place_of = kind.place_of;
+    record_.was_called = machine.state == -1 || goes_on_at_once() || is_fused();
+    if (!record_.was_called && turn.resume.function() == kind.resumer) {
+      record_.was_called = home::is_called_again(record_.frame);
+      record_.awaiters = home::awaiters(record_.frame);
+    }
+  }
+  running_machine(const running_machine&) = delete;
+  running_machine& operator=(const running_machine&) = delete;
+  ~running_machine() {
+    going_on_ = turn_.again && record_.was_called ? turn_.resume.argument() : nullptr;
+  }
+
+private:
+  bool goes_on_at_once() const noexcept {
+    return std::exchange(going_on_, nullptr) == record_.frame;
+  }
+  bool is_fused() const noexcept { return record_.outer && record_.outer->frame == record_.frame; }
+
+  // The frame whose awaiter has called the continuation at once, with its caller still below it.
+  static inline thread_local void* going_on_ = nullptr;
+
+  detail::activation record_;
+  const turn_base& turn_;
+};
+
+} // namespace movenext

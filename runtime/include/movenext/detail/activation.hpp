@@ -1,0 +1,42 @@
+// The part of a backtrace that is on the thread's own stack.
+#pragma once
+
+#include <movenext/detail/link.hpp>
+
+#include <utility>
+
+namespace movenext {
+struct machine_place;
+}
+
+namespace movenext::detail {
+
+// A call of `move_next`, or of a function that was given to a combinator.
+struct MOVENEXT_SHARED activation {
+  activation() noexcept : outer(std::exchange(innermost, this)) {}
+  activation(const activation&) = delete;
+  activation& operator=(const activation&) = delete;
+  ~activation() { innermost = outer; }
+
+  static inline thread_local const activation* innermost = nullptr;
+
+  const activation* outer;
+  // If this differs further in, a task has resumed something in between.
+  unsigned depth = this_thread.depth;
+  // Otherwise it was resumed, and what lies further out on the stack has nothing to do with it.
+  bool was_called = false;
+  const waiter_word* awaiters = nullptr; // Null if it is unknown.
+
+  void* frame = nullptr;
+  void* machine = nullptr;
+  machine_place (*place_of)(void* machine) = nullptr;
+};
+
+// Calls a function on behalf of whoever waits for a task.
+template <class Call> void call_for(const waiter_word* awaiters, Call call) {
+  activation record;
+  record.awaiters = awaiters;
+  call();
+}
+
+} // namespace movenext::detail

@@ -1,0 +1,69 @@
+// How a backtrace gets from a task to whoever waits for it, past the runtime's own waiters.
+// utils/gdb/async_bt.py reads the same structures.
+#pragma once
+
+#include <movenext/detail/waiter.hpp>
+
+#include <atomic>
+#include <cstdint>
+#include <mutex>
+
+namespace movenext::detail {
+
+// Holds the address of a waiter, in the form of a shared state's word.
+using waiter_word = std::atomic<std::uintptr_t>;
+
+inline const waiter_word no_waiter{0};
+
+// A waiter that is not a paused function. Its continuation's argument is its own address, plus one
+// if it needs its context or calls the user's code, and so must not pass for a relay.
+struct link : waiter {
+  static const link* of(const waiter& node) noexcept {
+    const std::uintptr_t distance = reinterpret_cast<std::uintptr_t>(node.resume.argument()) -
+                                    reinterpret_cast<std::uintptr_t>(&node);
+    return distance <= 1 ? static_cast<const link*>(&node) : nullptr;
+  }
+
+  continuation calling(continuation::function_type function) noexcept {
+    return {function, reinterpret_cast<char*>(this) + 1};
+  }
+  static link& from_argument(void* argument) noexcept {
+    return *static_cast<link*>(static_cast<void*>(static_cast<char*>(argument) - 1));
+  }
+
+  // That of the task which cannot finish before this is woken or withdrawn. Null if it is unknown.
+  const waiter_word* onward;
+};
+
+// A backtrace reads the functions that wait for its own thread, which therefore rest. Only a waiter
+// that is withdrawn could let them go on, so whoever withdraws one calls `let_finish` first.
+class MOVENEXT_SHARED chain_walk {
+public:
+  chain_walk() : hold_(lock()) { under_way_.store(true, std::memory_order_relaxed); }
+  chain_walk(const chain_walk&) = delete;
+  chain_walk& operator=(const chain_walk&) = delete;
+  ~chain_walk() { under_way_.store(false, std::memory_order_release); }
+
+  // The walk has written the word that the waiter was withdrawn from, which publishes the flag.
+  static void let_finish() noexcept {
+    if (MOVENEXT_UNLIKELY(under_way_.load(std::memory_order_acquire))) wait();
+  }
+
+  // Also guards the lists that a walk searches.
+  static std::mutex& lock() noexcept {
+    static std::mutex instance;
+    return instance;
+  }
+
+  // Set once a function with a description has run.
+  static inline std::atomic<bool> is_possible{false};
+
+private:
+  MOVENEXT_COLD static void wait() noexcept { const std::lock_guard<std::mutex> hold(lock()); }
+
+  static inline std::atomic<bool> under_way_{false};
+
+  std::lock_guard<std::mutex> hold_;
+};
+
+} // namespace movenext::detail
