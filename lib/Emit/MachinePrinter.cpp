@@ -243,8 +243,8 @@ private:
       Out.line("state = -2;");
       Out.mark({Landmark::Result, &Fn});
       Out.line("builder.set_result(" + Turn + ");");
-      Out.close();
     });
+    closeMoveNext(Out, Fn);
   }
 
   void printCatch() {
