@@ -10,6 +10,7 @@ if(MOVENEXT_BUILD_TOOL)
   install(TARGETS movenext EXPORT movenextTargets DESTINATION bin)
 endif()
 install(FILES utils/gdb/async_bt.py DESTINATION share/movenext/gdb)
+install(FILES examples/standalone/.clangd DESTINATION share/movenext/clangd)
 install(FILES LICENSE DESTINATION share/doc/movenext)
 
 install(EXPORT movenextTargets NAMESPACE movenext:: DESTINATION ${package_dir})

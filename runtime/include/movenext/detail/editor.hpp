@@ -13,13 +13,26 @@
 #pragma clang diagnostic ignored "-Wreturn-mismatch"
 #pragma clang diagnostic ignored "-Wreturn-type"
 
-namespace movenext::detail {
+namespace movenext {
+namespace detail {
 [[noreturn]] void this_file_has_not_been_lowered();
 }
 
+// A namespace's own operator hides the global one, and this is the one that fewest declare. Even
+// there, argument-dependent lookup finds it for the runtime's types.
 // The body exists because a function over local types must be defined.
-template <class Operand>
-movenext::detail::or_void_result<movenext::await_result_t<Operand>> operator~(Operand&&) {
-  movenext::detail::this_file_has_not_been_lowered();
+template <class Operand> detail::or_void_result<await_result_t<Operand>> operator--(Operand&&) {
+  detail::this_file_has_not_been_lowered();
 }
-#define await ~
+
+namespace detail {
+using movenext::operator--;
+struct no_operand;
+} // namespace detail
+} // namespace movenext
+
+using movenext::operator--;
+#define await --
+
+// Keeps a `using ::operator~;` valid, as the tool's own declaration does.
+void operator~(const movenext::detail::no_operand&);
