@@ -1,4 +1,5 @@
-# The build rules. Two custom targets run before a target that has async functions:
+# The build rules. Two custom targets run before a target that has async functions, besides those of
+# Backtraces.cmake:
 #
 #   <target>_movenext_inputs   generates its headers, and takes its flags from compile_commands.json
 #   <target>_movenext          lowers or copies each file
@@ -186,11 +187,13 @@ function(_movenext_add_lower_command target file copy)
   _movenext_forget_depfiles(forget ${target}_movenext)
   get_property(searches TARGET ${target} PROPERTY _movenext_search_results)
   list(TRANSFORM searches PREPEND @ OUTPUT_VARIABLE response_files)
+  get_property(shared_options TARGET ${target} PROPERTY _movenext_shared_options)
+  get_property(own_options TARGET ${target} PROPERTY MOVENEXT_OPTIONS)
   file(RELATIVE_PATH name "${CMAKE_SOURCE_DIR}" "${file}")
   add_custom_command(OUTPUT "${copy}.stamp" BYPRODUCTS "${copy}"
     COMMAND "${tool}" "${file}" -o "${copy}" --stamp "${copy}.stamp" --depfile "${copy}.d"
             -p "${state}" --flags-of "${compiled}" "--drop-flag=-I${state}/include"
-            --redirects "${state}/redirects" ${response_files}
+            --redirects "${state}/redirects" ${response_files} ${shared_options} ${own_options}
     ${forget}
     DEPENDS "${tool}" "${file}" "${state}/compile_commands.json" "${state}/redirects" ${searches}
     DEPFILE "${copy}.d"

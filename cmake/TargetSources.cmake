@@ -75,6 +75,7 @@ endfunction()
 
 function(_movenext_adopt target)
   set_property(GLOBAL APPEND PROPERTY _movenext_targets ${target})
+  set_property(TARGET ${target} PROPERTY _movenext_shared_options ${MOVENEXT_OPTIONS})
   # Unlike target_link_libraries, this suits a project that uses either of its signatures.
   set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES movenext::runtime)
   get_target_property(type ${target} TYPE)

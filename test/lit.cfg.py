@@ -18,7 +18,7 @@ go to bash, and may use FileCheck, not, count, split-file and the following.
 %runtime_include  the runtime's include path
 %python           the Python that runs lit
 
-Features for REQUIRES: `asio`, `selenium`, `slow` (set by -Dslow), and each program in
+Features for REQUIRES: `asio`, `libc++`, `selenium`, `slow` (set by -Dslow), and each program in
 OPTIONAL_PROGRAMS.
 """
 from __future__ import annotations
@@ -62,6 +62,8 @@ config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1"
 config.available_features.update(name for name in OPTIONAL_PROGRAMS if shutil.which(name))
 if Path("/usr/include/asio.hpp").exists():
     config.available_features.add("asio")
+if Path(llvm_tools, "../include/c++/v1/vector").exists():
+    config.available_features.add("libc++")
 if importlib.util.find_spec("selenium"):
     config.available_features.add("selenium")
 if "slow" in params:
