@@ -242,7 +242,7 @@ def resumed_task(frame: gdb.Frame) -> Optional[int]:
     """If the chain leaves the stack at this frame, the address of the word where it goes on."""
     name = name_of(frame)
     if re.match(r"(void )?movenext::detail::call_for<", name):
-        return int(frame.read_var("awaiters"))
+        return int(frame.read_var("awaiters")) or None
     if not FRAME_NAME.match(name) or not re.search(r">::run(\(|$)", name):
         return None
     if follows_first_turn(frame):

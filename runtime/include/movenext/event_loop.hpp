@@ -85,7 +85,9 @@ private:
 
   void pump_until_finished(detail::shared_state_base& state) noexcept {
     struct end_of_run : detail::link {
-      static void note(void* self) { static_cast<end_of_run&>(from_argument(self)).finished = true; }
+      static void note(void* self) {
+        static_cast<end_of_run&>(from_argument(self)).finished = true;
+      }
       bool finished;
     } node{{{{}, {stand_in_}}, &detail::no_waiter}, false};
     node.resume = node.calling(&end_of_run::note);

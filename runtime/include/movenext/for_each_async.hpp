@@ -101,11 +101,10 @@ private:
       --running_;
       return hold;
     }
-    const auto launch = [&] {
+    call_for(is_first ? nullptr : next->onward, [&] {
       locals_.apply(
           [&] { next->started = invoke_as_task(function_, static_cast<argument>(next->item)); });
-    };
-    is_first ? launch() : call_for(next->onward, launch);
+    });
     if (!task_access::try_wait(next->started, *next)) return end_call(next);
     return std::unique_lock<std::mutex>(lock_);
   }

@@ -3,6 +3,7 @@
 
 #include <movenext/detail/link.hpp>
 
+#include <new>
 #include <utility>
 
 namespace movenext {
@@ -32,11 +33,18 @@ struct MOVENEXT_SHARED activation {
   machine_place (*place_of)(void* machine) = nullptr;
 };
 
-// Calls a function on behalf of whoever waits for a task.
-template <class Call> void call_for(const waiter_word* awaiters, Call call) {
-  activation record;
-  record.awaiters = awaiters;
+// Calls a function on behalf of whoever waits for a task, or with null as an ordinary call.
+template <class Call> void call_for(const waiter_word* awaiters, Call call) noexcept {
+  union unset {
+    unset() noexcept {} // NOLINT(modernize-use-equals-default): the union would delete it.
+    ~unset() {}         // NOLINT(modernize-use-equals-default)
+    activation record;
+  } place;
+  const bool is_recorded =
+      MOVENEXT_UNLIKELY(chain_walk::is_possible.load(std::memory_order_relaxed)) && awaiters;
+  if (is_recorded) (::new (&place.record) activation)->awaiters = awaiters;
   call();
+  if (is_recorded) place.record.~activation();
 }
 
 } // namespace movenext::detail

@@ -28,7 +28,8 @@ struct link : waiter {
     return {function, reinterpret_cast<char*>(this) + 1};
   }
   static link& from_argument(void* argument) noexcept {
-    return *static_cast<link*>(static_cast<void*>(static_cast<char*>(argument) - 1));
+    void* address = static_cast<char*>(argument) - 1;
+    return *static_cast<link*>(address);
   }
 
   // That of the task which cannot finish before this is woken or withdrawn. Null if it is unknown.
