@@ -4,6 +4,7 @@
 
 #include <movenext/closure.hpp>
 #include <movenext/compact_builder.hpp>
+#include <movenext/description.hpp>
 #include <movenext/fused.hpp>
 #include <movenext/generic.hpp>
 #include <movenext/packs.hpp>
@@ -11,7 +12,3 @@
 #include <movenext/stack_builder.hpp>
 #include <movenext/storage.hpp>
 #include <movenext/task_builder.hpp>
-
-#if defined(MOVENEXT_BACKTRACES)
-#include <movenext/backtrace.hpp>
-#endif
