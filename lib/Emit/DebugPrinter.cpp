@@ -22,18 +22,6 @@ std::string printDebuggerBase(Writer &Out, const Function &Fn, Names &Namer) {
   return " : " + Base;
 }
 
-void closeMoveNext(Writer &Out, const Function &Fn) {
-  // The arguments of a macro cannot hold an #include.
-  if (!Out.options().LineDirectives || Fn.Layout.empty() ||
-      (*Fn.File)[Fn.BodyRange.Last].isFromMacro())
-    return Out.close();
-  Out.directive("#ifdef MOVENEXT_HIDE_CLOSING_BRACE");
-  Out.directive("#include <movenext/detail/closing_brace.inc>");
-  Out.directive("#else");
-  Out.close();
-  Out.directive("#endif");
-}
-
 static void printPlaceCases(Writer &Out, const Function &Fn, const Stmt &Statement,
                             const std::string &Start) {
   forEachChild(Statement, [&](const Stmt &Child) { printPlaceCases(Out, Fn, Child, Start); });

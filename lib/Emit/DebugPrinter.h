@@ -11,9 +11,6 @@ namespace movenext {
 /// returns the base clause. Both are empty if there is no need.
 std::string printDebuggerBase(Writer &Out, const ir::Function &Fn, ir::Names &Namer);
 
-/// Prints the brace that ends the body of `move_next`.
-void closeMoveNext(Writer &Out, const ir::Function &Fn);
-
 /// Prints the member function that `movenext::async_backtrace` calls.
 void printPlaceFunction(Writer &Out, const ir::Function &Fn, ir::Names &Namer);
 

@@ -248,8 +248,8 @@ private:
       Out.line("state = -2;");
       Out.mark({Landmark::Result, &Fn});
       Out.line("builder.set_result(" + Turn + ");");
+      closeBody();
     });
-    closeMoveNext(Out, Fn);
   }
 
   void printCatch() {

@@ -23,7 +23,7 @@ namespace {
 constexpr size_t StepSize = 24;
 /// Of a body that is inlined, as it is written. Keeping objects with destructors, it saves less and
 /// costs more.
-constexpr size_t MaxWrittenSize = 128, MaxSizeWithObjects = 32;
+constexpr size_t MaxWrittenSize = 192, MaxSizeWithObjects = 96;
 /// Of a body with all that inlining it brings along. The first limit that fits the budget applies.
 constexpr size_t InlinedSizeLimits[] = {4096, 512, 128};
 /// What the stub and the resuming function cost, in inlined bodies.

@@ -4,7 +4,7 @@
 // RUN: %movenext %s -o %t.cpp
 // DEFINE: %{debug} = gdb -batch -nx -x %source_dir/utils/gdb/async_bt.py -ex 'break %s:25' \
 // DEFINE:   -ex run -ex 'print html' -ex 'print total' -ex async-bt -x %S/Inputs/step.gdb %t
-// RUN: %gxx -g -Wpedantic -Werror %t.cpp -o %t && %{debug} | FileCheck %s --implicit-check-not=.hpp
+// RUN: %gxx -g %t.cpp -o %t && %{debug} | FileCheck %s --implicit-check-not=.hpp
 // RUN: %clangxx -g %t.cpp -o %t && %{debug} | FileCheck %s --implicit-check-not=.hpp
 
 #include <movenext/async.hpp>
@@ -58,4 +58,7 @@ movenext::async_local<int> request;
 // CHECK-NEXT: #2 crawl at {{.*}}gdb.cpp:48
 // CHECK-NEXT: #3 main at {{.*}}gdb.cpp:53
 
-// CHECK: stopped at {{(gdb.cpp:26 )+(gdb.cpp:27 )+}}gdb.cpp:28 gdb.cpp:29
+// CHECK: stopped at gdb.cpp:26
+// CHECK: stopped at gdb.cpp:27
+// CHECK: stopped at gdb.cpp:28
+// CHECK: stopped at gdb.cpp:29

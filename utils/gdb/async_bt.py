@@ -15,8 +15,10 @@ from typing import Iterator, NamedTuple, Optional
 import gdb
 
 MACHINE_NAME = re.compile(r"(\w+)_machine\w*$")
-FRAME_NAME = re.compile(r"movenext::detail::(task|stream)_frame<")
-RESUMPTION = re.compile(r"(void )?movenext::(detail::resume|continuation::)")
+TASK_RESUMER = re.compile(
+    r"(void )?movenext::detail::(resume_(machine|compact)<|compact_driver<.*>::resume)")
+STREAM_FRAME = re.compile(r"movenext::detail::stream_frame<")
+RESUMPTION = re.compile(r"(void )?movenext::(detail::(resume|compact_driver<)|continuation::)")
 TAG_MASK, FINISHED = 7, 3
 
 
@@ -120,8 +122,7 @@ def paused_place(machine: gdb.Value) -> Place:
     return Place(function_name(kind), table.filename, found.line)
 
 
-def frame_machine(frame: int, frame_type: gdb.Type) -> gdb.Value:
-    machine = frame_type.template_argument(1)
+def frame_machine(frame: int, machine: gdb.Type) -> gdb.Value:
     word_size = gdb.lookup_type("void").pointer().sizeof
     return object_at(frame + max(word_size, machine.alignof), machine)
 
@@ -131,11 +132,12 @@ def fused_callee(machine: gdb.Value) -> Optional[gdb.Value]:
     awaiter = next((value for field, value in members(machine) if name.fullmatch(field)), None)
     if awaiter is None or "movenext::fused_awaiter<" not in awaiter.type.strip_typedefs().name:
         return None
-    holder = dict(members(awaiter["callee_"]))
+    kind = awaiter.type.strip_typedefs()
+    base = next(field for field in kind.fields() if "::callee<" in field.name)
+    holder = dict(members_at(int(awaiter.address) + base.bitpos // 8, base.type))
     if "machine" in holder:
         return holder["machine"]
-    kind = awaiter.type.strip_typedefs().template_argument(0)
-    return object_at(int(holder["frame"]) + max(holder["frame"].type.sizeof, kind.alignof), kind)
+    return frame_machine(int(holder["frame"]), kind.template_argument(0))
 
 
 def paused_places(machine: gdb.Value) -> Iterator[Place]:
@@ -193,12 +195,18 @@ def waiter_in(word_address: int) -> int:
     return 0 if word & TAG_MASK == FINISHED else word & ~TAG_MASK
 
 
-def open_frame(address: int, kind: gdb.Type) -> tuple[gdb.Value, int]:
-    """The machine in a frame, and the address of the word that holds its waiter."""
-    if "task_frame<" in kind.name:
-        return frame_machine(address, kind), address
+def open_stream(address: int, kind: gdb.Type) -> tuple[gdb.Value, int]:
+    """The machine in a stream's frame, and the address of the word that holds its waiter."""
     stream = dict(members_at(address, kind))
     return stream["machine_"], int(stream["pending_"]["state_"]) or int(stream["done"]["state_"])
+
+
+def open_frame(code: gdb.Block, address: int) -> Optional[tuple[gdb.Value, int]]:
+    """The same for any frame, given the function that resumes it."""
+    if TASK_RESUMER.match(code.function.name):
+        return frame_machine(address, template_argument(code, "Machine")), address
+    kind = template_argument(code, "Frame")
+    return open_stream(address, kind) if kind and STREAM_FRAME.match(kind.name) else None
 
 
 def awaiting_places(word_address: int) -> Iterator[Place]:
@@ -215,10 +223,10 @@ def awaiting_places(word_address: int) -> Iterator[Place]:
             continue
         if code is not None and "continuation_with_locals" in code.function.name:
             code, target = function_block(read_word(target)), read_word(target, 1)
-        frame_type = template_argument(code, "Frame") if code is not None else None
-        if frame_type is None or not FRAME_NAME.match(frame_type.name):
+        opened = open_frame(code, target) if code is not None else None
+        if opened is None:
             break
-        machine, word_address = open_frame(target, frame_type)
+        machine, word_address = opened
         yield from paused_places(machine)
     yield UNKNOWN
 
@@ -231,7 +239,7 @@ def name_of(frame: gdb.Frame) -> str:
 def follows_first_turn(frame: gdb.Frame) -> bool:
     """Whether a machine goes on inside its first call, as its awaiter did not pause after all."""
     while (frame := frame.older()) is not None:
-        if re.match(r"movenext::task_builder<.*>::go_on", name_of(frame)):
+        if re.match(r"movenext::detail::go_on", name_of(frame)):
             return True
         if not RESUMPTION.match(name_of(frame)):
             break
@@ -243,14 +251,13 @@ def resumed_task(frame: gdb.Frame) -> Optional[int]:
     name = name_of(frame)
     if re.match(r"(void )?movenext::detail::call_for<", name):
         return int(frame.read_var("awaiters")) or None
-    if not FRAME_NAME.match(name) or not re.search(r">::run(\(|$)", name):
-        return None
-    if follows_first_turn(frame):
+    is_stream = STREAM_FRAME.match(name) and re.search(r">::run(\(|$)", name)
+    if not (is_stream or TASK_RESUMER.match(name)) or follows_first_turn(frame):
         return None
     address = int(frame.read_var("frame"))
-    if name.startswith("movenext::detail::task_frame<"):
+    if not is_stream:
         return address
-    return open_frame(address, frame.read_var("self").type.target().strip_typedefs())[1]
+    return open_stream(address, frame.read_var("self").type.target().strip_typedefs())[1]
 
 
 def places() -> Iterator[Place]:

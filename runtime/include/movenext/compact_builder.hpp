@@ -44,6 +44,7 @@ template <class T> struct compact_driver {
       }
       woken = finish_frame(frame, result, done);
     }
+    frame = nullptr; // It may be gone, which `async-bt` has to know.
     if (woken) may_jump_to(*woken) ? woken->resume() : call_wake(*woken);
   }
 };

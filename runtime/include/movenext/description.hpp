@@ -2,6 +2,7 @@
 // is, and a `running_machine` in `move_next`. Awaits stay as they are.
 #pragma once
 
+#include <movenext/compact_builder.hpp>
 #include <movenext/detail/activation.hpp>
 #include <movenext/detail/task_frame.hpp>
 #include <movenext/fused.hpp>
@@ -45,9 +46,17 @@ namespace detail {
 
 // Where a builder keeps its machine. `frame` is the argument of the machine's continuation.
 template <class Builder, class Machine> struct machine_home {
-  using frame_type = task_frame<typename Builder::result_type, Machine>;
+  using result_type = typename Builder::result_type;
 
-  static void* machine(void* frame) noexcept { return frame_type::machine_address(frame); }
+  static continuation::function_type resumer() noexcept {
+    if constexpr (std::is_same_v<Builder, compact_builder<result_type>>)
+      return &resume_compact<result_type, Machine>;
+    else
+      return &resume_machine<result_type, Machine>;
+  }
+  static void* machine(void* frame) noexcept {
+    return task_frame<result_type, Machine>::machine(frame);
+  }
   static const waiter_word* awaiters(void* frame) noexcept {
     return &static_cast<shared_state_base*>(frame)->word;
   }
@@ -61,8 +70,8 @@ class MOVENEXT_SHARED frame_kind {
 public:
   template <class Home>
   frame_kind(Home, machine_place (*place)(void*)) noexcept
-      : resumer(&resume<typename Home::frame_type>), machine(&Home::machine),
-        awaiters(&Home::awaiters), place_of(place) {
+      : resumer(Home::resumer()), machine(&Home::machine), awaiters(&Home::awaiters),
+        place_of(place) {
     const std::lock_guard<std::mutex> hold(chain_walk::lock());
     next_ = std::exchange(first_, this);
     chain_walk::is_possible.store(true, std::memory_order_relaxed);

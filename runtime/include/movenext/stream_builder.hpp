@@ -171,6 +171,7 @@ private:
 template <class T, class Machine> struct machine_home<stream_builder<T>, Machine> {
   using frame_type = stream_frame<T, Machine>;
 
+  static continuation::function_type resumer() noexcept { return &resume<frame_type>; }
   static void* machine(void* frame) noexcept { return &frame_type::from(frame).machine_; }
   static const waiter_word* awaiters(void* frame) noexcept {
     const frame_type& self = frame_type::from(frame);

@@ -48,11 +48,6 @@
 #define MOVENEXT_END_TAGGED_UNION
 #endif
 
-// See closing_brace.inc.
-#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ == 12
-#define MOVENEXT_HIDE_CLOSING_BRACE
-#endif
-
 #if defined(__SANITIZE_ADDRESS__)
 #define MOVENEXT_ADDRESS_SANITIZER 1
 #elif defined(__has_feature)

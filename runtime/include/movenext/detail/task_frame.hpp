@@ -89,6 +89,7 @@ template <class T, class Machine> void resume_machine(void* frame) {
     else
       woken = call_finish_frame(frame, result, frame_type::finished_word);
   }
+  frame = nullptr; // It may be gone, which `async-bt` has to know.
   if (!woken) return;
   if (!may_jump_to(*woken)) return call_wake(*woken);
   MOVENEXT_TAIL_CALL return woken->resume.function()(woken->resume.argument());
