@@ -170,8 +170,9 @@ private:
     std::vector<Text> Parameters, Initialisers;
     for (const Variable *Input : Fn.Inputs) {
       // GCC 12 crashes on a local alias here, in a generic lambda inside a template.
-      const Text Type =
-          Input->Alias.empty() ? Code.typeOf(*Input) : "decltype(" + Input->storageName() + ")";
+      const Text Type = Input->Alias.empty() || Fn.IsInMemberInitializer
+                            ? Code.typeOf(*Input)
+                            : "decltype(" + Input->storageName() + ")";
       const std::string Name = Namer.unique(llvm::StringRef(Input->Name).rtrim('_') + "_");
       const Text Taken = Input->Passing == Variable::ByType
                              ? "movenext::gen::parameter<" + Type + ">"

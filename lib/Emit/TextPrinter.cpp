@@ -27,6 +27,16 @@ void TextPrinter::appendName(const std::string &Name, TokenIndex Written, Text &
   Flat += Written != NoToken && Out.source().is(Written, Name) ? Text::token(Written) : Text(Name);
 }
 
+/// Whether a compiler goes wrong if a field's type names this other field directly, after `Before`.
+bool TextPrinter::isMisreadInClass(const Variable &Field, const Text &Before) const {
+  if (Fn->IsConst && Field.Role != Variable::Capture) return true;
+  // GCC 12 crashes on `decltype(Point{field.inherited})`.
+  return !Field.IsAssignable && !Field.IsThis &&
+         llvm::any_of(Before.Pieces, [&](const Piece &Part) {
+           return Part.Kind == Piece::Token && Out.source().is(Part.Written.First, "{");
+         });
+}
+
 void TextPrinter::resolveUse(const Piece &Use, Place Where, Text &Flat) const {
   const Variable &Var = *Use.Var;
   const TokenIndex Written = Use.Written.First;
@@ -34,7 +44,7 @@ void TextPrinter::resolveUse(const Piece &Use, Place Where, Text &Flat) const {
   if (Var.Role == Variable::Binding) return resolve(Var.Meaning, Where, Flat);
 
   const bool InClass = Where == Place::Field && Var.IsField && !Var.IsPack && !Var.Element;
-  if (InClass && Fn->IsConst && Var.Role != Variable::Capture) {
+  if (InClass && isMisreadInClass(Var, Flat)) {
     const std::string Field = "std::declval<decltype(" + Var.storageName() + ")&>()";
     Flat += Var.isInSlot() ? "(*" + Field + ")" : Field;
   } else if (Where == Place::Body || InClass) {

@@ -38,6 +38,7 @@ public:
 
 private:
   void resolve(const ir::Text &Code, Place Where, ir::Text &Flat) const;
+  bool isMisreadInClass(const ir::Variable &Field, const ir::Text &Before) const;
   void resolveUse(const ir::Piece &Use, Place Where, ir::Text &Flat) const;
   void resolveClosure(const ir::Lambda &Lam, Place Where, ir::Text &Flat) const;
   void appendName(const std::string &Name, ir::TokenIndex Written, ir::Text &Flat) const;

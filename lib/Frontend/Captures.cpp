@@ -91,7 +91,10 @@ Text addCaptures(FunctionContext &C, Rewrites &Signature) {
     Captured.push_back(Var);
   }
 
-  const bool IsShared = C.Lambda && capturesByValue(C);
+  // Inside the lambda that receives a pack, only the block is sure to be safe for GCC 12 to name.
+  const bool HasPackAndMore =
+      Captured.size() > 1 && llvm::any_of(Captured, std::mem_fn(&ir::Variable::IsPack));
+  const bool IsShared = C.Lambda && (capturesByValue(C) || HasPackAndMore);
   const bool HasObject = IsShared && C.Decl.hasCXXExplicitFunctionObjectParameter();
   std::string Block = IsShared ? shareCaptures(C, Captured, Signature) : "";
   const Text Opening = receivePacks(C, Captured, Block);

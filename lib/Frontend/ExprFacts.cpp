@@ -34,12 +34,9 @@ static void checkMovable(Sema &S, ir::Expr &Node, const Layer &Known, const Use 
   if (!IsPassedOn || Node.AwaitsTask) return;
   const bool IsElement = isa_and_nonnull<InitListExpr, CXXParenListInitExpr>(Where.Consumer);
   const bool IsImmovable = !isMovable(S, Type);
-  const MoveEffect Effect = effectOfMove(S, Type);
-  Node.MoveShows |= IsImmovable || Effect != MoveEffect::None;
-  // C++ itself may copy a trivial argument, and a copy points where its original does.
-  const bool GoesStale = Effect == MoveEffect::Stale && !Known.IsRead && !Type->isArrayType() &&
-                         (IsElement || !isRelocatable(S.getASTContext(), Type));
-  if (!IsImmovable && !GoesStale) return;
+  Node.MoveShows |= IsImmovable || effectOfMove(S, Type) != MoveEffect::None;
+  // A copy points where its original does.
+  if (!IsImmovable && (Known.IsRead || !goesStale(S, Type, Where.Consumer))) return;
 
   const bool IsOrdered =
       IsElement || (!IsImmovable && InSequence &&
@@ -238,6 +235,22 @@ static ir::Expr &addArrows(ir::Function &Fn, ir::Expr &Base,
   return *Top;
 }
 
+/// For an argument that is converted to a temporary whose type has no one spelling.
+static Text spellArgumentType(FunctionContext &C, llvm::ArrayRef<Use> Known) {
+  std::vector<ConversionInInstance> Conversions;
+  for (const Use &One : Known) {
+    const auto *Operator = dyn_cast_or_null<CXXOperatorCallExpr>(One.Consumer);
+    const llvm::SmallVector<Layer, 2> Layers = One.layers();
+    if (!isa_and_nonnull<CallExpr>(One.Consumer) || Layers.size() > 2 ||
+        (Operator && Operator->getOperator() != OO_Call))
+      return {};
+    const bool IsConverted = Layers.size() == 2 && Layers.back().Temporary;
+    Conversions.push_back({Layers.front().Value->getType(),
+                           IsConverted ? Layers.back().Value->getType() : QualType()});
+  }
+  return spellConversions(C, Conversions);
+}
+
 ir::Expr &ExprBuilder::addLayers(ir::Expr &Node, llvm::ArrayRef<Use> Known, bool InSequence) {
   if (Known.empty()) return Node;
   // Braces have no type of their own, so what they build counts as a conversion.
@@ -304,14 +317,18 @@ ir::Expr &ExprBuilder::addLayers(ir::Expr &Node, llvm::ArrayRef<Use> Known, bool
                           llvm::all_of(Known, [](const Use &One) {
                             return isa<StringLiteral, IntegerLiteral>(writtenCore(One.Outer));
                           });
+      Next.BindsReference = !IsUniform && IsBound && !Next.Type.empty();
+      if (Next.BindsReference) Next.Type = "const " + Next.Type + "&";
+      if (Next.Type.empty() && Next.IsTemporary && !Node.IsBraced && Above.front().size() == 1) {
+        Next.Type = spellArgumentType(C, Known);
+        Next.BindsReference = !Next.Type.empty();
+      }
       if (Next.Type.empty() &&
           (Next.IsTemporary || Next.IsExtended || (InSequence && !Node.IsBraced)))
         Next.Refusal = "this operand is converted to a temporary that has to outlast an await, and "
                        "whose type cannot be written here; write the conversion out";
       else if (Next.Type.empty())
         Next.Keep = Keeping::Operands;
-      Next.BindsReference = !IsUniform && IsBound && !Next.Type.empty();
-      if (Next.BindsReference) Next.Type = "const " + Next.Type + "&";
       if (Top->IsBraced && Top->Kind == ir::Expr::Plain && IsUniform) Next.Members = Top->Members;
     }
     Next.summarise();

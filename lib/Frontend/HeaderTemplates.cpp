@@ -1,5 +1,6 @@
 #include "HeaderTemplates.h"
 
+#include "Moves.h"
 #include "Usage.h"
 
 namespace movenext {
@@ -73,6 +74,7 @@ public:
       const auto *Outer = dyn_cast_or_null<Expr>(Child);
       const bool Outlasted = isa<Expr>(Parent) && (IsOutlasted || Awaits);
       if (Outer && IsUnknown) check(*Outer, *Parent, Outlasted);
+      if (Outer && IsUnknown && Awaits) checkMoved(*Outer, *Parent);
       Awaits |= visit(Outer ? writtenCore(Outer) : Child, Outlasted);
     }
     return Awaits;
@@ -89,6 +91,21 @@ private:
     if (isa<Expr>(S) && hasDependentPart(*cast<Expr>(S)))
       Unknown.insert({S->getBeginLoc(), S->getEndLoc()});
     for (const Stmt *Child : S->children()) findUnknown(Child);
+  }
+
+  /// The header's lowering keeps such a value across the await, and then moves it.
+  void checkMoved(const Expr &Value, const Stmt &Consumer) const {
+    const auto Layers = Use{&Instance, &Value, &Consumer}.layers();
+    if (!Value.isPRValue() || Layers.back().IsRead ||
+        awaitOperand(*writtenCore(&Value), File.AST) || isa<CXXDefaultArgExpr>(Value) ||
+        !goesStale(File.Sema, Value.getType(), &Consumer))
+      return;
+    DiagnosticsEngine &Diags = File.AST.getDiagnostics();
+    Diags.Report(Value.getBeginLoc(),
+                 Diags.getCustomDiagID(DiagnosticsEngine::Error,
+                                       "in %0, this %1 may hold its own address, and a template in "
+                                       "a header would move it; await into a variable first"))
+        << &Instance << Value.getType();
   }
 
   void check(const Expr &Outer, const Stmt &Consumer, bool IsOutlasted) const {

@@ -198,6 +198,13 @@ MoveEffect effectOfMove(Sema &S, QualType Type) {
   return Effect;
 }
 
+bool goesStale(Sema &S, QualType Type, const Stmt *Consumer) {
+  // C++ itself may copy a trivial argument.
+  const bool StaysInPlace = isa_and_nonnull<InitListExpr, CXXParenListInitExpr>(Consumer) ||
+                            !isRelocatable(S.getASTContext(), Type);
+  return StaysInPlace && !Type->isArrayType() && effectOfMove(S, Type) == MoveEffect::Stale;
+}
+
 bool isBuiltUnseen(const Expr &Value) {
   const Expr *Core = Value.IgnoreImplicit();
   if (const auto *Cast = dyn_cast<CXXFunctionalCastExpr>(Core))

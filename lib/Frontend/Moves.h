@@ -14,6 +14,10 @@ enum class MoveEffect : unsigned char {
 /// What it does to move a new object of the type, and to destroy what is left behind.
 MoveEffect effectOfMove(clang::Sema &S, clang::QualType Type);
 
+/// Whether a new object would be left with a stale address if it were kept, and then moved to the
+/// member or parameter that `Consumer` has for it.
+bool goesStale(clang::Sema &S, clang::QualType Type, const clang::Stmt *Consumer);
+
 /// Whether the object depends on nothing but the values of its written operands, and nobody
 /// can tell when it is built or destroyed.
 bool isBuiltUnseen(const clang::Expr &Value);

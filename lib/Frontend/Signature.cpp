@@ -86,6 +86,9 @@ Rewrites buildSignature(FunctionContext &C) {
   C.Fn.Instantiations = C.Instances.size();
   const auto *Method = dyn_cast<CXXMethodDecl>(&C.Decl);
   C.Fn.IsConst = C.Lambda || (Method && Method->isConst());
+  const DeclContext *Scope = &C.Decl;
+  while (isLambdaCallOperator(Scope)) Scope = Scope->getParent()->getParent();
+  C.Fn.IsInMemberInitializer = Scope->isRecord();
   for (const FunctionDecl *Instance : C.Instances)
     C.Fn.InvitesWarnings |= C.isShared() && !isExternallyVisible(Instance->getType()->getLinkage());
   C.Fn.BuilderAlias = C.Fn.Namer->unique("builder_type");

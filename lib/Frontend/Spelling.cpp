@@ -31,6 +31,7 @@ public:
   std::string spell(const NamedDecl &D) const {
     if (!D.getIdentifier() || isReservedInAllContexts(D.isReserved(C.File.AST.getLangOpts())))
       return {};
+    if (isDeclaredLater(D)) return {};
     const DeclContext *Scope = D.getDeclContext()->getRedeclContext();
     while (Scope->isInlineNamespace() ||
            (Scope->isNamespace() && cast<NamespaceDecl>(Scope)->isAnonymousNamespace()))
@@ -51,6 +52,13 @@ public:
 private:
   FunctionContext &C;
   PrintingPolicy Policy;
+
+  /// An instantiation may have such a type, but the template cannot name it.
+  bool isDeclaredLater(const NamedDecl &D) const {
+    const SourceLocation First = D.getCanonicalDecl()->getLocation();
+    return !D.isCXXClassMember() && First.isValid() &&
+           C.File.AST.getSourceManager().isBeforeInTranslationUnit(C.Body.getEndLoc(), First);
+  }
 
   static std::string join(const std::string &Scope, const std::string &Name) {
     return Scope.empty() ? "" : Scope + "::" + Name;
@@ -251,6 +259,25 @@ Text spellType(FunctionContext &C, llvm::ArrayRef<TypeInInstance> Types, ir::Tok
                    [&](const std::string &Name) { return !llvm::is_contained(Valid, Name); });
   }
   return Common.empty() ? Text() : Text(Common.front());
+}
+
+Text spellConversions(FunctionContext &C, llvm::ArrayRef<ConversionInInstance> Known) {
+  const ASTContext &AST = C.File.AST;
+  llvm::MapVector<QualType, QualType> Targets;
+  for (const auto &[From, To] : Known) {
+    const QualType Target = To.isNull() ? To : To.getCanonicalType().getUnqualifiedType();
+    const QualType Source = AST.getSignatureParameterType(From).getCanonicalType();
+    if (Targets.insert({Source.getUnqualifiedType(), Target}).first->second != Target) return {};
+  }
+  const Speller Names(C);
+  Text Table = "movenext::gen::bound_as<" + Text::operand(0);
+  for (const auto &[From, To] : Targets) {
+    if (To.isNull()) continue;
+    const std::string Source = Names.spell(From), Target = Names.spell(To);
+    if (Source.empty() || Target.empty()) return {};
+    Table += ", " + Source + ", " + Target;
+  }
+  return Table + ">";
 }
 
 std::string spellDefaultArgument(FunctionContext &C, const Expr &Argument) {

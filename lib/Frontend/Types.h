@@ -39,6 +39,16 @@ struct TypeInInstance {
 ir::Text spellType(FunctionContext &Context, llvm::ArrayRef<TypeInInstance> Types,
                    ir::TokenIndex Where);
 
+/// For an argument whose conversion differs between instantiations, or between the elements of a
+/// pack. `To` is null where the argument is passed as it is.
+struct ConversionInInstance {
+  clang::QualType From, To;
+};
+
+/// The type of the reference that such an argument is bound to, as a table over the type of the
+/// argument, for which an Operand piece stands. Returns empty text if no table would do.
+ir::Text spellConversions(FunctionContext &Context, llvm::ArrayRef<ConversionInInstance> Known);
+
 /// A default argument as an expression that means the same at the call, or an empty string.
 std::string spellDefaultArgument(FunctionContext &Context, const clang::Expr &Argument);
 

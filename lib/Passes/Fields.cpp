@@ -51,9 +51,10 @@ private:
 
   void declare(Variable &Field) {
     if (Field.IsPack) return;
-    if (!Field.isInSlot() && (!Field.TypeIsPrefix || Field.Under || mentionsLaterField(Field.Type)))
+    if (!Field.isInSlot() &&
+        (!Field.TypeIsPrefix || Field.Under || mentionsUnusableField(Field.Type)))
       alias(Field);
-    if (Field.isInSlot() && (Field.Under || mentionsLaterField(Field.SlotType))) {
+    if (Field.isInSlot() && (Field.Under || mentionsUnusableField(Field.SlotType))) {
       Field.SlotAlias = Fn.Namer->unique(Field.storageName() + "_slot");
       require(Field.SlotType, /*InPrologue=*/true);
     } else {
@@ -63,10 +64,11 @@ private:
     Declared.insert(&Field);
   }
 
-  bool mentionsLaterField(const Text &Type) const {
+  bool mentionsUnusableField(const Text &Type) const {
     bool Found = false;
     forEachVariable(Type, [&](const Variable &Var) {
-      Found |= Var.IsField && !Var.IsPack && !Var.Element && !Declared.contains(&Var);
+      Found |= Var.IsField && !Var.IsPack && !Var.Element &&
+               (Fn.IsInMemberInitializer || !Declared.contains(&Var));
     });
     return Found;
   }

@@ -159,7 +159,8 @@ Text FullExpression::keep(Expr &Node, Category Wanted) {
     return "(movenext::gen::list_over(" +
            Store(Node.Type.withOperands({Value}), InitStyle::Direct, Value) + "))";
   if (Node.BindsReference)
-    return StoreInSlot("movenext::gen::reference_slot<", Node.Type + ", " + declType(Value));
+    return StoreInSlot("movenext::gen::reference_slot<",
+                       Node.Type.withOperands({declType(Value)}) + ", " + declType(Value));
   if (Node.Kind == Expr::Conversion) return StoreValue(Node.Type, Node.Style);
   if (Node.Keep == Keeping::Value) return StoreValue(declType(Value), InitStyle::Copy);
   if (Node.Keep == Keeping::Copy)

@@ -43,7 +43,8 @@ private:
       if (Var.Escapes) return "may be reached through its address after an await";
       if (After.Barrier <= End) return "shares its scope with an await and a label or static";
     }
-    if (Where.hasEnd(Var) && After.Barrier <= End) return "belongs to a condition that a jump passes";
+    if (Where.hasEnd(Var) && After.Barrier <= End)
+      return "belongs to a condition that a jump passes";
     if (Declare.IsDeferred) return "is built on only some paths";
     // Only a field can be destroyed before a variable that is declared after it.
     if (Where.hasEnd(Var) && Var.HasDestructor) return "ends with its full expression";

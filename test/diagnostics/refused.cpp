@@ -149,3 +149,9 @@ struct Takes {
 }
 
 [[async]] task<> emits() { await emit(1); } // error: returns a 'movenext::stream<T>'
+
+template <class builder> [[async]] task<> hidden_parameter() {
+  builder copy; // error: is a member of every state machine
+  await step();
+}
+template task<> hidden_parameter<int>();

@@ -98,6 +98,8 @@ struct Function {
   bool InvitesWarnings = false;
   /// In a const member function or a lambda, where GCC 12 takes a field in a `decltype` for const.
   bool IsConst = false;
+  /// There Clang takes a field in a `decltype` for a member of the user's class.
+  bool IsInMemberInitializer = false;
 
   /// If `move_next` is small enough to be inlined by force: its size in tokens, with that of its
   /// fused callees.

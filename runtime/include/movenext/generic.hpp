@@ -99,6 +99,21 @@ template <std::size_t Count, class T> auto tie_members(T& whole) noexcept {
 
 } // namespace inner
 
+namespace inner {
+template <class Argument, class... Table> struct binding {
+  using type = Argument&&;
+};
+template <class Argument, class From, class To, class... Rest>
+struct binding<Argument, From, To, Rest...>
+    : std::conditional_t<std::is_same_v<std::decay_t<Argument>, From>, type_tag<To&&>,
+                         binding<Argument, Rest...>> {};
+} // namespace inner
+
+// The reference that an argument is bound to. `Table` pairs each type that the call converts with
+// the type of its temporary.
+template <class Argument, class... Table>
+using bound_as = typename inner::binding<Argument, Table...>::type;
+
 // One step of `base->member`, for a pointer or a class.
 template <class Base> auto arrow(Base&& base) {
   if constexpr (std::is_class_v<std::remove_reference_t<Base>>)
