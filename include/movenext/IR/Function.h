@@ -100,6 +100,8 @@ struct Function {
   bool InvitesWarnings = false;
   /// In a const member function or a lambda, where GCC 12 takes a field in a `decltype` for const.
   bool IsConst = false;
+  /// There Clang takes a field in a `decltype` for a member of the user's class.
+  bool IsInMemberInitializer = false;
 
   bool IsMarkedHot = false; ///< It has `[[gnu::hot]]`.
   bool IsInlined = false;   ///< Its `move_next` is, by force.
