@@ -32,6 +32,11 @@ using Socket = asio::local::stream_protocol::socket;
   return static_cast<int>((await movenext::when_all(std::move(all))).size());
 }
 
+[[async]] task<int> delays_in_turn(int count) {
+  for (int i = 0; i < count; ++i) await movenext::delay(short_pause);
+  return count;
+}
+
 [[async]] task<int> take_results(movenext::task_source<int> &source, int count) {
   int done = 0;
   while (done < count) {
@@ -107,6 +112,7 @@ int main() {
   time_job("yield", many, on_loop(yields));
   time_job("run", some, on_loop(runs));
   time_job("delay", many, on_loop(delays));
+  time_job("delay_in_turn", few, on_loop(delays_in_turn));
   time_job("task_source", many, sources);
   time_job("channel", many, on_loop(messages));
   time_job("async_mutex", many, on_loop(locks));

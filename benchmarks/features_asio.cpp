@@ -46,6 +46,13 @@ struct Job {
     co_return;
   }
 
+  awaitable<void> delays_in_turn() {
+    for (asio::steady_timer timer(io); done < count; ++done) {
+      timer.expires_after(short_pause);
+      co_await timer.async_wait(use_awaitable);
+    }
+  }
+
   awaitable<void> send_all(Channel &pipe) const {
     for (int i = 0; i < count; ++i) co_await pipe.async_send({}, 1, use_awaitable);
   }
@@ -124,6 +131,7 @@ int main() {
   time_job("yield", many, on_loop(&Job::yields));
   time_job("run", some, on_loop(&Job::runs));
   time_job("delay", many, on_loop(&Job::delays));
+  time_job("delay_in_turn", few, on_loop(&Job::delays_in_turn));
   time_job("task_source", many, sources);
   time_job("channel", many, messages);
   time_job("async_mutex", many, on_loop(&Job::locks));

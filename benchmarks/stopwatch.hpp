@@ -6,8 +6,9 @@
 #include <cstdio>
 #include <cstdlib>
 
-inline constexpr int many = 50'000, some = 2'000;
+inline constexpr int many = 50'000, some = 2'000, few = 100;
 inline constexpr std::chrono::milliseconds pause_length{1};
+inline constexpr std::chrono::microseconds short_pause{200};
 
 // `job(count)` returns how many operations it saw through.
 template <class Job> void time_job(const char *name, int count, Job job) {

@@ -10,6 +10,7 @@ import os
 import re
 import subprocess
 import sys
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,13 +23,18 @@ SANITIZED = ("-O0", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 class Variant:
     compiler: str
     flags: tuple[str, ...]
-    fused: bool
+    options: tuple[str, ...]
 
 
-ALL = [Variant(compiler, flags, fused) for compiler in ("g++", "clang++-22")
-       for flags in (SANITIZED, ("-O2",)) for fused in (True, False)]
-# Each compiler, each kind of build and each kind of call, once.
-QUICK = [Variant("g++", SANITIZED, True), Variant("clang++-22", ("-O2",), False)]
+ALL = [Variant(compiler, flags, options) for compiler in ("g++", "clang++-22")
+       for flags in (SANITIZED, ("-O2",)) for options in ((), ("--no-fusion",), ("--compact",))]
+
+
+def quick_variants(case: Path) -> list[Variant]:
+    """Each compiler and each kind of build once. Half of the cases try the compact builder."""
+    compact = ("--compact",) * (zlib.crc32(case.name.encode()) % 2)
+    return [Variant("g++", SANITIZED, ()),
+            Variant("clang++-22", ("-O2",), ("--no-fusion", *compact))]
 
 
 def run(*command: str | Path, hop: str = "") -> subprocess.CompletedProcess[str]:
@@ -54,7 +60,7 @@ def check(case: Path, tool: str, work: Path, variants: list[Variant]) -> None:
         sys.exit("the twin printed nothing")
 
     for variant in variants:
-        run(tool, case, "-o", lowered, *["--no-fusion"] * (not variant.fused), "--", *language)
+        run(tool, case, "-o", lowered, *variant.options, "--", *language)
         build = [variant.compiler, *language, *variant.flags, *WARNINGS]
         messages = run(*build, lowered, "-o", program).stderr
         added = warnings_in(messages)
@@ -72,11 +78,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tool", required=True)
     parser.add_argument("--work", type=Path, required=True, help="a folder for the programs")
-    parser.add_argument("--all", action="store_true", help="try all eight variants, not two")
+    parser.add_argument("--all", action="store_true", help="try all twelve variants, not two")
     parser.add_argument("case", type=Path)
     arguments = parser.parse_args()
     arguments.work.mkdir(parents=True, exist_ok=True)
-    check(arguments.case, arguments.tool, arguments.work, ALL if arguments.all else QUICK)
+    check(arguments.case, arguments.tool, arguments.work,
+          ALL if arguments.all else quick_variants(arguments.case))
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ Lowering::Lowering(cl::SubCommand &Sub)
     : BuildDirectory("p", cl::sub(Sub), cl::value_desc("dir"),
                      cl::desc("Take the flags from compile_commands.json in this directory")),
       NoFusion("no-fusion", cl::sub(Sub), cl::desc("Give every call a task of its own")),
+      Compact("compact", cl::sub(Sub), cl::desc("Make the output quicker to compile, and slower")),
       Backtraces("backtraces", cl::sub(Sub),
                  cl::desc("Another file of the program calls async_backtrace")),
       Warnings(Sub) {}

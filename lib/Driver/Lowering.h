@@ -18,7 +18,7 @@ public:
 
   /// The directory given with -p, if any.
   llvm::StringRef buildDirectory() const { return BuildDirectory; }
-  LoweringOptions options() const { return {.Fusion = !NoFusion}; }
+  LoweringOptions options() const { return {.Fusion = !NoFusion, .Compact = Compact}; }
 
   /// Returns null after printing the errors. The unit's dependencies are paths that can be opened
   /// from the current directory.
@@ -33,7 +33,7 @@ public:
 
 private:
   llvm::cl::opt<std::string> BuildDirectory;
-  llvm::cl::opt<bool> NoFusion, Backtraces;
+  llvm::cl::opt<bool> NoFusion, Compact, Backtraces;
   WarningOptions Warnings;
 };
 

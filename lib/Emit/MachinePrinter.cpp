@@ -3,6 +3,7 @@
 #include "DebugPrinter.h"
 #include "ProloguePrinter.h"
 #include "StmtPrinter.h"
+#include "movenext/IR/Walk.h"
 
 #include <optional>
 
@@ -107,9 +108,12 @@ private:
     Out.moveToNowhere();
     Out.line(Fn.BuilderAlias + " builder;");
     if (Probes) Probes->printField();
-    for (const Variable *Input : Fn.Inputs) printField(*Input);
     bool HasUnion = false;
-    for (const std::vector<Variable *> &Group : Fn.Layout) HasUnion |= printGroup(Group);
+    for (const std::vector<Variable *> &Group : Fn.Layout)
+      if (fitsAfterBuilder(Group)) HasUnion |= printGroup(Group);
+    for (const Variable *Input : Fn.Inputs) printField(*Input);
+    for (const std::vector<Variable *> &Group : Fn.Layout)
+      if (!fitsAfterBuilder(Group)) HasUnion |= printGroup(Group);
     for (const Variable *Var : Packs)
       if (Var->Element) printCells(*Var);
     Out.blankLine();
@@ -124,6 +128,15 @@ private:
     Out.moveToNowhere();
     Out.close();
     Out.line(";");
+  }
+
+  /// Whether the fields fit in the padding that follows `builder`, and can be declared there.
+  static bool fitsAfterBuilder(const std::vector<Variable *> &Group) {
+    return llvm::all_of(Group, [](const Variable *Var) {
+      bool NamesField = false;
+      forEachVariable(Var->Type, [&](const Variable &) { NamesField = true; });
+      return Var->IsEmpty && !NamesField;
+    });
   }
 
   Text field(const Variable &Var) const {

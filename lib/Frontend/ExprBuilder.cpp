@@ -219,7 +219,7 @@ void ExprBuilder::buildAwait(ir::Expr &Node, const Expr &Await) {
   Held.summarise();
 
   std::vector<Use> Known = usesOf(Await);
-  Node.AwaitsTask = Node.AwaiterIsTrivial = Node.AwaiterIsRelocatable =
+  Node.AwaitsTask = Node.AwaiterIsTrivial = Node.AwaiterIsEmpty = Node.AwaiterIsRelocatable =
       !Known.empty() && !(C.isOpen() && Operand.isTypeDependent());
   for (const Use &Instance : Known) {
     const Expr *Awaited = C.awaitOperand(*writtenCore(Instance.Outer));
@@ -229,6 +229,7 @@ void ExprBuilder::buildAwait(ir::Expr &Node, const Expr &Await) {
     Node.AwaitsTask &= isRuntimeType(Awaited->getType(), "task");
     Node.AwaiterIsRelocatable &= isRuntimeType(Awaited->getType(), "task") ||
                                  (IsOwnAwaiter && keepsAddressToItself(C.File.AST, *Awaited));
+    Node.AwaiterIsEmpty &= IsOwnAwaiter && !Awaited->isLValue() && Class->isEmpty();
     Node.AwaiterIsTrivial &=
         IsOwnAwaiter && (Awaited->isLValue() || !hasDestructor(Awaited->getType()));
   }

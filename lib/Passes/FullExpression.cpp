@@ -193,6 +193,7 @@ Text FullExpression::lowerAwait(Expr &Node, Context Where) {
   const bool EndsItself = !Where.Risky && (!Where.Outlived || Node.AwaitsTask);
   Awaiter.HasDestructor = !EndsItself && !Node.AwaiterIsTrivial;
   Awaiter.EndsQuietly = false;
+  Awaiter.IsEmpty = Node.AwaiterIsEmpty;
   Awaiter.IsRelocatable = Node.AwaiterIsRelocatable && EndsItself;
   build(Awaiter, Node.Range, InitStyle::Direct, "{" + Operand + "}");
   Stmt &Await = emit(Stmt::Await, Node.Range);

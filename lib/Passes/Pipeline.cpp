@@ -17,7 +17,7 @@ void lower(ir::Unit &Input, const LoweringOptions &Options, PassObserver AfterPa
 
     Run("states", buildStates);
   }
-  tuneMachines(Input);
+  tuneMachines(Input, Options.Compact);
 }
 
 } // namespace movenext

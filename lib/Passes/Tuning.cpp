@@ -77,13 +77,13 @@ public:
     }
   }
 
-  void run() {
-    const bool IsLarge = Functions.size() > MaxFunctionsInSmallFile;
+  void run(bool Compact) {
+    const bool IsLarge = Compact || Functions.size() > MaxFunctionsInSmallFile;
     const Group Marked = withCallees(markedHot()), Busy = withCallees(likelyBusy());
     const Group All(Functions.begin(), Functions.end());
     Group Fast = Marked;
     inlineWithin(Marked, SIZE_MAX);
-    if (!IsLarge || Busy.size() <= MaxBusyInLargeFile) {
+    if (!IsLarge || (!Compact && Busy.size() <= MaxBusyInLargeFile)) {
       inlineWithin(Busy, IsLarge ? QuietBudget : BusyBudget);
       Fast.insert_range(Busy);
     }
@@ -176,6 +176,6 @@ private:
 
 } // namespace
 
-void tuneMachines(Unit &Input) { Tuner(Input).run(); }
+void tuneMachines(Unit &Input, bool Compact) { Tuner(Input).run(Compact); }
 
 } // namespace movenext

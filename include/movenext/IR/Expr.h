@@ -115,6 +115,7 @@ struct Expr {
   // Await.
   bool AwaitsTask = false; ///< So nobody can tell when the awaiter is destroyed.
   bool AwaiterIsTrivial = false;
+  bool AwaiterIsEmpty = false;
   bool AwaiterIsRelocatable = false; ///< Between `is_completed` and `on_completed`.
   CallSite Call;
 

@@ -60,6 +60,7 @@ struct Variable {
   bool TypeIsPrefix = true; ///< `Type Name` is a valid declaration.
   bool IsPack = false;
   bool IsThis = false;
+  bool IsEmpty = false;       ///< It is likely to take a byte or two.
   bool IsAssignable = false;  ///< A scalar that `=` can initialise.
   bool HasDestructor = true;  ///< Or may have one, in a template.
   bool EndsQuietly = false;   ///< No user code runs when it is destroyed.

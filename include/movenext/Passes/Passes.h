@@ -24,10 +24,11 @@ void buildStates(ir::Function &Fn);
 
 /// Picks a way of running each machine that is safe for it, and that the file can afford to
 /// compile.
-void tuneMachines(ir::Unit &Input);
+void tuneMachines(ir::Unit &Input, bool Compact);
 
 struct LoweringOptions {
   bool Fusion = true;
+  bool Compact = false; ///< Tune only the functions that are marked hot.
 };
 
 /// Is shown each function as the frontend built it, under the name "tree", and after each pass.

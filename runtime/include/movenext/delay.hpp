@@ -18,6 +18,7 @@ struct delay_operation final : timer, cancellation_hook, pooled {
 
   static task<> start(clock::time_point deadline, cancellation_token token) {
     timer_queue& timers = timer_queue::instance();
+    expect_delay(deadline);
     task<> delayed;
     auto* operation = new delay_operation(delayed);
     if (!operation->attach(token_access::state(std::move(token))) ||

@@ -4,9 +4,11 @@
 #include <movenext/detail/link.hpp>
 #include <movenext/detail/ring.hpp>
 #include <movenext/detail/stand_in.hpp>
+#include <movenext/detail/timer_queue.hpp>
 #include <movenext/scheduler.hpp>
 
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <mutex>
 #include <stdexcept>
@@ -54,6 +56,8 @@ public:
 
 private:
   static constexpr unsigned spin_rounds = 64; // Before an idle loop goes to sleep.
+  // How late Linux ends a timed sleep.
+  static constexpr std::chrono::microseconds timer_slack{50};
 
   // One call of `run`. Such calls may nest, on one thread.
   class session {
@@ -100,10 +104,21 @@ private:
     }
   }
 
-  void take_remote() noexcept {
+  void spin() const noexcept {
     for (unsigned round = 0; round < spin_rounds && !has_remote(); ++round)
       std::this_thread::yield();
+  }
+
+  void take_remote() noexcept {
+    const detail::clock::time_point expected = detail::take_expected_delay();
+    spin();
     std::unique_lock<std::mutex> hold(lock_);
+    if (remote_.empty() && expected > detail::clock::now() + timer_slack &&
+        !arrived_.wait_until(hold, expected - timer_slack, [this] { return !remote_.empty(); })) {
+      hold.unlock();
+      spin();
+      hold.lock();
+    }
     arrived_.wait(hold, [this] { return !remote_.empty(); });
     local_.swap(remote_);
     has_remote_.store(false, std::memory_order_relaxed);

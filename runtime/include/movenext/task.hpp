@@ -152,11 +152,10 @@ struct task_access {
 
   // Drops a task that has finished with a value.
   template <class T> MOVENEXT_INLINE static void drop_value(task<T>& of) noexcept {
-    if (of.is_shared()) {
-      of.shared().result.clear();
-      of.shared().free_block();
-    }
-    of.local_.clear();
+    if (!of.is_shared()) return of.local_.end_value();
+    auto* shared = static_cast<shared_state<T>*>(of.local_.release().bits);
+    shared->result.end_value();
+    shared->free_block();
   }
 
   // Returns false if the task has finished, in which case `node` is not woken.

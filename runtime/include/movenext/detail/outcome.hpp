@@ -197,10 +197,13 @@ public:
   MOVENEXT_INLINE decltype(auto) get() { return checked().get(); }
   MOVENEXT_INLINE T take() { return checked().take(); }
 
-  // Needs a value, and leaves the outcome empty.
-  MOVENEXT_INLINE T consume() {
+  // These two need a value, and leave the outcome empty.
+  MOVENEXT_INLINE void end_value() noexcept {
     kind_ = holds::nothing;
-    const rollback end([this]() MOVENEXT_INLINE_LAMBDA { value_.~boxed(); });
+    value_.~boxed();
+  }
+  MOVENEXT_INLINE T consume() {
+    const rollback end([this]() MOVENEXT_INLINE_LAMBDA { end_value(); });
     return value_.take();
   }
 

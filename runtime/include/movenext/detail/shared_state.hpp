@@ -142,7 +142,7 @@ template <class T> struct shared_state : shared_state_base {
   // As `publish`, but gives the outcome straight to an owning waiter, and frees the block.
   MOVENEXT_INLINE waiter* deliver(outcome<T>& from, std::uintptr_t done) noexcept {
     const std::uintptr_t seen = word.load(std::memory_order_acquire);
-    if (MOVENEXT_UNLIKELY((seen & tag_mask) != owning)) return publish(from, done);
+    if ((seen & tag_mask) != owning) return publish(from, done);
     // NOLINTBEGIN(performance-no-int-to-ptr)
     ::new (place{reinterpret_cast<void*>(seen - owning - sizeof(outcome<T>))})
         outcome<T>(std::move(from));

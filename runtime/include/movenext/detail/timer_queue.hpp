@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <condition_variable>
+#include <cstdint>
 #include <mutex>
 #include <thread>
 #include <utility>
@@ -25,6 +26,20 @@ clock::time_point deadline_after(std::chrono::duration<Rep, Period> wait) noexce
   if (wait == wait.max() || !(seconds(wait) < seconds(clock::duration::max()) / 2))
     return clock::time_point::max();
   return clock::now() + std::chrono::ceil<clock::duration>(wait);
+}
+
+// Tells this thread's event_loop when to wake, so that it need not wait to be woken by the timer's
+// thread, which would be a second delay.
+inline void expect_delay(clock::time_point deadline) noexcept {
+  const std::int64_t due = deadline.time_since_epoch().count();
+  if (deadline != clock::time_point::max() &&
+      (!this_thread.next_delay || due < this_thread.next_delay))
+    this_thread.next_delay = due;
+}
+
+// Zero if there is none.
+inline clock::time_point take_expected_delay() noexcept {
+  return clock::time_point(clock::duration(std::exchange(this_thread.next_delay, 0)));
 }
 
 // A node of a pairing heap, so arming allocates nothing and cancelling leaves nothing behind.
