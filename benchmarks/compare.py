@@ -8,7 +8,7 @@ import tool_cost
 from measure import Builder
 
 SECTIONS = {"workloads": programs.workloads, "general": programs.general,
-            "runtime": programs.runtime, "tool": tool_cost.report}
+            "compact": programs.compact, "runtime": programs.runtime, "tool": tool_cost.report}
 
 
 def main() -> None:

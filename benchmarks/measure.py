@@ -22,13 +22,13 @@ class Builder:
     def native(self, *sources: str) -> Path:
         return self._link("native", [HERE / source for source in sources], "-DNATIVE")
 
-    def lowered(self, *sources: str) -> Path:
+    def lowered(self, *sources: str, options: tuple[str, ...] = ()) -> Path:
         """Lowers copies, so that each file finds the lowered headers beside it."""
         folder = self.work / "lowered"
         shutil.copytree(HERE, folder, dirs_exist_ok=True)
         for source in sources:
-            subprocess.run([self.tool, HERE / source, "-o", folder / source, "--", "-std=c++20"],
-                           check=True)
+            subprocess.run([self.tool, HERE / source, *options, "-o", folder / source, "--",
+                            "-std=c++20"], check=True)
         return self._link("lowered", [folder / source for source in sources
                                       if source.endswith(".cpp")], RUNTIME)
 

@@ -30,6 +30,14 @@ def workloads(builders: list[Builder], pairs: int) -> Table:
     return Table("Over tuned native coroutines", columns, GOALS)
 
 
+def compact(builders: list[Builder], pairs: int) -> Table:
+    sources = ("workloads.cpp", "child.cpp")
+    return Table("With --compact, over native", {
+        builder.compiler: compare(builder.lowered(*sources, options=("--compact",)),
+                                  builder.native(*sources), max(1, pairs // 4))
+        for builder in builders})
+
+
 def general(builders: list[Builder], pairs: int) -> Table:
     return Table("Over tuned native coroutines", {
         builder.compiler: compare(builder.lowered("general.cpp", "in_header.hpp"),

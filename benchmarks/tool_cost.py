@@ -9,8 +9,8 @@ HEADERS = ("algorithm", "chrono", "functional", "iostream", "map", "memory", "st
            "unordered_map", "vector")
 PARSE, MEMORY = "lowering over clang++ -fsyntax-only", "its memory over that"
 FUNCTIONS, AWAITS = "ten times the functions", "ten times the awaits in one"
-COMPILE = "compiling 200 functions, over native"
-GOALS = {PARSE: 0.75, MEMORY: 1.0, FUNCTIONS: 12.0, AWAITS: 12.0, COMPILE: 1.0}
+COMPILE = {count: f"compiling {count} functions, over native" for count in (200, 20)}
+GOALS = {PARSE: 0.75, MEMORY: 1.0, FUNCTIONS: 12.0, AWAITS: 12.0, COMPILE[200]: 1.0}
 
 
 def write_source(work: Path, functions: int, awaits: int) -> Path:
@@ -46,12 +46,13 @@ def report(builders: list[Builder], pairs: int) -> Table:
               FUNCTIONS: growth(write_source(work, 500, 2), write_source(work, 5000, 2)),
               AWAITS: growth(write_source(work, 1, 1000), write_source(work, 1, 10000))}
 
-    source = write_source(work, 200, 2)
-    lower(source)
-    columns = {}
-    for builder in builders:
-        build = (builder.compiler, *flags, "-O2", "-c", "-o", work / "output.o")
-        ratios = median_ratios(partial(cost_of, *build, output),
-                               partial(cost_of, *build, "-DNATIVE", source), 1)
-        columns[builder.compiler] = common | {COMPILE: ratios["time"]}
+    columns = {builder.compiler: dict(common) for builder in builders}
+    for count, row in COMPILE.items():
+        source = write_source(work, count, 2)
+        lower(source)
+        for builder in builders:
+            build = (builder.compiler, *flags, "-O2", "-c", "-o", work / "output.o")
+            columns[builder.compiler][row] = median_ratios(
+                partial(cost_of, *build, output), partial(cost_of, *build, "-DNATIVE", source),
+                3)["time"]
     return Table("Build cost", columns, GOALS)

@@ -3,6 +3,7 @@
 // RUN: %lower_and_run -Wall -Wextra -Wshadow -Werror | FileCheck %s
 // RUN: %gxx -O2 %t.lowered.cpp -o %t && %t | FileCheck %s
 // RUN: %clangxx -O2 %t.lowered.cpp -o %t && %t | FileCheck %s
+// RUN: %movenext %s --compact -o %t.compact.cpp && %gxx %t.compact.cpp -o %t && %t | FileCheck %s
 // RUN: %gxx -O2 -flto %t.lowered.cpp -o %t && %t | FileCheck %s
 
 #include <movenext/async.hpp>

@@ -5,7 +5,7 @@
 // DEFINE: %{debug} = gdb -batch -nx -x %source_dir/utils/gdb/async_bt.py -ex 'break %s:25' \
 // DEFINE:   -ex run -ex 'print html' -ex 'print total' -ex async-bt -x %S/Inputs/step.gdb %t
 // RUN: %gxx -g %t.cpp -o %t && %{debug} | FileCheck %s --implicit-check-not=.hpp
-// RUN: %clangxx -g %t.cpp -o %t && %{debug} | FileCheck %s --implicit-check-not=.hpp
+// RUN: %movenext %s --compact -o %t.cpp && %clangxx -g %t.cpp -o %t && %{debug} | FileCheck %s --implicit-check-not=.hpp
 
 #include <movenext/async.hpp>
 

@@ -61,6 +61,15 @@ public:
     if (MOVENEXT_UNLIKELY(--freed.room < 0)) make_room(size / granule);
   }
 
+  // The same, unless it would take a call.
+  MOVENEXT_INLINE static bool try_recycle(void* frame, std::size_t size) noexcept {
+    batch& freed = cache().freed[size / granule];
+    if (MOVENEXT_UNLIKELY(freed.room <= 0)) return false;
+    --freed.room;
+    push(freed.head, frame);
+    return true;
+  }
+
 private:
   static constexpr std::size_t granule = alignof(void*);
   static constexpr std::size_t largest = 2048;

@@ -54,6 +54,10 @@ struct shared_state_base {
     return finished | log2_alignment << alignment_shift | size << size_shift;
   }
 
+  MOVENEXT_INLINE static bool is_pooled(std::uintptr_t done) noexcept {
+    return (done & alignment_mask << alignment_shift) == 0;
+  }
+
   // Acquire, here and below: a finished word publishes the outcome.
   MOVENEXT_INLINE bool is_finished() const noexcept {
     return (word.load(std::memory_order_acquire) & tag_mask) == finished;
@@ -107,13 +111,13 @@ struct shared_state_base {
   // Needs a finished task whose outcome is gone.
   MOVENEXT_INLINE void free_block() noexcept { free_block(word.load(std::memory_order_relaxed)); }
   MOVENEXT_INLINE void free_block(std::uintptr_t done) noexcept {
-    if (MOVENEXT_UNLIKELY(done & alignment_mask << alignment_shift)) return free_unpooled(done);
+    if (MOVENEXT_UNLIKELY(!is_pooled(done))) return free_unpooled(done);
     frame_pool::recycle(this, done >> size_shift);
   }
   // The same within the call that allocated it. `done` is the word that it would have finished
   // with.
   MOVENEXT_INLINE void put_block_back(std::uintptr_t done) noexcept {
-    if (MOVENEXT_UNLIKELY(done & alignment_mask << alignment_shift)) return free_unpooled(done);
+    if (MOVENEXT_UNLIKELY(!is_pooled(done))) return free_unpooled(done);
     frame_pool::put_back(this, done >> size_shift);
   }
   MOVENEXT_NOINLINE void free_unpooled(std::uintptr_t done) noexcept {
@@ -143,12 +147,26 @@ template <class T> struct shared_state : shared_state_base {
   MOVENEXT_INLINE waiter* deliver(outcome<T>& from, std::uintptr_t done) noexcept {
     const std::uintptr_t seen = word.load(std::memory_order_acquire);
     if ((seen & tag_mask) != owning) return publish(from, done);
-    // NOLINTBEGIN(performance-no-int-to-ptr)
-    ::new (place{reinterpret_cast<void*>(seen - owning - sizeof(outcome<T>))})
-        outcome<T>(std::move(from));
+    ::new (owner_of(seen)) outcome<T>(std::move(from));
     free_block(done);
-    return reinterpret_cast<waiter*>(seen - owning);
-    // NOLINTEND(performance-no-int-to-ptr)
+    return reinterpret_cast<waiter*>(seen - owning); // NOLINT(performance-no-int-to-ptr)
+  }
+
+  // The two common cases of `deliver`, which need no call. Has no effect if it returns false.
+  MOVENEXT_INLINE bool try_finish(bare_outcome from, std::uintptr_t done, waiter*& woken) noexcept {
+    std::uintptr_t seen = word.load(std::memory_order_acquire);
+    if ((seen & tag_mask) == owning) {
+      if (!is_pooled(done) || !frame_pool::try_recycle(this, done >> size_shift)) return false;
+      (::new (owner_of(seen)) outcome<T>)->adopt(from);
+      woken = reinterpret_cast<waiter*>(seen - owning); // NOLINT(performance-no-int-to-ptr)
+      return true;
+    }
+    if (MOVENEXT_UNLIKELY(seen != 0)) return false;
+    (::new (place{&result}) outcome<T>)->adopt(from);
+    if (MOVENEXT_UNLIKELY(!is_only_thread()))
+      return word.compare_exchange_strong(seen, done, std::memory_order_acq_rel);
+    word.store(done, std::memory_order_relaxed);
+    return true;
   }
 
   // Stores the outcome, and returns who has to be woken.
@@ -187,6 +205,11 @@ template <class T> struct shared_state : shared_state_base {
   };
 
 private:
+  MOVENEXT_INLINE static place owner_of(std::uintptr_t waiting) noexcept {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return {reinterpret_cast<void*>(waiting - owning - sizeof(outcome<T>))};
+  }
+
   MOVENEXT_NOINLINE void release_running(on_fault policy) noexcept {
     if (const std::uintptr_t done = abandon(policy)) discard(done, policy);
   }

@@ -53,42 +53,53 @@ template <class T, class Make> MOVENEXT_INLINE shared_state<T>* make_frame(Make&
   return frame.release();
 }
 
-// The last act of a resumed function.
+// The last act of a resumed function, in the general case.
 template <class T>
-MOVENEXT_INLINE waiter* finish_frame(void* frame, outcome<T>& result,
-                                     std::uintptr_t done) noexcept {
+MOVENEXT_NOINLINE waiter* finish_frame(void* frame, outcome<T>& result,
+                                       std::uintptr_t done) noexcept {
   install(nullptr);
   return static_cast<shared_state<T>*>(frame)->deliver(result, done);
 }
 
 template <class T>
-MOVENEXT_NOINLINE waiter* call_finish_frame(void* frame, outcome<T>& result,
-                                            std::uintptr_t done) noexcept {
-  return finish_frame(frame, result, done);
+MOVENEXT_NOINLINE void finish_and_wake(void* frame, bare_outcome word, std::uintptr_t done) {
+  waiter* woken;
+  {
+    outcome<T> result;
+    result.adopt(word);
+    woken = finish_frame(frame, result, done);
+  }
+  if (woken) may_jump_to(*woken) ? woken->resume() : call_wake(*woken);
 }
 
 // The function behind the continuation of a task's machine.
 template <class T, class Machine> void resume_machine(void* frame) {
   if (is_unprepared()) return resume_with_care(&resume_machine<T, Machine>, frame);
   using frame_type = task_frame<T, Machine>;
+  constexpr std::uintptr_t done = frame_type::finished_word;
   auto& machine = *static_cast<Machine*>(frame_type::machine(frame));
-  waiter* woken;
+  [[maybe_unused]] bare_outcome word;
+  waiter* woken = nullptr;
   {
     outcome<T> result;
     for (;;) {
       turn<T> current{{{&resume_machine<T, Machine>, frame}}, result};
-
       machine.move_next(current);
       if (!current.suspending) break;
       if (MOVENEXT_LIKELY(!current.again)) return install(nullptr);
     }
     machine.~Machine();
-    // A call costs as much as all the rest of the smallest machines.
-    if constexpr (is_valid<starts_on_stack, decltype(Machine::builder)>)
-      woken = finish_frame(frame, result, frame_type::finished_word);
+    if constexpr (is_word<T>)
+      word = result.release();
     else
-      woken = call_finish_frame(frame, result, frame_type::finished_word);
+      woken = finish_frame(frame, result, done);
   }
+  // A call costs as much as all the rest of a small machine, and one that returns here would have
+  // every resumption save registers.
+  if constexpr (is_word<T>)
+    if (MOVENEXT_UNLIKELY(this_thread.locals) ||
+        MOVENEXT_UNLIKELY(!static_cast<shared_state<T>*>(frame)->try_finish(word, done, woken)))
+      return finish_and_wake<T>(swap_in(frame, nullptr), word, done);
   frame = nullptr; // It may be gone, which `async-bt` has to know.
   if (!woken) return;
   if (!may_jump_to(*woken)) return call_wake(*woken);
