@@ -61,14 +61,20 @@ void ProloguePrinter::printValue(const std::string &Name, const Branch *Under,
     Value();
     return Out.line(";");
   }
-  Out.write("[] { ");
-  std::string Otherwise;
-  for (const Branch *Level = Under; Level; Level = Level->Outer)
-    Otherwise += " else return movenext::gen::absent{};";
+  Out.write("[] ");
+  printReturning(Under, Value, Definition);
+  Out.line("();");
+}
+
+void ProloguePrinter::printReturning(const Branch *Under, llvm::function_ref<void()> Value,
+                                     const Text &Definition) {
+  Out.write("{ ");
   printConditions(Under);
-  Code.print("{ " + Definition + "return ", Place::Moved);
+  Code.print((Under ? "{ " : "") + Definition + "return ", Place::Moved);
   Value();
-  Out.line("; }" + Otherwise + " }();");
+  Out.write(Under ? "; }" : ";");
+  for (; Under; Under = Under->Outer) Out.write(" else return movenext::gen::absent{};");
+  Out.write(" }");
 }
 
 void ProloguePrinter::printMoved(const MovedDeclaration &Moved) {
@@ -105,14 +111,18 @@ void ProloguePrinter::define(const Lambda &Lam) {
   defineMentioned({}, Lam.Under);
 
   Out.moveTo(Lam.Code.firstToken());
-  printValue(Lam.Factory, Lam.Under, [&] {
+  const auto PrintFactory = [&] {
     Code.print("[](" + Parameters + ")", Place::Prologue);
     if (!spansLines(Lam.Code, Out.source()))
       return Code.print(" { return " + Lam.Code + "; }", Place::Lambda);
     Out.open();
     Code.print("return " + Lam.Code + ";", Place::Lambda);
     Out.close();
-  });
+  };
+  if (!Fn.IsInstantiatedTwice) return printValue(Lam.Factory, Lam.Under, PrintFactory);
+  Out.write("struct " + Lam.Factory + " { static auto factory() ");
+  printReturning(Lam.Under, PrintFactory);
+  Out.line(" };");
 }
 
 } // namespace movenext

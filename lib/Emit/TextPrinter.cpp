@@ -62,7 +62,7 @@ void TextPrinter::resolveUse(const Piece &Use, Place Where, Text &Flat) const {
 void TextPrinter::resolveClosure(const Lambda &Lam, Place Where, Text &Flat) const {
   if (KeepsLambdas) return resolve(Lam.Code, Place::Lambda, Flat);
   if (!Lam.Factory.empty()) {
-    Text Call = Lam.Factory + "(";
+    Text Call = Lam.Factory + (Fn->IsInstantiatedTwice ? "::factory()(" : "(");
     for (Variable *Var : Lam.Uses)
       Call += (Var == Lam.Uses.front() ? "" : ", ") + Text::use(*Var) + (Var->IsPack ? "..." : "");
     return resolve(Call + ")", Where, Flat);

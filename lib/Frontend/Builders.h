@@ -97,7 +97,7 @@ private:
 
   // In MovedDecls.cpp.
   bool isConstant(const clang::VarDecl &Var) const;
-  void moveConstant(const Declarator &Written, ir::TokenIndex ScopeEnd);
+  void moveConstant(const Declarator &Written, ir::TokenIndex ScopeEnd, Statements &Out);
   void moveTag(const clang::TagDecl &Tag, ir::TokenIndex ScopeEnd);
   void moveWhole(const clang::DeclStmt &Statement, ir::TokenRange Range, ir::TokenIndex ScopeEnd);
   std::string claimName(const clang::NamedDecl &D, ir::TokenRange Scope);

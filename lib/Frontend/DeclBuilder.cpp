@@ -86,7 +86,7 @@ void DeclBuilder::build(const DeclStmt &Statement, TokenRange Range, TokenIndex 
       Written = split(Var, Range, Previous ? &*Previous : nullptr);
     Previous = Written;
     if (isConstant(Var))
-      moveConstant(Written, ScopeEnd);
+      moveConstant(Written, ScopeEnd, Out);
     else
       declare(Written, buildInit(Written), Out);
   }

@@ -61,6 +61,7 @@ bool DeclBuilder::isConstant(const VarDecl &Var) const {
     if (!Instance->isStaticLocal())
       return Instance->getType()->isIntegralOrEnumerationType() &&
              Instance->isUsableInConstantExpressions(C.File.AST);
+    if (C.Fn.IsInstantiatedTwice && !Instance->getType().isConstant(C.File.AST)) return false;
     // Nobody can tell when such a static is initialised.
     return !C.Under && !hasDestructor(Instance->getType()) &&
            (!Init ||
@@ -69,7 +70,7 @@ bool DeclBuilder::isConstant(const VarDecl &Var) const {
   });
 }
 
-void DeclBuilder::moveConstant(const Declarator &Written, TokenIndex ScopeEnd) {
+void DeclBuilder::moveConstant(const Declarator &Written, TokenIndex ScopeEnd, Statements &Out) {
   const VarDecl &Declared = *Written.Var;
   ir::Variable &Var = *C.Variables.lookup(&Declared);
   C.MovedVariables.insert(&Var);
@@ -112,9 +113,15 @@ void DeclBuilder::moveConstant(const Declarator &Written, TokenIndex ScopeEnd) {
   const bool IsDependent =
       Declared.getType()->isDependentType() || (Init && Init->isInstantiationDependent());
   const bool StaysLocal = IsDependent && C.Under; // In a probe, which returns its value.
-  C.Fn.Moved.push_back({MovedDeclaration::Constant,
-                        (Declared.isStaticLocal() || StaysLocal ? "" : "static ") + Code, Name,
+  const Text Static = (Declared.isStaticLocal() ? "" : "static ") + Code;
+  const char *Attribute = C.Fn.IsInstantiatedTwice ? "[[maybe_unused]] " : "";
+  C.Fn.Moved.push_back({MovedDeclaration::Constant, Attribute + (StaysLocal ? Code : Static), Name,
                         StaysLocal ? C.Under : nullptr});
+  // A second closure would have a type of its own.
+  const auto IsClosure = [](const ir::Piece &Part) { return Part.Kind == ir::Piece::Closure; };
+  if (!C.Fn.IsInstantiatedTwice || llvm::any_of(Code.Pieces, IsClosure)) return;
+  C.Fn.InvitesWarnings = true;
+  Out.push_back(&C.Fn.addStmt(ir::Stmt::Verbatim, Written.Rest, Attribute + Static));
 }
 
 void DeclBuilder::moveTag(const TagDecl &Tag, TokenIndex ScopeEnd) {

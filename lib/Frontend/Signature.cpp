@@ -73,6 +73,19 @@ static Text returnTypeOf(const FunctionContext &C, Rewrites &Signature) {
   return IsVoid ? "void" : Signature.text(C.range(Written.getSourceRange()));
 }
 
+/// The lambdas that go around a captured pack, or around one element, are generic too.
+static bool isInstantiatedTwice(const FunctionContext &C) {
+  if (!C.Lambda) return false;
+  if (C.Lambda->containsUnexpandedParameterPack() || (C.Outer && C.Outer->Fn.IsInstantiatedTwice) ||
+      llvm::any_of(C.Captures, [](const auto &Entry) { return Entry.second->IsPack; }))
+    return true;
+  for (const DeclContext *Scope = &C.Decl; Scope; Scope = Scope->getParent())
+    if (const auto *Class = dyn_cast<CXXRecordDecl>(Scope);
+        Class && Class->isGenericLambda() && Class->getParent()->isDependentContext())
+      return true;
+  return false;
+}
+
 Rewrites buildSignature(FunctionContext &C) {
   Rewrites Signature(C.Outer ? &C.Outer->Code : nullptr);
   removeAsyncAttribute(C.File, C.Attribute, Signature);
@@ -89,6 +102,7 @@ Rewrites buildSignature(FunctionContext &C) {
   const DeclContext *Scope = &C.Decl;
   while (isLambdaCallOperator(Scope)) Scope = Scope->getParent()->getParent();
   C.Fn.IsInMemberInitializer = Scope->isRecord();
+  C.Fn.IsInstantiatedTwice = isInstantiatedTwice(C);
   for (const FunctionDecl *Instance : C.Instances)
     C.Fn.InvitesWarnings |= C.isShared() && !isExternallyVisible(Instance->getType()->getLinkage());
   C.Fn.BuilderAlias = C.Fn.Namer->unique("builder_type");

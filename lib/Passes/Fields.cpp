@@ -125,7 +125,9 @@ private:
                                                     "lambda inside a pack expansion"});
       if (Var->Role == Variable::Static && !Var->Refusal.empty())
         Fn.Errors.push_back({Var->Where, Var->Refusal});
-      if (!isSelfContained(*Var)) alias(*Var);
+      const bool IsRvalueReference =
+          llvm::is_contained({"&&", "and"}, Var->Type.lastSpelling(*Fn.File));
+      if (!isSelfContained(*Var) || IsRvalueReference) alias(*Var);
     }
     for (const Piece &Part : Lam.Code.Pieces)
       if (Part.Kind == Piece::TypeOf && Part.Var->Owner == &Fn) alias(*Part.Var);

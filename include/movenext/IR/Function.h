@@ -100,6 +100,9 @@ struct Function {
   bool IsConst = false;
   /// There Clang takes a field in a `decltype` for a member of the user's class.
   bool IsInMemberInitializer = false;
+  /// In a generic lambda in a template, where GCC 12 cannot reach a `static` of the prologue from
+  /// the machine. Closures then come from local classes, and the body declares constants again.
+  bool IsInstantiatedTwice = false;
 
   /// If `move_next` is small enough to be inlined by force: its size in tokens, with that of its
   /// fused callees.

@@ -205,6 +205,20 @@ template <class... T> [[async]] task<> h(const T... x) {
 void run() { drive(f); }
 } // namespace packs_of_one
 
+// A closure over a captured pack lives across an await.
+namespace closure_over_captured_pack {
+template <class... T> auto h(T... t) {
+  return [t...] [[async]] () -> task<> {
+    int k = 1;
+    auto plain = [&] { return (k + ... + t); };
+    await hop();
+    say("p", plain());
+  };
+}
+[[async]] task<> f() { await h(1, 2)(); }
+void run() { drive(f); }
+} // namespace closure_over_captured_pack
+
 int main() {
   lambda_for_each_element::run();
   async_lambda_for_each_element::run();
@@ -213,4 +227,5 @@ int main() {
   variadic_lambda_in_template::run();
   lists_that_differ::run();
   packs_of_one::run();
+  closure_over_captured_pack::run();
 }

@@ -197,6 +197,77 @@ struct P {
 void run() { drive(f); }
 } // namespace inherited_member_in_braces
 
+// An awaited lambda uses an rvalue reference.
+namespace rvalue_reference_in_lambda {
+[[async]] task<int> call(std::function<int()> fn) {
+  await hop();
+  return fn();
+}
+template <class T> [[async]] task<> g(std::string&& s, T&& t) {
+  Noisy&& n = Noisy("n");
+  say("c", await call([&] { return (int)(s.size() + n.name.size()) + t; }));
+}
+[[async]] task<> f() { await g("abc", 1); }
+void run() { drive(f); }
+} // namespace rvalue_reference_in_lambda
+
+// A closure lives across an await, in a generic lambda in a template.
+namespace closure_in_generic_lambda {
+template <class T> [[async]] task<> g(T t) {
+  auto l = [t] [[async]] (auto a) -> task<> {
+    int k = 1;
+    auto plain = [&k] { return k; };
+    await hop();
+    say("p", plain() + a + t);
+  };
+  await l(1);
+}
+template <class T> auto h(T t) {
+  return [t] [[async]] (auto a) -> task<> {
+    int k = 1;
+    auto plain = [&k, a] { return k + a; };
+    await hop();
+    say("p", plain() + a + t);
+  };
+}
+[[async]] task<> f() {
+  await g(1);
+  await h(1)(2);
+}
+void run() { drive(f); }
+} // namespace closure_in_generic_lambda
+
+// So do constants and statics.
+namespace statics_in_generic_lambda {
+template <class T> auto h(T t) {
+  return [t] [[async]] (auto a) -> task<> {
+    constexpr int n = 2;
+    static int calls = 0;
+    static const char* const names[] = {"a", "b"};
+    constexpr std::array<int, 2> arr{1, 2};
+    struct L {
+      int v;
+    };
+    L l{1};
+    const int least = 3;
+    static int runs = (int)t;
+    await hop();
+    say("max", std::max(least, t) + runs);
+    say(names[++calls % n], arr[a % 2] + t + l.v);
+    if constexpr (sizeof(a) == 4) {
+      auto p = [&] { return a + l.v; };
+      await hop();
+      say("p", p());
+    }
+  };
+}
+[[async]] task<> f() {
+  await h(1)(2);
+  await h(1)('a');
+}
+void run() { drive(f); }
+} // namespace statics_in_generic_lambda
+
 int main() {
   decltype_of_capture::run();
   constants_in_template::run();
@@ -206,4 +277,7 @@ int main() {
   jump_past_condition::run();
   lambda_in_member_initialiser::run();
   inherited_member_in_braces::run();
+  rvalue_reference_in_lambda::run();
+  closure_in_generic_lambda::run();
+  statics_in_generic_lambda::run();
 }
