@@ -57,24 +57,20 @@ void ProloguePrinter::printAlias(const std::string &Name, const Text &Type, cons
 void ProloguePrinter::printValue(const std::string &Name, const Branch *Under,
                                  llvm::function_ref<void()> Value, const Text &Definition) {
   Out.write((Under ? "[[maybe_unused]] " : "") + ("static constexpr auto " + Name) + " = ");
-  if (!Under) {
-    Value();
-    return Out.line(";");
-  }
-  Out.write("[] ");
-  printReturning(Under, Value, Definition);
-  Out.line("();");
+  printUnder(Under, Value, Definition);
+  Out.line(";");
 }
 
-void ProloguePrinter::printReturning(const Branch *Under, llvm::function_ref<void()> Value,
-                                     const Text &Definition) {
-  Out.write("{ ");
+void ProloguePrinter::printUnder(const Branch *Under, llvm::function_ref<void()> Value,
+                                 const Text &Definition) {
+  if (!Under) return Value();
+  Out.write("[] { ");
   printConditions(Under);
-  Code.print((Under ? "{ " : "") + Definition + "return ", Place::Moved);
+  Code.print("{ " + Definition + "return ", Place::Moved);
   Value();
-  Out.write(Under ? "; }" : ";");
+  Out.write("; }");
   for (; Under; Under = Under->Outer) Out.write(" else return movenext::gen::absent{};");
-  Out.write(" }");
+  Out.write(" }()");
 }
 
 void ProloguePrinter::printMoved(const MovedDeclaration &Moved) {
@@ -120,9 +116,9 @@ void ProloguePrinter::define(const Lambda &Lam) {
     Out.close();
   };
   if (!Fn.IsInstantiatedTwice) return printValue(Lam.Factory, Lam.Under, PrintFactory);
-  Out.write("struct " + Lam.Factory + " { static auto factory() ");
-  printReturning(Lam.Under, PrintFactory);
-  Out.line(" };");
+  Out.write("struct " + Lam.Factory + " { static auto factory() { return ");
+  printUnder(Lam.Under, PrintFactory);
+  Out.line("; } };");
 }
 
 } // namespace movenext

@@ -16,9 +16,9 @@ public:
   void print();
 
 private:
-  /// A function body that returns the value if its branch is taken.
-  void printReturning(const ir::Branch *Under, llvm::function_ref<void()> Value,
-                      const ir::Text &Definition = {});
+  /// An expression that is the value if its branch is taken.
+  void printUnder(const ir::Branch *Under, llvm::function_ref<void()> Value,
+                  const ir::Text &Definition = {});
   void printMoved(const ir::MovedDeclaration &Moved);
   void define(const ir::Variable &Var);
   void define(const ir::Lambda &Lam);

@@ -10,6 +10,8 @@ using ir::NoToken, ir::TokenIndex, ir::TokenRange;
 namespace {
 
 bool makesTemporary(const Stmt *S) {
+  if (const auto *Default = dyn_cast_or_null<CXXDefaultArgExpr>(S))
+    return makesTemporary(Default->getExpr());
   if (isa_and_nonnull<MaterializeTemporaryExpr, CXXBindTemporaryExpr>(S) &&
       !endsQuietly(cast<Expr>(S)->getType()))
     return true;

@@ -268,6 +268,16 @@ template <class T> auto h(T t) {
 void run() { drive(f); }
 } // namespace statics_in_generic_lambda
 
+// A default argument in an init-capture lasts to the end of the full expression.
+namespace default_argument_in_capture {
+int size_of(const Noisy& noisy = Noisy("default")) { return (int)noisy.name.size(); }
+[[async]] task<> g(int field) {
+  [&field, size = size_of()] { say("body", field + size); }();
+  await hop();
+}
+void run() { drive([] { return g(1); }); }
+} // namespace default_argument_in_capture
+
 int main() {
   decltype_of_capture::run();
   constants_in_template::run();
@@ -280,4 +290,5 @@ int main() {
   rvalue_reference_in_lambda::run();
   closure_in_generic_lambda::run();
   statics_in_generic_lambda::run();
+  default_argument_in_capture::run();
 }
