@@ -102,6 +102,9 @@ struct Function {
   bool IsConst = false;
   /// There Clang takes a field in a `decltype` for a member of the user's class.
   bool IsInMemberInitializer = false;
+  /// In a generic lambda in a template, where GCC 12 cannot reach a `static` of the prologue from
+  /// the machine. Closures then come from local classes, and the body declares constants again.
+  bool IsInstantiatedTwice = false;
 
   bool IsMarkedHot = false; ///< It has `[[gnu::hot]]`.
   bool IsInlined = false;   ///< Its `move_next` is, by force.
