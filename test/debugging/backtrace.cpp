@@ -1,5 +1,4 @@
 // async_backtrace() lists the awaiting functions, whether they are fused, paused or on the stack.
-//
 // RUN: %lower_and_run -Wall -Wextra -Wshadow -Werror | FileCheck %s
 // RUN: %gxx -O2 %t.lowered.cpp -o %t && %t | FileCheck %s
 // RUN: %clangxx -O2 %t.lowered.cpp -o %t && %t | FileCheck %s

@@ -179,4 +179,4 @@ struct task_access {
 } // namespace detail
 } // namespace movenext
 
-#include <movenext/detail/task_awaiter.hpp> // IWYU pragma: export
+#include <movenext/detail/task_awaiter.hpp> // It needs the class above.
