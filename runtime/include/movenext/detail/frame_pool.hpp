@@ -1,8 +1,8 @@
 // Memory for frames: a free list per thread and size, refilled in batches from a shared depot.
 //
-// A frame that ends without pausing goes straight back on the list it came from. Any other may be
-// freed on another thread, so it joins a counted batch, and a full batch goes to the depot. A
-// thread that only frees therefore holds at most one batch of each size. Slabs are kept for reuse.
+// The frame that was freed last is used next, while it is still in the cache. Frames may be freed
+// on another thread than made them, so a thread that has freed a batch more than it allocated gives
+// its list to the depot. Slabs are kept for reuse.
 #pragma once
 
 #include <movenext/detail/config.hpp>
@@ -28,10 +28,11 @@ public:
   // `size` must be a multiple of `alignment`, which is at least that of a pointer.
   MOVENEXT_INLINE static void* allocate(std::size_t size, std::size_t alignment) {
     if (!is_pooled(size, alignment)) return ::operator new(size, std::align_val_t{alignment});
-    block*& head = cache().available[size / granule];
-    block* first = head;
-    if (MOVENEXT_UNLIKELY(!first)) first = refill(size / granule);
-    head = first->next;
+    free_list& own = cache().lists[size / granule];
+    block* first = own.head;
+    if (MOVENEXT_UNLIKELY(!first)) first = withdraw(size / granule);
+    own.head = first->next;
+    ++own.room;
     return first;
   }
 
@@ -44,7 +45,9 @@ public:
 
   // The same, for a frame that is known to be pooled.
   MOVENEXT_INLINE static void put_back(void* frame, std::size_t size) noexcept {
-    push(cache().available[size / granule], frame);
+    free_list& own = cache().lists[size / granule];
+    push(own.head, frame);
+    --own.room;
   }
 
   // Frees a frame at any time, on any thread.
@@ -56,17 +59,17 @@ public:
 
   // The same, for a frame that is known to be pooled.
   MOVENEXT_INLINE static void recycle(void* frame, std::size_t size) noexcept {
-    batch& freed = cache().freed[size / granule];
-    push(freed.head, frame);
-    if (MOVENEXT_UNLIKELY(--freed.room < 0)) make_room(size / granule);
+    free_list& own = cache().lists[size / granule];
+    push(own.head, frame);
+    if (MOVENEXT_UNLIKELY(--own.room < 0)) make_room(size / granule);
   }
 
   // The same, unless it would take a call.
   MOVENEXT_INLINE static bool try_recycle(void* frame, std::size_t size) noexcept {
-    batch& freed = cache().freed[size / granule];
-    if (MOVENEXT_UNLIKELY(freed.room <= 0)) return false;
-    --freed.room;
-    push(freed.head, frame);
+    free_list& own = cache().lists[size / granule];
+    if (MOVENEXT_UNLIKELY(own.room <= 0)) return false;
+    --own.room;
+    push(own.head, frame);
     return true;
   }
 
@@ -82,13 +85,14 @@ private:
     block* next;
     block* next_batch; // In the first block of each of the depot's lists.
   };
-  struct batch {
+  struct free_list {
     block* head;
-    int room; // Zero until the thread is enrolled, so that its first free takes the slow path.
+    // How many more may be freed. Zero until the thread is enrolled, so that its first free takes
+    // the slow path.
+    std::ptrdiff_t room;
   };
   struct thread_cache {
-    block* available[classes];
-    batch freed[classes];
+    free_list lists[classes];
     bool exited;
   };
   struct shared_depot {
@@ -104,10 +108,8 @@ private:
     enrolment& operator=(const enrolment&) = delete;
     ~enrolment() {
       cache().exited = true;
-      for (std::size_t index = 0; index < classes; ++index) {
-        deposit(index, std::exchange(cache().available[index], nullptr));
-        deposit(index, std::exchange(cache().freed[index], {}).head);
-      }
+      for (std::size_t index = 0; index < classes; ++index)
+        deposit(index, std::exchange(cache().lists[index], {}).head);
     }
   };
 
@@ -142,16 +144,9 @@ private:
 
   MOVENEXT_COLD static void make_room(std::size_t index) noexcept {
     enrol();
-    batch& freed = cache().freed[index];
-    if (freed.head->next || cache().exited) deposit(index, std::exchange(freed.head, nullptr));
-    freed.room = cache().exited ? 0 : batch_size;
-  }
-
-  MOVENEXT_NOINLINE static block* refill(std::size_t index) {
-    batch& freed = cache().freed[index];
-    if (!freed.head) return withdraw(index);
-    freed.room = batch_size;
-    return std::exchange(freed.head, nullptr);
+    free_list& own = cache().lists[index];
+    if (own.head->next || cache().exited) deposit(index, std::exchange(own.head, nullptr));
+    own.room = cache().exited ? 0 : batch_size;
   }
 
   MOVENEXT_COLD static block* withdraw(std::size_t index) {
@@ -167,6 +162,7 @@ private:
     }
     // Nothing would hand the rest of the list on after the thread's enrolment has ended.
     if (cache().exited) deposit(index, std::exchange(list->next, nullptr));
+    cache().lists[index].room = cache().exited ? -1 : batch_size;
     return list;
   }
 
