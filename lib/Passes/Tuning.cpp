@@ -4,7 +4,9 @@
 //     into fusing callers. Compilers decline by themselves, because of its `try`.
 //   * If no address of a field can be known, such a machine also starts on the stack, and its bytes
 //     move to a frame when it first pauses.
-//   * In a file of many functions, the machines share the code that drives them.
+//   * Any other machine of a task is compact: its body is compiled once, and the code that drives
+//   it
+//     is shared.
 //
 // Each copy of a body costs the compiler as much as a whole coroutine, so a file has a budget for
 // them. The busy functions have one, and the others a smaller one. A group is inlined whole or not
@@ -22,15 +24,15 @@ namespace {
 /// Sizes are in tokens. An await, and a function's start and end, each count for this many more.
 constexpr size_t StepSize = 24;
 /// Of a body that is inlined, as it is written. Keeping objects with destructors, it saves less and
-/// costs more.
-constexpr size_t MaxWrittenSize = 192, MaxSizeWithObjects = 96;
+/// costs more. Looping over an await, it saves a call for each resumption.
+constexpr size_t MaxWrittenSize = 192, MaxSizeWithObjects = 96, MaxSizeWithLoop = 512;
 /// Of a body with all that inlining it brings along. The first limit that fits the budget applies.
 constexpr size_t InlinedSizeLimits[] = {4096, 512, 128};
 /// What the stub and the resuming function cost, in inlined bodies.
 constexpr size_t CopiesForEntry = 3;
 constexpr size_t BusyBudget = 48000, QuietBudget = 12000;
-/// In a larger file, the quiet functions are compact. So are the busy ones, unless they are few;
-/// those then have the smaller budget.
+/// In a larger file, only the busy functions are inlined, if they are few, and they have the
+/// smaller budget.
 constexpr size_t MaxFunctionsInSmallFile = 100, MaxBusyInLargeFile = 24;
 
 struct Profile {
@@ -79,26 +81,15 @@ public:
 
   void run(bool Compact) {
     const bool IsLarge = Compact || Functions.size() > MaxFunctionsInSmallFile;
-    const Group Marked = withCallees(markedHot()), Busy = withCallees(likelyBusy());
-    const Group All(Functions.begin(), Functions.end());
-    Group Fast = Marked;
-    inlineWithin(Marked, SIZE_MAX);
-    if (!IsLarge || (!Compact && Busy.size() <= MaxBusyInLargeFile)) {
-      inlineWithin(Busy, IsLarge ? QuietBudget : BusyBudget);
-      Fast.insert_range(Busy);
+    const Group Busy = withCallees(likelyBusy());
+    inlineWithin(withCallees(markedHot()), SIZE_MAX);
+    if (!IsLarge) {
+      inlineWithin(Busy, BusyBudget);
+      inlineWithin(Group(Functions.begin(), Functions.end()), QuietBudget);
+    } else if (!Compact && Busy.size() <= MaxBusyInLargeFile) {
+      inlineWithin(Busy, QuietBudget);
     }
-    if (!IsLarge) inlineWithin(All, QuietBudget);
-
-    for (Function *Fn : Functions) {
-      Fn->IsInlined = InlinedSizes.contains(Fn);
-      if (!Fn->ReturnsTask) continue;
-      if (canStartOnStack(*Fn)) {
-        OnStack.insert(Fn);
-        Fn->Builder = "movenext::stack_builder_for<" + Fn->ReturnType + ">";
-      } else if (IsLarge && !Fast.contains(Fn)) {
-        Fn->Builder = "movenext::compact_builder_for<" + Fn->ReturnType + ">";
-      }
-    }
+    for (Function *Fn : Functions) chooseBuilder(*Fn);
   }
 
 private:
@@ -134,9 +125,12 @@ private:
 
   bool isWorthInlining(const Function &Fn) {
     const Profile &Own = Profiles[&Fn];
-    // A loop spreads the cost of a call, and a template that calls itself twice is a tree.
-    return Own.WrittenSize <= (keepsObjects(Fn) ? MaxSizeWithObjects : MaxWrittenSize) &&
-           !(Own.AwaitsInLoop && Fn.Companion.IsUsed) && llvm::count(Own.Fused, &Fn) <= 1;
+    const size_t Limit = Own.AwaitsInLoop   ? MaxSizeWithLoop
+                         : keepsObjects(Fn) ? MaxSizeWithObjects
+                                            : MaxWrittenSize;
+    // A loop spreads the cost of a fused call, and a template that calls itself twice is a tree.
+    return Own.WrittenSize <= Limit && !(Own.AwaitsInLoop && Fn.Companion.IsUsed) &&
+           llvm::count(Own.Fused, &Fn) <= 1;
   }
 
   /// Adds the undecided members that stay within `Limit` to `Planned`, and returns their cost.
@@ -167,10 +161,22 @@ private:
   }
 
   bool canStartOnStack(Function &Fn) {
-    return Fn.IsInlined && llvm::all_of(Fn.Variables, canMove) &&
+    return Profiles[&Fn].WrittenSize <= MaxWrittenSize && llvm::all_of(Fn.Variables, canMove) &&
            llvm::all_of(Profiles[&Fn].Fused, [&](Function *Callee) {
              return Callee == &Fn || OnStack.contains(Callee);
            });
+  }
+
+  void chooseBuilder(Function &Fn) {
+    Fn.IsInlined = InlinedSizes.contains(&Fn);
+    if (!Fn.ReturnsTask) return;
+    if (!Fn.IsInlined) {
+      Fn.Builder = "movenext::compact_builder_for<" + Fn.ReturnType + ">";
+      Fn.IsInlined = !Fn.Companion.IsUsed; // It has one caller, so this makes no copy.
+    } else if (canStartOnStack(Fn)) {
+      OnStack.insert(&Fn);
+      Fn.Builder = "movenext::stack_builder_for<" + Fn.ReturnType + ">";
+    }
   }
 };
 

@@ -1,4 +1,4 @@
-// RUN: %lower_and_run -fno-exceptions -fno-rtti | FileCheck %s
+// RUN: %lower_and_run -fno-exceptions -fno-rtti -O2 -Wall -Wextra -Werror | FileCheck %s
 #include <movenext/async.hpp>
 
 #include <cstdio>
@@ -15,6 +15,11 @@
   }
 }
 
-[[async]] int main() { std::puts((await name(3)).c_str()); }
+[[async]] movenext::task<int> onStack(int n) {
+  await movenext::yield();
+  return n;
+}
+
+[[async]] int main() { std::puts((await name(await onStack(3))).c_str()); }
 // CHECK:      finally
 // CHECK-NEXT: xxx

@@ -1,9 +1,9 @@
-// A file has a budget for inlined bodies, and a large one shares the code that drives its machines.
+// A file has a budget for inlined bodies, and the other machines share the code that drives them.
 // RUN: %lower_and_run -DLARGE | FileCheck %s --check-prefix=OUTPUT
 // RUN: grep -v '^// [A-Z]' %t.lowered.cpp | FileCheck %s --check-prefixes=BOTH,LARGE
 // RUN: %movenext %s | grep -v '^// [A-Z]' | FileCheck %s --check-prefixes=BOTH,SMALL
 // RUN: %movenext %s --compact | grep -v '^// [A-Z]' | FileCheck %s --check-prefix=COMPACT
-// RUN: %movenext %s -- -DCHAIN | grep -c '^ *MOVENEXT_INLINE' | FileCheck %s --check-prefix=CHAIN
+// RUN: %movenext %s -- -DCHAIN | grep -c ' = movenext::compact_builder_[f]or' | FileCheck %s --check-prefix=CHAIN
 #include <movenext/async.hpp>
 
 #include <cstdio>
@@ -19,7 +19,6 @@ task<int> later(int value) {
 // SMALL:        stack_builder_for
 // LARGE-NOT:    _builder_for
 // LARGE:        compact_builder_for
-// LARGE-NOT:    MOVENEXT_INLINE
 [[async]] task<int> quiet(int x) { return await later(x) + 1; }
 
 // BOTH-LABEL: make_inner_machine(
@@ -28,7 +27,6 @@ task<int> later(int value) {
 // COMPACT-LABEL: make_inner_machine(
 // COMPACT-NOT:     MOVENEXT_INLINE
 // COMPACT:         compact_builder_for
-// COMPACT-NOT:     MOVENEXT_INLINE
 [[async]] task<int> inner(int x) { return await later(x); }
 
 // BOTH-LABEL: task<int> busy(
@@ -57,7 +55,7 @@ task<int> later(int value) {
   FIVE(name##a, callee) FIVE(name##b, name##a) FIVE(name##c, name##b) FIVE(name, name##c)
 
 // Inlining each of these into the next would copy 800 bodies, so every third stays a call.
-// CHAIN: {{^31$}}
+// CHAIN: {{^13$}}
 #if defined(CHAIN) || defined(LARGE)
 TWENTY(p, later) TWENTY(q, p)
 #endif

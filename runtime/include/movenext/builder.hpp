@@ -36,18 +36,25 @@ struct turn_base {
 template <class T> struct turn : turn_base {
   // Takes the operand of `return`, initialised as the result of a plain function would be.
   MOVENEXT_INLINE void return_value(T value) {
-    // An earlier `return` may have been undone by a destructor that threw.
-    if constexpr (!std::is_trivially_copyable_v<detail::boxed<T>>) {
-      if (MOVENEXT_UNLIKELY(has_returned)) result.clear();
-      has_returned = true;
-    }
+    undo_return();
     result.set_value(static_cast<T&&>(value));
+    if constexpr (has_destructor) has_returned = true;
   }
 
+  // A destructor that throws can undo a `return`, and leave its value behind. That must go before
+  // the next `return`, and before a pause.
+  MOVENEXT_INLINE void undo_return() noexcept {
+    if constexpr (has_destructor)
+      if (MOVENEXT_UNLIKELY(detail::swap_in(has_returned, false))) result.clear();
+  }
+
+  static constexpr bool has_destructor = !std::is_trivially_destructible_v<detail::boxed<T>>;
   detail::outcome<T>& result;
   bool has_returned = false;
 };
 template <> struct turn<void> : turn_base {
+  MOVENEXT_INLINE void undo_return() noexcept {}
+
   detail::outcome<void>& result;
 };
 
@@ -183,6 +190,7 @@ template <class T> struct basic_builder {
 
   template <class Awaiter, class Machine>
   MOVENEXT_INLINE void await_on_completed(Awaiter& awaiter, Machine& machine, turn_type& turn) {
+    turn.undo_return();
     detail::pause_or_go_on<false>(awaiter, machine.state, turn);
   }
 

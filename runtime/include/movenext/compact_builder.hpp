@@ -1,31 +1,34 @@
-// The builder of a `task` function in a file that has too many of them to tune each for speed. All
-// machines with one result type share the code that starts, pauses, resumes and ends them, so the
-// compiler has little more than the body to work on.
+// The builder of a `task` function whose body is not inlined. All machines with one result type
+// share the code that starts, resumes and ends them, so the compiler has little more than the body
+// to work on.
 #pragma once
 
 #include <movenext/task_builder.hpp>
 
 #include <cstdint>
-#include <exception>
 
 namespace movenext {
 namespace detail {
 
 template <class T> struct compact_driver {
-  // Calls `move_next`, and destroys the machine if that ends it.
-  using step_type = void (*)(void* frame, turn<T>&) noexcept;
+  // Calls `move_next`, and destroys the machine if that ends it. The answer is in registers,
+  // because a processor is slow to see what a callee has stored on its caller's stack. After a
+  // pause it is `elsewhere`, with `again` as its bits. Otherwise it is the outcome, if that is a
+  // word; any other is left in `large`.
+  using step_type = bare_outcome (*)(void* frame, continuation::function_type self,
+                                     outcome<T>* large) noexcept;
 
   MOVENEXT_NOINLINE static task<T> launch(void* frame, step_type step,
                                           continuation::function_type self, std::uintptr_t done) {
     task<T> started;
+    outcome<T>& result = task_access::local(started);
     const ambient_scope caller;
-    turn<T> first{{{self, frame}}, task_access::local(started)};
-    step(frame, first);
-    if (MOVENEXT_LIKELY(!first.suspending)) {
-      static_cast<shared_state_base*>(frame)->put_block_back(done);
+    const bare_outcome word = run(frame, step, self, is_word<T> ? nullptr : &result);
+    if (word.kind == holds::elsewhere) {
+      result.set_elsewhere(static_cast<shared_state_base*>(frame));
     } else {
-      first.result.set_elsewhere(static_cast<shared_state_base*>(frame));
-      if (MOVENEXT_UNLIKELY(first.again)) go_on(first.resume);
+      static_cast<shared_state_base*>(frame)->put_block_back(done);
+      if constexpr (is_word<T>) result.adopt(word);
     }
     return started;
   }
@@ -33,26 +36,43 @@ template <class T> struct compact_driver {
   MOVENEXT_NOINLINE static void resume(void* frame, step_type step,
                                        continuation::function_type self, std::uintptr_t done) {
     if (is_unprepared()) return resume_with_care(self, frame);
-    waiter* woken;
+    bare_outcome word;
+    waiter* woken = nullptr;
     {
-      outcome<T> result;
-      for (;;) {
-        turn<T> current{{{self, frame}}, result};
-        step(frame, current);
-        if (!current.suspending) break;
-        if (MOVENEXT_LIKELY(!current.again)) return install(nullptr);
-      }
-      woken = finish_frame(frame, result, done);
+      kept_outcome<T> large;
+      word = run(frame, step, self, is_word<T> ? nullptr : &large.value);
+      if (word.kind == holds::elsewhere) return install(nullptr);
+      if constexpr (!is_word<T>) woken = finish_frame(frame, large.value, done);
     }
+    if constexpr (is_word<T>)
+      if (!try_finish_frame<T>(frame, word, done, woken))
+        return finish_and_wake<T>(swap_in(frame, nullptr), word, done);
     frame = nullptr; // It may be gone, which `async-bt` has to know.
-    if (woken) may_jump_to(*woken) ? woken->resume() : call_wake(*woken);
+    wake_last(woken);
+  }
+
+private:
+  MOVENEXT_INLINE static bare_outcome run(void* frame, step_type step,
+                                          continuation::function_type self, outcome<T>* large) {
+    for (;;) {
+      const bare_outcome word = step(frame, self, large);
+      if (MOVENEXT_LIKELY(word.kind != holds::elsewhere || !word.bits)) return word;
+    }
   }
 };
 
-template <class T, class Machine> void step_compact(void* frame, turn<T>& current) noexcept {
+template <class T, class Machine>
+bare_outcome step_compact(void* frame, continuation::function_type self,
+                          outcome<T>* large) noexcept {
   auto& machine = *static_cast<Machine*>(task_frame<T, Machine>::machine(frame));
+  kept_outcome<T> word;
+  turn<T> current{{{self, frame}}, is_word<T> ? word.value : *large};
   machine.move_next(current);
-  if (!current.suspending) machine.~Machine();
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  if (current.suspending)
+    return {reinterpret_cast<void*>(std::uintptr_t{current.again}), holds::elsewhere};
+  machine.~Machine();
+  return word.value.release();
 }
 
 template <class T, class Machine> void resume_compact(void* frame) {
@@ -60,9 +80,12 @@ template <class T, class Machine> void resume_compact(void* frame) {
                             task_frame<T, Machine>::finished_word);
 }
 
+// Returns whether the function is to go on at once.
 template <class Awaiter>
-MOVENEXT_NOINLINE void call_pause(Awaiter& awaiter, int& state, turn_base& turn) {
+MOVENEXT_NOINLINE bool call_pause(Awaiter& awaiter, int& state, continuation resume) {
+  turn_base turn{resume};
   pause_or_go_on<true>(awaiter, state, turn);
+  return turn.again;
 }
 
 } // namespace detail
@@ -80,7 +103,9 @@ template <class T> struct compact_builder : basic_builder<T> {
 
   template <class Awaiter, class Machine>
   MOVENEXT_INLINE void await_on_completed(Awaiter& awaiter, Machine& machine, turn<T>& turn) {
-    detail::call_pause(awaiter, machine.state, turn);
+    turn.undo_return();
+    turn.again = detail::call_pause(awaiter, machine.state, turn.resume);
+    turn.suspending = true;
   }
 };
 

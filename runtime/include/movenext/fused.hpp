@@ -142,12 +142,13 @@ public:
 
   // Starts or resumes the callee. If it pauses, so has the caller, whose machine must not be
   // touched.
-  MOVENEXT_INLINE bool is_completed(turn_base& caller) noexcept {
+  template <class Turn> MOVENEXT_INLINE bool is_completed(Turn& caller) noexcept {
+    caller.undo_return();
     // A word is stored last, away from every rare call, so that it passes from level to level in a
     // register.
     constexpr bool is_word = detail::is_word<T>;
-    detail::outcome<T> word;
-    detail::outcome<T>& ended = is_word ? word : this->result_;
+    detail::kept_outcome<T> word;
+    detail::outcome<T>& ended = is_word ? word.value : this->result_;
     if (MOVENEXT_UNLIKELY(callee::is_marked())) {
       if constexpr (is_word) ended.adopt(this->result_.release());
     } else {

@@ -77,6 +77,7 @@ template <class T> struct stack_builder : task_builder<T> {
   template <class Awaiter, class Machine>
   MOVENEXT_INLINE void await_on_completed(Awaiter& awaiter, Machine& machine, turn<T>& turn) {
     if (!turn.on_stack) return task_builder<T>::await_on_completed(awaiter, machine, turn);
+    turn.undo_return();
     const detail::stack_start& origin = *turn.on_stack;
     void* frame = nullptr;
     detail::rollback stay_on_stack([&]() MOVENEXT_INLINE_LAMBDA {

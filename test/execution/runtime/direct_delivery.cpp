@@ -1,7 +1,8 @@
 // A finishing function hands its outcome straight to a caller that awaits it, and jumps there. That
 // must keep the stack bounded, free everything, and be safe across threads, with either builder.
 // RUN: %lower_and_run | FileCheck %s
-// RUN: %clangxx -O2 %t.lowered.cpp -o %t && %t | FileCheck %s
+// RUN: %clangxx -O3 %t.lowered.cpp -o %t && %t | FileCheck %s
+// RUN: %gxx -O3 -Wall -Wextra -Werror %t.lowered.cpp -o %t && %t | FileCheck %s
 // RUN: %gxx -O2 -fsanitize=thread %t.lowered.cpp -o %t && %t | FileCheck %s
 // RUN: %movenext %s --compact -o %t.compact.cpp -- -std=c++17
 // RUN: %gxx -O1 -fsanitize=address,undefined %t.compact.cpp -o %t && %t | FileCheck %s
@@ -34,11 +35,23 @@ task<int> same(task<int> &from) { return std::move(from); }
   return value + 1;
 }
 
-void chain(const char *name) {
+[[async]] void watch(task<long> signal) { await signal; }
+
+// Waking someone else on the way must not hide the depth.
+[[async]] task<int> signalling(task<int> before) {
+  movenext::task_source<long> done;
+  watch(done.get_task());
+  const int value = await std::move(before);
+  noteStack();
+  done.set_result(1);
+  return value + 1;
+}
+
+void chain(const char *name, task<int> (*link)(task<int>)) {
   lowest = UINTPTR_MAX, highest = 0;
   const movenext::task_source<int> first;
   task<int> last = first.get_task();
-  for (int index = 0; index < 20'000; ++index) last = plusOne(std::move(last));
+  for (int index = 0; index < 20'000; ++index) last = link(std::move(last));
   first.set_result(0);
   std::printf("%s: %d, %s\n", name, last.get(), highest - lowest < 100'000 ? "bounded" : "deep");
 }
@@ -79,9 +92,11 @@ void chain(const char *name) {
 }
 
 int main() {
-  chain("chain"); // CHECK: chain: 20000, bounded
+  chain("chain", plusOne); // CHECK: chain: 20000, bounded
+  chain("signalling", signalling); // CHECK-NEXT: signalling: 20000, bounded
   token.set(std::make_shared<int>());
-  chain("with a value"); // CHECK-NEXT: with a value: 20000, bounded
+  chain("with a value", plusOne); // CHECK-NEXT: with a value: 20000, bounded
+  chain("both", signalling); // CHECK-NEXT: both: 20000, bounded
   token.reset();
 
   long sum = 0, failures = 0;

@@ -17,13 +17,18 @@ struct MOVENEXT_SHARED activation {
   activation() noexcept : outer(std::exchange(innermost, this)) {}
   activation(const activation&) = delete;
   activation& operator=(const activation&) = delete;
-  ~activation() { innermost = outer; }
+  ~activation() {
+    innermost = outer;
+    this_thread.counted_at = counted_at;
+  }
 
   static inline thread_local const activation* innermost = nullptr;
 
   const activation* outer;
   // If this differs further in, a task has resumed something in between.
   unsigned depth = this_thread.depth;
+  // So that no resumption further in goes uncounted.
+  std::uintptr_t counted_at = std::exchange(this_thread.counted_at, 0);
   // Otherwise it was resumed, and what lies further out on the stack has nothing to do with it.
   bool was_called = false;
   const waiter_word* awaiters = nullptr; // Null if it is unknown.

@@ -41,7 +41,8 @@
 // GCC's optimiser loses track of which member of a tagged union is alive, and warns of the others.
 #if defined(__GNUC__) && !defined(__clang__)
 #define MOVENEXT_BEGIN_TAGGED_UNION                                                                \
-  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wmaybe-uninitialized\"")
+  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wmaybe-uninitialized\"")       \
+      _Pragma("GCC diagnostic ignored \"-Wuninitialized\"")
 #define MOVENEXT_END_TAGGED_UNION _Pragma("GCC diagnostic pop")
 #else
 #define MOVENEXT_BEGIN_TAGGED_UNION

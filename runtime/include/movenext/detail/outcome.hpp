@@ -118,11 +118,12 @@ public:
 
   // These four need an empty outcome.
   template <class... From> MOVENEXT_INLINE void set_value(From&&... from) {
-    if constexpr (is_word<T> && !std::is_void_v<T> && sizeof(boxed<T>) < sizeof(void*)) {
+    if constexpr (is_word<T> && sizeof(boxed<T>) < sizeof(void*)) {
       // It will be copied as a whole word, and such a load has to wait for a narrower store.
-      const boxed<T> value(std::in_place, std::forward<From>(from)...);
+      [[maybe_unused]] const boxed<T> value(std::in_place, std::forward<From>(from)...);
       shared_state_base* bits = nullptr;
-      std::memcpy(static_cast<void*>(&bits), static_cast<const void*>(&value), sizeof value);
+      if constexpr (!std::is_empty_v<boxed<T>>)
+        std::memcpy(static_cast<void*>(&bits), static_cast<const void*>(&value), sizeof value);
       state_ = bits;
     } else {
       ::new (place{&value_}) boxed<T>(std::in_place, std::forward<From>(from)...);
@@ -229,6 +230,13 @@ private:
     shared_state_base* state_;
   };
   holds kind_ = holds::nothing;
+};
+
+// An outcome that is sure to be empty, or to hold a word, when its scope ends.
+template <class T> union kept_outcome {
+  MOVENEXT_INLINE kept_outcome() noexcept : value() {}
+  MOVENEXT_INLINE ~kept_outcome() {} // NOLINT(modernize-use-equals-default)
+  outcome<T> value;
 };
 
 MOVENEXT_END_TAGGED_UNION

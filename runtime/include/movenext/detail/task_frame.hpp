@@ -69,8 +69,19 @@ MOVENEXT_NOINLINE void finish_and_wake(void* frame, bare_outcome word, std::uint
     result.adopt(word);
     woken = finish_frame(frame, result, done);
   }
-  if (woken) may_jump_to(*woken) ? woken->resume() : call_wake(*woken);
+  wake_last(woken);
 }
+
+// The usual end of a function whose outcome is a word. A call costs as much as all the rest of a
+// small machine, and one that returned would have every resumption save registers.
+template <class T>
+MOVENEXT_INLINE bool try_finish_frame(void* frame, bare_outcome word, std::uintptr_t done,
+                                      waiter*& woken) noexcept {
+  return MOVENEXT_LIKELY(!this_thread.locals) &&
+         MOVENEXT_LIKELY(static_cast<shared_state<T>*>(frame)->try_finish(word, done, woken));
+}
+
+MOVENEXT_BEGIN_TAGGED_UNION
 
 // The function behind the continuation of a task's machine.
 template <class T, class Machine> void resume_machine(void* frame) {
@@ -94,16 +105,15 @@ template <class T, class Machine> void resume_machine(void* frame) {
     else
       woken = finish_frame(frame, result, done);
   }
-  // A call costs as much as all the rest of a small machine, and one that returns here would have
-  // every resumption save registers.
   if constexpr (is_word<T>)
-    if (MOVENEXT_UNLIKELY(this_thread.locals) ||
-        MOVENEXT_UNLIKELY(!static_cast<shared_state<T>*>(frame)->try_finish(word, done, woken)))
+    if (!try_finish_frame<T>(frame, word, done, woken))
       return finish_and_wake<T>(swap_in(frame, nullptr), word, done);
   frame = nullptr; // It may be gone, which `async-bt` has to know.
   if (!woken) return;
   if (!may_jump_to(*woken)) return call_wake(*woken);
   MOVENEXT_TAIL_CALL return woken->resume.function()(woken->resume.argument());
 }
+
+MOVENEXT_END_TAGGED_UNION
 
 } // namespace movenext::detail

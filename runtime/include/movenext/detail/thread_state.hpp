@@ -35,7 +35,8 @@ struct thread_state {
   scheduler* pumping = nullptr;     // The loop that the thread is running, and must not block.
   waiter* first_deferred = nullptr; // Resumptions put off because `depth` reached its limit.
   waiter* last_deferred = nullptr;
-  std::uintptr_t counted_at = 0; // Where the stack stood when `depth` last grew.
+  std::uintptr_t counted_at =
+      0; // Where the innermost of those that `depth` counts began on the stack.
   std::int64_t next_delay = 0;   // When a `delay` that began here is due, in ticks of the clock.
   unsigned depth = 0;            // Resumptions nested on this stack by completing tasks.
   bool is_prepared = false;      // `resume_with_care` is the caller.

@@ -53,9 +53,10 @@ MOVENEXT_INLINE void wake(waiter& woken) noexcept {
   const unsigned depth = this_thread.depth;
   if (MOVENEXT_UNLIKELY(depth >= max_resumption_depth)) return defer(woken);
   this_thread.depth = depth + 1;
-  this_thread.counted_at = stack_position();
+  const std::uintptr_t outer = swap_in(this_thread.counted_at, stack_position());
   woken.resume();
   if (MOVENEXT_UNLIKELY(this_thread.first_deferred) && depth == 0) run_deferred();
+  this_thread.counted_at = outer;
   this_thread.depth = depth;
 }
 
@@ -67,6 +68,10 @@ MOVENEXT_INLINE bool may_jump_to(const waiter& woken) noexcept {
   constexpr std::uintptr_t uncounted_bytes = 512;
   return !is_elsewhere(woken.context) &&
          MOVENEXT_LIKELY(this_thread.counted_at - stack_position() <= uncounted_bytes);
+}
+
+MOVENEXT_INLINE void wake_last(waiter* woken) {
+  if (woken) may_jump_to(*woken) ? woken->resume() : call_wake(*woken);
 }
 
 } // namespace movenext::detail
