@@ -138,10 +138,12 @@ public:
 
   bool VisitIndirectGotoStmt(const IndirectGotoStmt *Goto) override {
     Computed.push_back(C.at(Goto->getBeginLoc()));
+    C.Fn.NeedsOwnStackFrame = true;
     return true;
   }
   bool VisitAddrLabelExpr(const AddrLabelExpr *Address) override {
     Computed.push_back(C.at(Address->getLabel()->getLocation()));
+    C.Fn.NeedsOwnStackFrame = true;
     return true;
   }
 
@@ -151,6 +153,7 @@ public:
     const bool IsAlloca = Callee->getBuiltinID() && Callee->getName().contains("alloca") &&
                           !Callee->getName().contains("allocat");
     if (!IsAlloca && !Callee->hasAttr<ReturnsTwiceAttr>()) return true;
+    C.Fn.NeedsOwnStackFrame = true;
     // In a loop, an await that is written earlier comes afterwards too.
     const TokenIndex First = C.at(Call->getBeginLoc());
     const char *What = IsAlloca ? "memory from alloca" : "setjmp";

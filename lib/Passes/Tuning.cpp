@@ -67,9 +67,14 @@ bool keepsObjects(const Function &Fn) {
   });
 }
 
+/// Code for a newer processor cannot be inlined into the runtime's, which came before the pragma.
+bool mayChangeTarget(llvm::StringRef Text) {
+  return Text.contains("GCC target") || Text.contains("clang attribute");
+}
+
 class Tuner {
 public:
-  explicit Tuner(Unit &Input) {
+  explicit Tuner(Unit &Input) : MayChangeTarget(mayChangeTarget(Input.File.Text)) {
     for (Function &Fn : Input.Functions) {
       if (!Fn.Body) continue;
       Functions.push_back(&Fn);
@@ -96,6 +101,7 @@ private:
   using Group = llvm::SetVector<Function *>;
   using Sizes = llvm::DenseMap<const Function *, size_t>;
 
+  bool MayChangeTarget;
   std::vector<Function *> Functions; ///< In source order, in which fused callees come first.
   llvm::DenseMap<const Function *, Profile> Profiles;
   Sizes InlinedSizes;
@@ -123,14 +129,16 @@ private:
     return Found;
   }
 
+  bool canInline(const Function &Fn) const { return !Fn.NeedsOwnStackFrame && !MayChangeTarget; }
+
   bool isWorthInlining(const Function &Fn) {
     const Profile &Own = Profiles[&Fn];
     const size_t Limit = Own.AwaitsInLoop   ? MaxSizeWithLoop
                          : keepsObjects(Fn) ? MaxSizeWithObjects
                                             : MaxWrittenSize;
     // A loop spreads the cost of a fused call, and a template that calls itself twice is a tree.
-    return Own.WrittenSize <= Limit && !(Own.AwaitsInLoop && Fn.Companion.IsUsed) &&
-           llvm::count(Own.Fused, &Fn) <= 1;
+    return canInline(Fn) && Own.WrittenSize <= Limit &&
+           !(Own.AwaitsInLoop && Fn.Companion.IsUsed) && llvm::count(Own.Fused, &Fn) <= 1;
   }
 
   /// Adds the undecided members that stay within `Limit` to `Planned`, and returns their cost.
@@ -172,7 +180,8 @@ private:
     if (!Fn.ReturnsTask) return;
     if (!Fn.IsInlined) {
       Fn.Builder = "movenext::compact_builder_for<" + Fn.ReturnType + ">";
-      Fn.IsInlined = !Fn.Companion.IsUsed; // It has one caller, so this makes no copy.
+      // With one caller, this makes no copy.
+      Fn.IsInlined = !Fn.Companion.IsUsed && canInline(Fn);
     } else if (canStartOnStack(Fn)) {
       OnStack.insert(&Fn);
       Fn.Builder = "movenext::stack_builder_for<" + Fn.ReturnType + ">";

@@ -106,8 +106,9 @@ struct Function {
   /// the machine. Closures then come from local classes, and the body declares constants again.
   bool IsInstantiatedTwice = false;
 
-  bool IsMarkedHot = false; ///< It has `[[gnu::hot]]`.
-  bool IsInlined = false;   ///< Its `move_next` is, by force.
+  bool NeedsOwnStackFrame = false; ///< For `setjmp`, `alloca` or a computed `goto`.
+  bool IsMarkedHot = false;        ///< It has `[[gnu::hot]]`.
+  bool IsInlined = false;          ///< Its `move_next` is, by force.
 
   /// Shared with the functions nested in this one.
   std::shared_ptr<Names> Namer;
