@@ -4,9 +4,7 @@
 //     into fusing callers. Compilers decline by themselves, because of its `try`.
 //   * If no address of a field can be known, such a machine also starts on the stack, and its bytes
 //     move to a frame when it first pauses.
-//   * Any other machine of a task is compact: its body is compiled once, and the code that drives
-//   it
-//     is shared.
+//   * Any other machine of a task is compact: its body is compiled once, and its driver is shared.
 //
 // Each copy of a body costs the compiler as much as a whole coroutine, so a file has a budget for
 // them. The busy functions have one, and the others a smaller one. A group is inlined whole or not

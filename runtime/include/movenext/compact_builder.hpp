@@ -13,8 +13,8 @@ namespace detail {
 template <class T> struct compact_driver {
   // Calls `move_next`, and destroys the machine if that ends it. The answer is in registers,
   // because a processor is slow to see what a callee has stored on its caller's stack. After a
-  // pause it is `elsewhere`, with `again` as its bits. Otherwise it is the outcome, if that is a
-  // word; any other is left in `large`.
+  // pause it is `elsewhere`, with bits that are null unless it is to go on at once. Otherwise it is
+  // the outcome, if that is a word; any other is left in `large`.
   using step_type = bare_outcome (*)(void* frame, continuation::function_type self,
                                      outcome<T>* large) noexcept;
 
@@ -68,9 +68,7 @@ bare_outcome step_compact(void* frame, continuation::function_type self,
   kept_outcome<T> word;
   turn<T> current{{{self, frame}}, is_word<T> ? word.value : *large};
   machine.move_next(current);
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  if (current.suspending)
-    return {reinterpret_cast<void*>(std::uintptr_t{current.again}), holds::elsewhere};
+  if (current.suspending) return {current.again ? frame : nullptr, holds::elsewhere};
   machine.~Machine();
   return word.value.release();
 }

@@ -116,10 +116,10 @@ public:
   template <class Outcome> MOVENEXT_INLINE bool pass_error(Outcome& into) noexcept {
     if constexpr (is_word<T>) {
       const bare_outcome held = result_.release();
-      if (MOVENEXT_UNLIKELY(held.kind != holds::value)) return into.set_error(held), true;
+      if (MOVENEXT_UNLIKELY(held.kind != holds::value)) return detail::pass_on(held, into);
       result_.adopt({held.bits, holds::value}); // Next to the load in `result`, which then folds.
     } else if (MOVENEXT_UNLIKELY(result_.kind() != holds::value)) {
-      return into.set_error(result_.release()), true;
+      return detail::pass_on(result_.release(), into);
     }
     return false;
   }

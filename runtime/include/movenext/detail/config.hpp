@@ -114,4 +114,7 @@ private:
 
 } // namespace movenext::detail
 
-MOVENEXT_INLINE void* operator new(std::size_t, movenext::detail::place at) { return at.address; }
+__attribute__((returns_nonnull)) MOVENEXT_INLINE void*
+operator new(std::size_t, movenext::detail::place at) noexcept {
+  return at.address;
+}

@@ -232,6 +232,12 @@ private:
   holds kind_ = holds::nothing;
 };
 
+// The end of an awaiter's `pass_error` when there is one.
+template <class T> MOVENEXT_INLINE bool pass_on(bare_outcome error, outcome<T>& into) noexcept {
+  into.set_error(error);
+  return true;
+}
+
 // An outcome that is sure to be empty, or to hold a word, when its scope ends.
 template <class T> union kept_outcome {
   MOVENEXT_INLINE kept_outcome() noexcept : value() {}

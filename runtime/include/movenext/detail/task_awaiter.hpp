@@ -109,14 +109,13 @@ template <class T> struct owned_task_strategy : task_watcher<T> {
     outcome<T>& local = task_access::local(awaited);
     if constexpr (is_word<T>) {
       bare_outcome held = local.release();
-
       if (MOVENEXT_UNLIKELY(held.kind != holds::value)) {
         held = collect(held);
-        if (MOVENEXT_UNLIKELY(held.kind != holds::value)) return into.set_error(held), true;
+        if (MOVENEXT_UNLIKELY(held.kind != holds::value)) return detail::pass_on(held, into);
       }
       local.adopt({held.bits, holds::value});
     } else if (MOVENEXT_UNLIKELY(local.kind() != holds::value)) {
-      if (!fetch(local)) return into.set_error(local.release()), true;
+      if (!fetch(local)) return detail::pass_on(local.release(), into);
       if (local.kind() != holds::value) __builtin_unreachable();
     }
     return false;
