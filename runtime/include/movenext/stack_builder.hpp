@@ -9,6 +9,10 @@
 #include <cstring>
 
 namespace movenext {
+
+// A machine is copied whole, with the fields that are still unset.
+MOVENEXT_BEGIN_TAGGED_UNION
+
 namespace detail {
 
 // The machine on the stack, and the frame that it would need. Inlining makes all of it constant.
@@ -18,7 +22,6 @@ struct stack_start {
   continuation::function_type resume;
 };
 
-MOVENEXT_BEGIN_TAGGED_UNION
 MOVENEXT_INLINE void relocate(char* to, const char* from, std::size_t size) noexcept {
 #if defined(__clang__)
   std::memcpy(to, from, size);
@@ -42,7 +45,6 @@ MOVENEXT_INLINE void relocate(char* to, const char* from, std::size_t size) noex
   }
 #endif
 }
-MOVENEXT_END_TAGGED_UNION
 
 } // namespace detail
 
@@ -97,6 +99,8 @@ template <class T> struct stack_builder : task_builder<T> {
     stay_on_stack.dismiss();
   }
 };
+
+MOVENEXT_END_TAGGED_UNION
 
 template <class Task> using stack_builder_for = stack_builder<typename Task::value_type>;
 
