@@ -24,10 +24,22 @@ static void addStorage(ir::Expr &Node, const Layer &Known, bool IsFirst) {
   Node.IsExtended |= Known.isExtended();
 }
 
+/// Whether the value is an element of the braces that make the function's result.
+static bool isPartOfResult(const FunctionContext &C, ir::TokenRange Full, const Use &Where) {
+  const auto *Braces = dyn_cast_or_null<InitListExpr>(Where.Consumer);
+  const auto *Task = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      Where.Instance->getReturnType()->getAsCXXRecordDecl());
+  return Braces && Task && C.Fn.ReturnsTask && C.Source.is(Full.First - 1, "return") &&
+         C.at(Braces->getEndLoc()) == Full.Last &&
+         ASTContext::hasSameUnqualifiedType(Braces->getType(),
+                                            Task->getTemplateArgs()[0].getAsType());
+}
+
 /// A value that is passed on cannot be kept if it is immovable, or if a move would leave it
 /// pointing at its old place. It is built last instead, where that is an order that C++ allows.
-static void checkMovable(Sema &S, ir::Expr &Node, const Layer &Known, const Use &Where,
-                         bool InSequence) {
+static void checkMovable(const FunctionContext &C, ir::TokenRange Full, ir::Expr &Node,
+                         const Layer &Known, const Use &Where, bool InSequence) {
+  Sema &S = C.File.Sema;
   const QualType Type = Known.Value->getType();
   const bool IsPassedOn =
       !Known.Temporary && !Known.Lasts && (Known.Value->isPRValue() || Known.IsRead);
@@ -35,8 +47,10 @@ static void checkMovable(Sema &S, ir::Expr &Node, const Layer &Known, const Use 
   const bool IsElement = isa_and_nonnull<InitListExpr, CXXParenListInitExpr>(Where.Consumer);
   const bool IsImmovable = !isMovable(S, Type);
   Node.MoveShows |= IsImmovable || effectOfMove(S, Type) != MoveEffect::None;
-  // A copy points where its original does.
-  if (!IsImmovable && (Known.IsRead || !goesStale(S, Type, Where.Consumer))) return;
+  // A copy points where its original does, and a result is moved in any case.
+  if (!IsImmovable &&
+      (Known.IsRead || !goesStale(S, Type, Where.Consumer) || isPartOfResult(C, Full, Where)))
+    return;
 
   const bool IsOrdered =
       IsElement || (!IsImmovable && InSequence &&
@@ -137,7 +151,7 @@ void ExprBuilder::describe(ir::Expr &Node, const Expr &Core, llvm::ArrayRef<Use>
   Node.Keep = keepingOf(Layers);
   for (const auto &[One, Where] : llvm::zip(Layers, Known)) {
     addStorage(Node, One, &One == Layers.begin());
-    if (Where.layers().size() == 1) checkMovable(C.File.Sema, Node, One, Where, InSequence);
+    if (Where.layers().size() == 1) checkMovable(C, Full, Node, One, Where, InSequence);
   }
   const bool IsCopied = llvm::any_of(
       Layers, [](const Layer &One) { return One.IsRead && !One.Value->getType()->isScalarType(); });
@@ -299,7 +313,7 @@ ir::Expr &ExprBuilder::addLayers(ir::Expr &Node, llvm::ArrayRef<Use> Known, bool
       const Layer &Here = Layers[Level];
       const QualType Type = IsUniform ? Here.Value->getType() : One.Outer->getType();
       addStorage(Next, Here, Types.empty());
-      if (Level + 1 == Layers.size()) checkMovable(C.File.Sema, Next, Here, One, InSequence);
+      if (Level + 1 == Layers.size()) checkMovable(C, Full, Next, Here, One, InSequence);
       Types.push_back({Type.getUnqualifiedType(), One.Instance});
       IsBound &= One.Outer->isGLValue();
       IsStandard &= ownsItsContents(Type);

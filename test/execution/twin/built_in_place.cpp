@@ -174,7 +174,35 @@ template <class... Numbers> [[async]] task<> expanded(Numbers... numbers) {
 }
 } // namespace built_last
 
+namespace results {
+// The tool cannot tell that this constructor keeps no address.
+struct Handle {
+  explicit Handle(int key);
+  void* data;
+};
+struct Opened {
+  Handle handle;
+  int size;
+};
+[[async]] task<Opened> open(bool named) {
+  if (named) return Opened{Handle(1), await hop(2)};
+  return {Handle(0), await hop(3)};
+}
+[[async]] task<> f() {
+  for (const bool named : {true, false}) {
+    const Opened opened = await open(named);
+    say(opened.handle.data ? "open" : "closed", opened.size);
+  }
+}
+int target;
+Handle::Handle(int key) : data(key ? &target : nullptr) {
+  say("opening");
+  [](auto*) {}(&data);
+}
+} // namespace results
+
 int main() {
+  drive(results::f);
   drive(variables::f);
   for (bool which : {true, false}) drive([&] { return temporaries::f(which); });
   drive(arrays::f);
