@@ -45,7 +45,6 @@ void profile(const Stmt &Statement, bool InLoop, Profile &Found) {
     Found.AwaitsInLoop |= InLoop;
     if (Function *Callee = Statement.Value->Call.Callee) {
       Found.Awaited.push_back(Callee);
-
       if (Statement.IsFused) Found.Fused.push_back(Callee);
     }
   }

@@ -36,7 +36,8 @@ template <class T> struct basic_builder {
   template <class Awaiter, class Machine>
   MOVENEXT_INLINE void await_on_completed(Awaiter& awaiter, Machine& machine, turn_type& turn) {
     turn.undo_return();
-    detail::pause_or_go_on<false>(awaiter, machine.state, turn);
+    turn.again = detail::pause_or_go_on<false>(awaiter, machine.state, turn.resume);
+    turn.suspending = true;
   }
 
   // Makes the exception of an awaited task this function's own, without the cost of throwing it.

@@ -78,12 +78,9 @@ template <class T, class Machine> void resume_compact(void* frame) {
                             task_frame<T, Machine>::finished_word);
 }
 
-// Returns whether the function is to go on at once.
 template <class Awaiter>
 MOVENEXT_NOINLINE bool call_pause(Awaiter& awaiter, int& state, continuation resume) {
-  turn_base turn{resume};
-  pause_or_go_on<true>(awaiter, state, turn);
-  return turn.again;
+  return pause_or_go_on<true>(awaiter, state, resume);
 }
 
 } // namespace detail
@@ -91,12 +88,10 @@ MOVENEXT_NOINLINE bool call_pause(Awaiter& awaiter, int& state, continuation res
 template <class T> struct compact_builder : basic_builder<T> {
   template <class Make> MOVENEXT_INLINE static task<T> start(Make make) {
     using machine_type = decltype(make());
-    using frame_type = detail::task_frame<T, machine_type>;
-    frame_type frame;
-    ::new (detail::place{frame.machine()}) machine_type(make());
-    return detail::compact_driver<T>::launch(
-        frame.release(), &detail::step_compact<T, machine_type>,
-        &detail::resume_compact<T, machine_type>, frame_type::finished_word);
+    return detail::compact_driver<T>::launch(detail::make_frame<T>(make),
+                                             &detail::step_compact<T, machine_type>,
+                                             &detail::resume_compact<T, machine_type>,
+                                             detail::task_frame<T, machine_type>::finished_word);
   }
 
   template <class Awaiter, class Machine>

@@ -59,17 +59,14 @@ public:
 
   // The same, for a frame that is known to be pooled.
   MOVENEXT_INLINE static void recycle(void* frame, std::size_t size) noexcept {
-    free_list& own = cache().lists[size / granule];
-    push(own.head, frame);
-    if (MOVENEXT_UNLIKELY(--own.room < 0)) make_room(size / granule);
+    put_back(frame, size);
+    if (MOVENEXT_UNLIKELY(cache().lists[size / granule].room < 0)) make_room(size / granule);
   }
 
   // The same, unless it would take a call.
   MOVENEXT_INLINE static bool try_recycle(void* frame, std::size_t size) noexcept {
-    free_list& own = cache().lists[size / granule];
-    if (MOVENEXT_UNLIKELY(own.room <= 0)) return false;
-    --own.room;
-    push(own.head, frame);
+    if (MOVENEXT_UNLIKELY(cache().lists[size / granule].room <= 0)) return false;
+    put_back(frame, size);
     return true;
   }
 

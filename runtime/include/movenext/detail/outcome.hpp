@@ -141,7 +141,6 @@ public:
   }
   // Leaves `other` empty. If moving the value throws, that exception becomes the outcome.
   MOVENEXT_INLINE void take_over(outcome& other) noexcept {
-
     kind_ = swap_in(other.kind_, holds::nothing);
     if (!is_word<T> && MOVENEXT_LIKELY(kind_ == holds::value)) {
       MOVENEXT_TRY { ::new (place{&value_}) boxed<T>(std::move(other.value_)); }
@@ -157,9 +156,7 @@ public:
 
   // Replaces a value, which a throwing destructor can leave behind.
   MOVENEXT_INLINE void set_error(std::exception_ptr error) noexcept {
-    if (kind_ == holds::value) value_.~boxed();
-    ::new (place{&error_}) std::exception_ptr(std::move(error));
-    kind_ = holds::error;
+    set_error(bare_error(std::move(error)));
   }
   MOVENEXT_INLINE void set_error(bare_outcome error) noexcept {
     if (kind_ == holds::value) value_.~boxed();

@@ -3,7 +3,6 @@
 
 #include <movenext/awaitable.hpp>
 #include <movenext/detail/ambient.hpp>
-#include <movenext/turn.hpp>
 
 #include <cstdint>
 #include <cstring>
@@ -74,17 +73,17 @@ MOVENEXT_INLINE bool pause_on(Awaiter& awaiter, continuation resume) {
   }
 }
 
-// If the awaiter throws, the function is still running. This is apart from the builder so that all
-// machines share its instantiations.
+// As `pause_on`, but if the awaiter throws, the function is still running. This is apart from the
+// builder so that all machines share its instantiations.
 template <bool Inline, class Awaiter>
-MOVENEXT_INLINE void pause_or_go_on(Awaiter& awaiter, int& state, turn_base& turn) {
+MOVENEXT_INLINE bool pause_or_go_on(Awaiter& awaiter, int& state, continuation resume) {
   rollback keep_running([&]() MOVENEXT_INLINE_LAMBDA {
     state = -1;
     awaiter.~Awaiter();
   });
-  turn.again = pause_on<Inline>(awaiter, turn.resume);
-  turn.suspending = true;
+  const bool again = pause_on<Inline>(awaiter, resume);
   keep_running.dismiss();
+  return again;
 }
 
 MOVENEXT_INLINE bool needs_care() noexcept {

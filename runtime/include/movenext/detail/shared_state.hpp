@@ -71,7 +71,6 @@ struct shared_state_base {
   // Fails if the task has finished or has a waiter.
   MOVENEXT_INLINE bool try_claim(waiter& node, std::uintptr_t flags = 0) noexcept {
     const std::uintptr_t claimed = reinterpret_cast<std::uintptr_t>(&node) | flags;
-
     if (MOVENEXT_LIKELY(is_only_thread()) &&
         MOVENEXT_LIKELY(word.load(std::memory_order_relaxed) == 0)) {
       word.store(claimed, std::memory_order_relaxed);

@@ -171,7 +171,7 @@ private:
   }
   MOVENEXT_NOINLINE static void* value_of(bare_outcome held) {
     const bare_outcome collected = collect(held);
-    if (collected.kind != holds::value) rethrow(adopt_error(collected.bits));
+    if (collected.kind != holds::value) throw_and_drop(collected.bits);
     return collected.bits;
   }
 
