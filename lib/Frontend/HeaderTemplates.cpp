@@ -58,8 +58,7 @@ public:
   bool visit(const Stmt *Parent, bool IsOutlasted) {
     if (!Parent || isa<LambdaExpr>(Parent)) return false;
     const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Parent);
-    const bool IsAwait =
-        Operator && Operator->getDirectCallee() && isAwaitOperator(*Operator->getDirectCallee());
+    const bool IsAwait = awaitOperand(*Parent, File.AST);
     const bool IsUnknown =
         !IsAwait && Unknown.contains({Parent->getBeginLoc(), Parent->getEndLoc()});
     llvm::SmallVector<const Stmt *, 4> Children(Parent->children());
