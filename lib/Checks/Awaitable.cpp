@@ -1,8 +1,6 @@
-// An operand that cannot be awaited. Clang refuses most of them itself, and ClangErrors asks here
-// for the words. The rest are those for which `~` has a meaning of its own.
+// An operand that cannot be awaited. Clang refuses it, and ClangErrors asks here for the words.
 
 #include "Checks.h"
-#include "Frontend/Usage.h"
 
 namespace movenext {
 using namespace clang;
@@ -46,7 +44,8 @@ static std::string whyNotAwaiter(Program &P, QualType Type, bool IsOperand) {
 
 static std::string reason(Program &P, QualType Type) {
   if (Type->isVoidType()) return "there is nothing to wait for; make the callee return a 'task<>'";
-  if (Type->isFunctionPointerType() || closureOperator(Type)) return "it is a function; call it";
+  if (Type->isFunctionType() || Type->isFunctionPointerType() || closureOperator(Type))
+    return "it is a function; call it";
   if (Type->isPointerType() && isTask(Type->getPointeeType())) return "it is a pointer; add a '*'";
   if (isTask(Type) && Type.isConstQualified())
     return "an await changes a task, so drop the 'const'";
@@ -77,25 +76,6 @@ static std::string reason(Program &P, QualType Type) {
 
 std::string whyNotAwaitable(Program &P, QualType Type) {
   return P.quoted(Type) + " is not awaitable: " + reason(P, Type);
-}
-
-void checkAwaitable(Program &P, const Body &Function) {
-  if (!Function.IsAsync) return;
-  const QualType Returned = Function.Decl.getReturnType();
-  const bool CanEmit = !Returned->isVoidType() && !Function.Decl.isMain() &&
-                       !isClass(Returned, Library::Runtime, {"task", "lazy_task"});
-  for (const Expr *Await : Function.Awaits) {
-    const Expr &Operand = *Function.awaited(*Await);
-    if (Operand.isTypeDependent() || Operand.containsErrors()) continue;
-    const auto *Call = dyn_cast<CallExpr>(Await);
-    const FunctionDecl *Operator = Call ? Call->getDirectCallee() : nullptr;
-    if (!Operator || !isAwaitOperator(*Operator))
-      P.error(Await->getBeginLoc(), whyNotAwaitable(P, writtenCore(&Operand)->getType()))
-          .mark(Operand.getSourceRange());
-    else if (!CanEmit && isClass(Operand.getType(), Library::Runtime, {"emission"}))
-      P.error(Operand.getBeginLoc(),
-              "'emit' can only be used in a function that returns a 'movenext::stream<T>'");
-  }
 }
 
 } // namespace movenext

@@ -53,7 +53,7 @@ void Checker::checkLanguage(FileContext &File, ArrayRef<AsyncMark> Marks,
   // What follows a missing header means nothing.
   if (File.AST.getDiagnostics().hasFatalErrorOccurred()) return;
   checkPlacement(*Checked);
-  run(*Checked, {checkAsyncSignature, checkAwaitable});
+  run(*Checked, {checkAsyncSignature, checkMisplacedEmit});
   Findings->applyRefusals();
   markFaults(*Checked);
 }

@@ -13,7 +13,7 @@ void rewordClangErrors(Program &P);
 // What the language refuses.
 void checkPlacement(Program &P);
 void checkAsyncSignature(Program &P, const Body &Function);
-void checkAwaitable(Program &P, const Body &Function);
+void checkMisplacedEmit(Program &P, const Body &Function);
 
 // Errors.
 void checkDanglingReference(Program &P, const Body &Function);

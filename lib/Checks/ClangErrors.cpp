@@ -1,4 +1,4 @@
-// Clang is handed `~` for `await`, and `co_return` for the `return` of an async function. Its
+// Clang is handed a call for `await`, and `co_return` for the `return` of an async function. Its
 // errors about those are put in the terms of what the user wrote.
 
 #include "Checks.h"
@@ -10,6 +10,9 @@ namespace movenext {
 using namespace clang;
 using ir::NoToken, ir::TokenIndex, ir::TokenRange;
 namespace {
+
+/// The name that AwaitParser.cpp hands Clang for an `await`.
+constexpr StringRef AwaitMarker = "operator\"\"await";
 
 /// Turns `'movenext::await_result_t<task<int>>' (aka 'int')` into `'int'`.
 void hideResultAlias(std::string &Text) {
@@ -77,7 +80,7 @@ private:
   bool isTrace(const Message &Said) const {
     const StringRef Text = Said.Text;
     return isInParsingHeader(Said.Where) || Text.contains("movenext::detail::parsing_") ||
-           (Text.contains("operator~") && isAt(Said.Where, "await")) ||
+           Text.contains("parsing_await") || Text.contains(AwaitMarker) ||
            (Text.contains("'co_return'") && !isAt(Said.Where, "co_return"));
   }
 
@@ -101,26 +104,25 @@ private:
   }
 
   bool notAwaitable() {
-    if (Error.Types.empty() || !isAt(Error.Where, "await") ||
+    if (!says("'parsing_await'") || !isAt(Error.Where, "await") ||
         !llvm::is_contained<std::initializer_list<unsigned>>(
-            {diag::err_typecheck_unary_expr, diag::err_ovl_ambiguous_oper_unary}, Error.ID))
+            {diag::err_ovl_no_viable_function_in_call, diag::err_ovl_deleted_call}, Error.ID))
       return false;
-    const std::vector<CharSourceRange> Operand = Error.Ranges;
-    replace(Finding::Mistake, Error.Where, whyNotAwaitable(P, Error.Types.front()));
-    Error.Ranges = Operand;
-    return true;
+    for (const Message &Note : Error.Notes)
+      if (isInParsingHeader(Note.Where) && Note.Types.size() == 2)
+        return replace(Finding::Mistake, Error.Where, whyNotAwaitable(P, Note.Types.front()));
+    return replace(Finding::Mistake, Error.Where, "this operand is not awaitable");
   }
 
   bool awaitAsName() {
-    if (At == NoToken || !(says("'~'") || says("destructor") || says("expected"))) return false;
-    for (const TokenIndex Await : {At, At - 1}) {
-      if (!Source.is(Await, "await") || (Await == At && says("expected") && !says("'~'") &&
-                                         !says("unqualified-id") && !says("destructor")))
-        continue;
-      return replace(Finding::Refusal, location(Await),
-                     "'await' is a keyword: it needs an operand, and cannot be a name");
-    }
-    return false;
+    // The marker is undeclared only if the runtime is not included.
+    if (At == NoToken || Error.ID == diag::err_undeclared_use) return false;
+    const bool IsAtAwait = Source.is(At, "await") &&
+                           (says(AwaitMarker) || says("operator") || Error.Where != location(At) ||
+                            says("expected identifier") || says("unqualified-id"));
+    if (!IsAtAwait && !(Source.is(At - 1, "await") && says("expected"))) return false;
+    return replace(Finding::Refusal, location(IsAtAwait ? At : At - 1),
+                   "'await' is a keyword: it needs an operand, and cannot be a name");
   }
 
   bool awaitInConstant() {

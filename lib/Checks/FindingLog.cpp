@@ -36,6 +36,11 @@ void FindingLog::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnost
   SmallString<128> Text;
   Info.FormatDiagnostic(Text);
   Message Said{Info.getLocation(), Text.str().str(), Info.getRanges(), Info.getFixItHints()};
+  for (unsigned Index = 0; Index < Info.getNumArgs(); ++Index)
+    if (Info.getArgKind(Index) == DiagnosticsEngine::ak_qualtype)
+      Said.Types.push_back(
+          // NOLINTNEXTLINE(performance-no-int-to-ptr): this is how Clang stores a type argument.
+          QualType::getFromOpaquePtr(reinterpret_cast<void *>(Info.getRawArg(Index))));
   if (Level == DiagnosticsEngine::Note) {
     if (!All.empty()) All.back().Notes.push_back(std::move(Said));
     return;
@@ -46,11 +51,6 @@ void FindingLog::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnost
   Added.ID = Info.getID();
   Added.Kind = Added.ID < diag::DIAG_UPPER_LIMIT ? Finding::Clangs : Finding::Refusal;
   Added.IsFatal = Level == DiagnosticsEngine::Fatal;
-  for (unsigned Index = 0; Index < Info.getNumArgs(); ++Index)
-    if (Info.getArgKind(Index) == DiagnosticsEngine::ak_qualtype)
-      Added.Types.push_back(
-          // NOLINTNEXTLINE(performance-no-int-to-ptr): this is how Clang stores a type argument.
-          QualType::getFromOpaquePtr(reinterpret_cast<void *>(Info.getRawArg(Index))));
   if (PP) return;
   // No source file is open, so none will end.
   print({&Added});

@@ -12,6 +12,7 @@ struct Message {
   std::string Text;
   std::vector<clang::CharSourceRange> Ranges = {};
   std::vector<clang::FixItHint> Fixes = {};
+  std::vector<clang::QualType> Types = {}; ///< Those that a text of Clang's mentions.
 };
 
 /// An error, warning or remark, with its notes.
@@ -29,7 +30,6 @@ struct Finding : Message {
   // For an error from Clang.
   unsigned ID = 0;
   bool IsFatal = false;
-  std::vector<clang::QualType> Types; ///< Those that its text mentions.
 
   Finding &note(clang::SourceLocation At, const llvm::Twine &Note,
                 std::vector<clang::FixItHint> NoteFixes = {});

@@ -1,5 +1,7 @@
 #include "Syntax.h"
 
+#include "AwaitParser.h"
+
 #include "clang/Sema/ParsedAttr.h"
 
 namespace movenext {
@@ -11,17 +13,6 @@ static thread_local AsyncMarks *CurrentMarks = nullptr;
 AsyncMarks::AsyncMarks() { CurrentMarks = this; }
 AsyncMarks::~AsyncMarks() { CurrentMarks = nullptr; }
 
-/// A namespace's own `operator~` would hide the global one that stands for `await`.
-static void exposeAwaitOperator(ASTContext &Ctx, DeclContext *Scope) {
-  const DeclarationName Tilde = Ctx.DeclarationNames.getCXXOperatorName(OO_Tilde);
-  for (; Scope; Scope = Scope->getParent()) {
-    if (!Scope->isNamespace() || Scope->lookup(Tilde).empty()) continue;
-    for (NamedDecl *Global : Ctx.getTranslationUnitDecl()->lookup(Tilde))
-      if (isAwaitOperator(*Global) && !llvm::is_contained(Scope->lookup(Tilde), Global))
-        Scope->makeDeclVisibleInContext(Global);
-  }
-}
-
 static bool isAnnotated(const FunctionDecl *Function, StringRef Annotation) {
   return Function &&
          llvm::any_of(Function->specific_attrs<AnnotateAttr>(), [&](const AnnotateAttr *Mark) {
@@ -31,10 +22,6 @@ static bool isAnnotated(const FunctionDecl *Function, StringRef Annotation) {
 
 bool isAsync(const FunctionDecl &Function) { return isAnnotated(&Function, "movenext::async"); }
 
-bool isAwaitOperator(const Decl &Operator) {
-  return isAnnotated(Operator.getAsFunction(), "movenext::await");
-}
-
 bool isSpelled(SourceLocation Loc, StringRef Word, const ASTContext &AST) {
   const SourceManager &SM = AST.getSourceManager();
   SmallString<16> Buffer;
@@ -42,15 +29,15 @@ bool isSpelled(SourceLocation Loc, StringRef Word, const ASTContext &AST) {
          Lexer::getSpelling(SM.getSpellingLoc(Loc), Buffer, SM, AST.getLangOpts()) == Word;
 }
 
-const Expr *awaitOperand(const Stmt &Node, const ASTContext &AST) {
-  if (const auto *Builtin = dyn_cast<UnaryOperator>(&Node);
-      Builtin && Builtin->getOpcode() == UO_Not &&
-      isSpelled(Builtin->getOperatorLoc(), "await", AST))
-    return Builtin->getSubExpr();
-  if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(&Node);
-      Call && Call->getOperator() == OO_Tilde && isSpelled(Call->getOperatorLoc(), "await", AST))
-    return Call->getArg(0);
-  return nullptr;
+const Expr *awaitOperand(const Stmt &Node, const ASTContext &) {
+  const auto *Call = dyn_cast<CallExpr>(&Node);
+  if (!Call || Call->getNumArgs() != 1) return nullptr;
+  const NamedDecl *Callee = Call->getDirectCallee();
+  if (const auto *Open = dyn_cast<UnresolvedLookupExpr>(Call->getCallee());
+      Open && Open->getNumDecls())
+    Callee = *Open->decls_begin();
+  return Callee && isAnnotated(Callee->getAsFunction(), "movenext::await") ? Call->getArg(0)
+                                                                           : nullptr;
 }
 
 bool leavesOperandUnevaluated(const Stmt &Node) {
@@ -71,7 +58,6 @@ struct AsyncAttribute : ParsedAttrInfo {
   AttrHandling handleDeclAttribute(Sema &S, Decl *D, const ParsedAttr &Attr) const override {
     CurrentMarks->All.push_back({D, Attr.getRange().getEnd()});
     D->addAttr(AnnotateAttr::CreateImplicit(S.Context, "movenext::async", nullptr, 0));
-    exposeAwaitOperator(S.Context, D->getDeclContext());
     return AttributeApplied;
   }
 };
@@ -110,7 +96,9 @@ TokenRewriter::Role TokenRewriter::rewrite(Token &Tok) {
   if (Tok.is(tok::identifier) && Tok.getIdentifierInfo() == AwaitName &&
       (Open.back().IsInAsync || !PP.getSourceManager().isInSystemHeader(
                                     PP.getSourceManager().getExpansionLoc(Tok.getLocation())))) {
-    changeKind(Tok, tok::tilde);
+    if (!std::exchange(ParsesAwaits, true)) installAwaitParser(PP);
+    changeKind(Tok, tok::kw_operator);
+    markAwait(PP, Tok.getLocation());
     Result = Await;
   }
   BeforePrevious = std::exchange(Previous, Tok.getKind());

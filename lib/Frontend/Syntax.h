@@ -26,9 +26,6 @@ public:
 /// Whether the function, or the template that it is made from, carries `[[async]]`, in any file.
 bool isAsync(const clang::FunctionDecl &Function);
 
-/// Whether this is the `operator~` that stands for `await`.
-bool isAwaitOperator(const clang::Decl &Operator);
-
 /// Whether the user wrote this word at the location, whatever token the parser was handed.
 bool isSpelled(clang::SourceLocation Loc, llvm::StringRef Word, const clang::ASTContext &AST);
 
@@ -40,15 +37,13 @@ bool leavesOperandUnevaluated(const clang::Stmt &Node);
 
 /// Watches the tokens on their way to the parser, and turns
 ///
-///   * each `await` into `~`, a prefix operator with the right precedence that can be overloaded
-///   for
-///     every awaitable;
+///   * each `await` into what AwaitParser.h reads;
 ///   * each `return` of an async function into `co_return`, for which Clang initialises a result of
 ///     the right type, from braces too.
 ///
-/// Only a token's kind changes, so macros still stringify what the user wrote. The parser may be
-/// far behind, so the owner of a `return` has to be worked out from the tokens. Builders check it
-/// against the AST afterwards.
+/// That is after macros are expanded, so they still stringify what the user wrote. The parser may
+/// be far behind, so the owner of a `return` has to be worked out from the tokens. Builders check
+/// it against the AST afterwards.
 class TokenRewriter {
 public:
   enum Role : unsigned char { Ordinary, Await, AsyncAttribute, FinallyAttribute };
@@ -78,7 +73,7 @@ private:
   std::vector<Bracket> Open{1};
   /// The last two tokens outside attributes.
   clang::tok::TokenKind Previous = clang::tok::unknown, BeforePrevious = clang::tok::unknown;
-  bool ClosedCondition = false, JustMarked = false;
+  bool ClosedCondition = false, JustMarked = false, ParsesAwaits = false;
   unsigned AttributeDepth = 0;
 };
 

@@ -39,6 +39,14 @@
 void as_name() {
   int await = 1; // error: cannot be a name
 }
+struct Names {
+  int await;    // error: cannot be a name
+  void await(); // error: cannot be a name
+};
+void parameter(int await); // error: cannot be a name
+[[async]] task<> member(std::string text) {
+  use(text.await); // error: cannot be a name
+}
 
 [[async]] task<> csharp() {
   try {

@@ -59,6 +59,17 @@ void nothing();
   await Bits{};         // error: 'Bits' is not awaitable
   await await number(); // error: 'int' is not awaitable
   use(~3);
+  ~Awaiter{}; // error: invalid argument type 'Awaiter'
+}
+
+struct Anything {
+  template <class T> operator T&();
+};
+void overloaded(int);
+void overloaded(long);
+[[async]] task<> without_one_type() {
+  await Anything{}; // error: is not awaitable
+  await overloaded; // error: is not awaitable
 }
 
 template <class T> [[async]] task<> generic(T value) {

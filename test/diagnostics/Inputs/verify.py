@@ -21,8 +21,8 @@ EXPECTATION = re.compile(r"// (error|warning|remark|note|fix): (.*?)\s*(?=// \w+
 DIAGNOSTIC = re.compile(
     r"^(?:(.+?):(\d+):\d+: )?(?:fatal )?(error|warning|remark|note): (.*)$", re.M)
 FIX = re.compile(r'^fix-it:".*":\{(\d+):(\d+)-(\d+):(\d+)\}:"(.*)"$', re.M)
-TRACE = re.compile(r"~|coroutine(?!\.hpp)|promise|return_value|return_void|parsing|await_result_t"
-                   r"|unary expression|'co_return' cannot be used in (?!an async)")
+TRACE = re.compile(r"coroutine(?!\.hpp)|promise|return_value|return_void|parsing|await_result_t"
+                   r"|operator..await|'co_return' cannot be used in (?!an async)")
 
 
 def expectations(lines: list[str]) -> list[tuple[int, str, str]]:

@@ -27,12 +27,8 @@ template <class Operand> detail::or_void_result<await_result_t<Operand>> operato
 
 namespace detail {
 using movenext::operator--;
-struct no_operand;
 } // namespace detail
 } // namespace movenext
 
 using movenext::operator--;
 #define await --
-
-// Keeps a `using ::operator~;` valid, as the tool's own declaration does.
-void operator~(const movenext::detail::no_operand&);

@@ -1,17 +1,21 @@
-// Seen by the movenext tool only, which hands Clang `~` for each `await`, and `co_return` for each
-// `return` of an async function. With these declarations Clang checks both as the language asks.
-// Nothing here ever runs; the bodies exist because a function over local types must be defined.
+// Seen by the movenext tool only, which hands Clang a call of `parsing_await` for each `await`, and
+// `co_return` for each `return` of an async function, so that Clang checks both as the language
+// asks. Nothing here ever runs; the bodies exist because a function over local types must be
+// defined.
 #pragma once
 
 #include <movenext/awaitable.hpp>
 #include <movenext/builder.hpp>
 
+namespace movenext::detail {
+
 template <class Operand>
-[[clang::annotate("movenext::await")]] movenext::await_result_t<Operand> operator~(Operand&&) {
+[[clang::annotate("movenext::await")]] await_result_t<Operand> parsing_await(Operand&&) {
   __builtin_unreachable();
 }
-
-namespace movenext::detail {
+// Clang's note on why this one does not fit gives the type of an operand that is not awaitable.
+struct parsing_mismatch;
+[[clang::annotate("movenext::await")]] void parsing_await(parsing_mismatch&) = delete;
 
 struct parsing_awaiter {
   struct any_handle {
