@@ -33,6 +33,8 @@ struct adding_machine {
           builder.await_on_completed(awaiter, *this, turn);
           return; // Another thread may be running the machine by now.
         }
+      } else if (turn.abandons(awaiter)) {
+        return;
       }
       state = -1;
       turn.return_value(base + awaiter.get_result()); // This also destroys the awaiter.

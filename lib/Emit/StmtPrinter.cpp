@@ -156,15 +156,21 @@ void StmtPrinter::printPause(const Stmt &Await) {
     Mark(Landmark::Suspend);
     return line("if (!" + Awaiter + ".is_completed(" + Turn + ")) return;");
   }
-  const Text Test = Awaiter + ".is_completed()";
+  const auto Ask = [&](const Text &Test) {
+    return Await.Element ? forElement(Await, "return " + Test + ";") : Test;
+  };
   if (Probes) Probes->printBefore(Await);
   Mark(Landmark::Ready);
-  Code.print("if (!" + (Await.Element ? forElement(Await, "return " + Test + ";") : Test) + ")");
+  Code.print("if (!" + Ask(Awaiter + ".is_completed()") + ")");
   Out.open();
   Out.line(SaveState);
   Mark(Landmark::Suspend);
   line(perform(Await, "builder.await_on_completed(" + Awaiter + ", *this, " + Turn + ");"));
   Out.line("return;");
+  // Inside the braces, so that an await that does not pause makes no test for abandonment.
+  Mark(Landmark::Resume);
+  printLabel(Await.Code + ":");
+  line("if (" + Ask(Turn + ".abandons(" + Awaiter + ")") + ") return;");
   Out.close();
   Out.endLine();
 }
@@ -172,10 +178,6 @@ void StmtPrinter::printPause(const Stmt &Await) {
 void StmtPrinter::printAwait(const Stmt &Await) {
   Out.together([&] { printPause(Await); });
   Out.together([&] {
-    if (!Await.IsFused) {
-      Out.mark({Landmark::Resume, &Fn, Await.State});
-      printLabel(Await.Code + ":");
-    }
     Out.line("state = -1;");
     if (Probes) Probes->printAfter();
     if (Await.ForwardsException)

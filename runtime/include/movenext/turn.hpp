@@ -2,14 +2,37 @@
 
 #include <movenext/continuation.hpp>
 #include <movenext/detail/outcome.hpp>
+#include <movenext/detail/thread_state.hpp>
 
 #include <type_traits>
 
 namespace movenext {
 
 namespace detail {
+
 struct stack_start;
+
+// A cancellation counts as seen, so that it does not pass for an exception that has escaped.
+MOVENEXT_COLD inline bare_outcome take_abandonment() noexcept {
+  std::exception_ptr reason = *swap_in(this_thread.abandoning, nullptr);
+  const holds kind = is_cancellation(reason) ? holds::observed_error : holds::error;
+  return {bare_error(std::move(reason)).bits, kind};
 }
+
+template <class Awaiter> MOVENEXT_COLD bare_outcome abandon_at(Awaiter& awaiter) noexcept {
+  const bare_outcome reason = take_abandonment();
+  awaiter.~Awaiter();
+  return reason;
+}
+
+template <class Awaiter, class T>
+MOVENEXT_INLINE bool abandons(Awaiter& awaiter, outcome<T>& result) noexcept {
+  if (MOVENEXT_LIKELY(!this_thread.abandoning)) return false;
+  result.adopt(abandon_at(awaiter));
+  return true;
+}
+
+} // namespace detail
 
 // One call of `move_next`. It is on the stack, because once a continuation is handed over another
 // thread may finish the function and free its machine.
@@ -36,12 +59,21 @@ template <class T> struct turn : turn_base {
       if (MOVENEXT_UNLIKELY(detail::swap_in(has_returned, false))) result.clear();
   }
 
+  // The first test after a pause. If the function is not to go on, as when its context is gone,
+  // this ends the awaiter and stores the outcome. A plain `return` then destroys the locals.
+  template <class Awaiter> MOVENEXT_INLINE bool abandons(Awaiter& awaiter) noexcept {
+    return detail::abandons(awaiter, result);
+  }
+
   static constexpr bool has_destructor = !std::is_trivially_destructible_v<detail::boxed<T>>;
   detail::outcome<T>& result;
   bool has_returned = false;
 };
 template <> struct turn<void> : turn_base {
   MOVENEXT_INLINE void undo_return() noexcept {}
+  template <class Awaiter> MOVENEXT_INLINE bool abandons(Awaiter& awaiter) noexcept {
+    return detail::abandons(awaiter, result);
+  }
 
   detail::outcome<void>& result;
 };

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <exception>
 
 namespace movenext {
 class scheduler;
@@ -31,6 +32,8 @@ struct thread_state {
   scheduler* context = nullptr;
   ambient* locals = nullptr; // The async_local values in force; owns one reference.
   registration* registering = nullptr;
+  // Set while a continuation is called only to end its function: what that is to fail with.
+  const std::exception_ptr* abandoning = nullptr;
   reference_count owed{};           // References to `locals` that its count does not show yet.
   scheduler* pumping = nullptr;     // The loop that the thread is running, and must not block.
   waiter* first_deferred = nullptr; // Resumptions put off because `depth` reached its limit.
