@@ -15,17 +15,9 @@ Checker::~Checker() = default;
 DiagnosticConsumer &Checker::consumer() { return *Findings; }
 
 static void run(Program &P, std::initializer_list<Check> Checks) {
-  for (const Body *Function : P.Bodies) {
-    if (P.isInstantiated(*Function)) continue;
-    const size_t Before = P.Findings.All.size();
-    for (const Check One : Checks) One(P, *Function);
-    const SourceLocation Request = Function->Decl.getPointOfInstantiation();
-    if (Request.isInvalid()) continue;
-    for (Finding &Found : llvm::drop_begin(P.Findings.All, Before))
-      if (!Found.Name)
-        Found.note(Request,
-                   "in the instantiation of " + quoted(Function->Decl) + " requested here");
-  }
+  P.forEachBody([&](const Body &Function) {
+    for (const Check One : Checks) One(P, Function);
+  });
 }
 
 /// Records which functions cannot be built. After an error in plain C++ that is all of them, since
@@ -61,8 +53,9 @@ void Checker::checkLanguage(FileContext &File, ArrayRef<AsyncMark> Marks,
 void Checker::checkMistakes() {
   run(*Checked, {checkDanglingReference, checkLockAcrossAwait, checkDiscardedTask, checkUnusedTask,
                  checkAsyncWithoutAwait, checkAsyncVoidLambda, checkCallbackDropsTask,
-                 checkAsyncVoidException, checkBlockingCall, checkTaskOutlivesLocal,
-                 checkThreadLocalAcrossAwait, checkTailAwait, checkRunWrapper, checkLargeFrame});
+                 checkAsyncVoidException, checkBlockingCall, checkThreadLocalAcrossAwait,
+                 checkTailAwait, checkRunWrapper, checkLargeFrame});
+  checkTaskOutlivesLocal(*Checked);
 }
 
 } // namespace movenext

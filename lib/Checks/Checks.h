@@ -27,7 +27,7 @@ void checkAsyncVoidLambda(Program &P, const Body &Function);
 void checkCallbackDropsTask(Program &P, const Body &Function);
 void checkAsyncVoidException(Program &P, const Body &Function);
 void checkBlockingCall(Program &P, const Body &Function);
-void checkTaskOutlivesLocal(Program &P, const Body &Function);
+void checkTaskOutlivesLocal(Program &P);
 void checkThreadLocalAcrossAwait(Program &P, const Body &Function);
 
 // Remarks.

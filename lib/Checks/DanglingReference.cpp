@@ -9,6 +9,7 @@ using namespace clang;
 void checkDanglingReference(Program &P, const Body &Function) {
   for (const Handover &Place : P.loans().handovers(Function)) {
     for (const Loan &Lent : Place.Loans) {
+      if (Lent.IsIdle) continue;
       const std::string Borrower = quoted(*Lent.Borrower);
       const bool IsAwaitable = !bare(*Place.Task).getType()->isVoidType();
       std::string Text;

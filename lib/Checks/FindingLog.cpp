@@ -112,7 +112,7 @@ std::vector<const Finding *> FindingLog::select() const {
   std::set<std::pair<SourceLocation, StringRef>> Said;
   for (const Finding &Found : All) {
     if (Found.Kind == Finding::FollowOn && !Faulty.empty()) continue;
-    if (Found.Name && (Options.severity(*Found.Name) == CheckOptions::Ignored ||
+    if (Found.Name && (Options.severity(*Found.Name, Found.IsProved) == CheckOptions::Ignored ||
                        Faulty.contains(lineOf(Found)) || isAllowed(Found)))
       continue;
     if (Found.Where.isValid() && (!Seen.emplace(Found.Where, Found.Name).second ||
@@ -128,9 +128,9 @@ static std::pair<DiagnosticsEngine::Level, std::string> classify(const Finding &
                                                                  const CheckOptions &Options) {
   if (!Found.Name) return {Found.IsFatal ? DiagnosticsEngine::Fatal : DiagnosticsEngine::Error, ""};
   const std::string Name = nameOf(*Found.Name).str();
-  switch (Options.severity(*Found.Name)) {
+  switch (Options.severity(*Found.Name, Found.IsProved)) {
   case CheckOptions::Error:
-    return {DiagnosticsEngine::Error, " [-Werror,-W" + Name + "]"};
+    return {DiagnosticsEngine::Error, (Found.IsProved ? " [-W" : " [-Werror,-W") + Name + "]"};
   case CheckOptions::Remark:
     return {DiagnosticsEngine::Remark, " [-R" + Name + "]"};
   default:

@@ -25,6 +25,8 @@ struct Finding : Message {
   } Kind = Mistake;
   /// Unset for an error that no flag can turn off.
   std::optional<Warning> Name;
+  /// A named finding that is an error unless a flag names it.
+  bool IsProved = false;
   std::vector<Message> Notes;
 
   // For an error from Clang.

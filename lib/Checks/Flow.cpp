@@ -18,7 +18,20 @@ Flow::Flow(const FunctionDecl &Function, const Stmt &Root, bool FollowsException
 
 Flow::~Flow() = default;
 
-bool Flow::walk(ArrayRef<const Stmt *> Starts, llvm::function_ref<bool(const Stmt &)> Visit) const {
+/// The block that a branch leads to when its condition has the value. Null if it is never reached.
+static const CFGBlock *successorFor(const CFGBlock &Branch, int64_t Value) {
+  if (!isa<SwitchStmt>(Branch.getTerminatorStmt())) return Branch.succ_begin()[Value == 0];
+  // The last is the default.
+  for (const CFGBlock *Next : llvm::drop_end(Branch.succs())) {
+    const auto *Case = Next ? dyn_cast_or_null<CaseStmt>(Next->getLabel()) : nullptr;
+    const auto *Label = Case ? dyn_cast<ConstantExpr>(Case->getLHS()) : nullptr;
+    if (Label && Label->hasAPValueResult() && Label->getResultAsAPSInt() == Value) return Next;
+  }
+  return *Branch.succ_rbegin();
+}
+
+bool Flow::walk(ArrayRef<const Stmt *> Starts, llvm::function_ref<bool(const Stmt &)> Visit,
+                Chooser Choose) const {
   if (!Graph) return false;
   std::vector<Position> Pending;
   for (const Stmt *Start : Starts) {
@@ -38,8 +51,14 @@ bool Flow::walk(ArrayRef<const Stmt *> Starts, llvm::function_ref<bool(const Stm
       const auto Element = (*Block)[Index].getAs<CFGStmt>();
       if (!Element || Visit(*Element->getStmt())) Pending.emplace_back(Block, Index + 1);
     } else if (!Block->hasNoReturnElement()) {
+      const Expr *Condition = Choose && !Block->empty() ? Block->getLastCondition() : nullptr;
+      const Stmt *Branch = Block->getTerminatorStmt();
+      const Turn Taken = Condition && Branch && Block->getTerminatorCondition()
+                             ? Choose(*Branch, *Condition)
+                             : Turn();
       for (const CFGBlock *Next : llvm::reverse(Block->succs()))
-        if (Next) Pending.emplace_back(Next, 0);
+        if (Next && Taken.Continues && (!Taken.Value || Next == successorFor(*Block, *Taken.Value)))
+          Pending.emplace_back(Next, 0);
     }
   }
   return Leaves;

@@ -15,6 +15,27 @@ void Loan::explain(Finding &To) const {
                                            : "which can be after its caller has gone on"));
 }
 
+/// Whether it is a class of the user's that has a destructor.
+static bool mindsItsEnd(QualType Type) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  return Class && Class->hasDefinition() && !isIn(Library::Std, *Class) &&
+         !isIn(Library::Runtime, *Class) && Class->hasUserDeclaredDestructor() &&
+         Class->getDestructor() && Class->getDestructor()->isUserProvided();
+}
+
+/// The function that a call runs, and whether no override can run instead.
+static std::pair<const FunctionDecl *, bool> exactCallee(const CallExpr &Call) {
+  const Expr *Object = objectArgument(Call);
+  const auto *Method = dyn_cast<CXXMethodDecl>(Call.getDirectCallee());
+  if (!Object || !Method || !Method->isVirtual()) return {Call.getDirectCallee(), true};
+  const FunctionDecl *Exact = Method->getDevirtualizedMethod(Object, /*IsAppleKext=*/false);
+  return {Exact ? Exact : Method, Exact};
+}
+
+static bool callsArguments(const CallExpr &Call) {
+  return calls(&Call, Library::Runtime, {"run", "then", "for_each_async", "with_timeout"});
+}
+
 /// Takes one expression apart, down to the calls that start tasks.
 class Loans::Collector {
 public:
@@ -37,10 +58,56 @@ public:
     } else if (const auto *Call = dyn_cast<CallExpr>(&E); Call && Call->getDirectCallee()) {
       if (calls(Call, Library::Std, {"move", "make_pair", "make_tuple"}))
         for (const Expr *Argument : Call->arguments()) addTask(*Argument, IsStarted);
-      else if (isIn(Library::Runtime, *Call->getDirectCallee()))
-        addRuntimeCall(*Call);
       else
         addCall(*Call, IsStarted);
+      // The task of a combinator stands for those that it was given.
+      if (!isCombinator(*Call)) return;
+      if (const Expr *Object = objectArgument(*Call)) addTask(*Object, /*IsStarted=*/true);
+      for (const Expr *Argument : arguments(*Call)) addTask(*Argument, /*IsStarted=*/true);
+    }
+  }
+
+  void addCall(const CallExpr &Call, bool IsStarted) {
+    if (isIn(Library::Runtime, *Call.getDirectCallee())) return addRuntimeCall(Call);
+    auto [Callee, IsCertain] = exactCallee(Call);
+    if (!isTask(Call.getType()) && !(Call.getType()->isVoidType() && P.isAsync(*Callee))) return;
+    const Body *Definition = P.bodyOf(Callee);
+    if (!Definition && !P.isAsync(*Callee)) return;
+    if (Definition) Callee = &Definition->Decl;
+    const bool IsCold = !IsStarted && isCold(Call.getType());
+    addArguments(Call, *Callee, Definition ? &Owner.lateUses(*Definition, IsCold) : nullptr,
+                 {{}, {}, Callee, nullptr, IsCertain && Definition, IsCold});
+  }
+
+  /// With no `Uses`, the callee may keep anything.
+  void addArguments(const CallExpr &Call, const FunctionDecl &Callee, const LateUses *Uses,
+                    Loan Terms) {
+    const auto IsKept = [&](const ValueDecl *Parameter) {
+      if (!Uses) return true;
+      Terms.Use = Uses->lookup(Parameter);
+      Terms.IsIdle = !Terms.Use;
+      return Uses->contains(Parameter);
+    };
+    for (const auto &[Parameter, Argument] : llvm::zip(Callee.parameters(), arguments(Call)))
+      if (IsKept(Parameter)) add(boundTo(In, Parameter->getType(), *Argument), *Argument, Terms);
+    const Expr *Object = objectArgument(Call);
+    if (!Object) return;
+    if (closureOperator(Object->getType())) {
+      // The calls of an async lambda do not need the closure itself.
+      if (Uses) addCaptures(Callee, *Uses, *Object, Terms);
+    } else if (IsKept(nullptr)) {
+      add(Object->getType()->isPointerType() ? targetOf(In, *Object) : objectOf(In, *Object),
+          *Object, Terms);
+    }
+  }
+
+  void addCaptures(const FunctionDecl &Lambda, const LateUses &Uses, const Expr &Closure,
+                   Loan Terms) {
+    if (Lambda.getDeclContext()->getParent() != &In.Decl) return;
+    for (const auto &[Var, Use] : Uses) {
+      Terms.Use = Use;
+      Terms.IsIdle = !Use;
+      add(Var ? objectOf(In, *Var) : thisOf(In), Closure, Terms);
     }
   }
 
@@ -50,77 +117,40 @@ private:
   const Body &In;
 
   void add(std::optional<Referent> What, const Expr &Argument, Loan Terms) {
+    if (!What) return;
     // An object with no state is not missed.
-    const CXXRecordDecl *Class = What ? What->Type->getAsCXXRecordDecl() : nullptr;
-    if (!What || (Class && Class->hasDefinition() && Class->isEmpty())) return;
+    if (const CXXRecordDecl *Class = What->Type->getAsCXXRecordDecl();
+        Class && Class->hasDefinition() && Class->isEmpty()) {
+      if (!mindsItsEnd(What->Type)) return;
+      Terms.Use = nullptr;
+      Terms.IsIdle = true;
+    }
     Terms.What = *What;
+    Terms.IsCertain &= !Terms.IsIdle;
     Terms.Argument =
         isa<CXXDefaultArgExpr>(Argument) ? Argument.getExprLoc() : Argument.getSourceRange();
     Found.push_back(Terms);
   }
 
-  /// The task of a combinator stands for those that it was given.
+  static bool isCombinator(const CallExpr &Call) {
+    // A loop's `run` and a builder's `start` have finished with their argument when they return.
+    if (const Expr *Object = objectArgument(Call))
+      return isTask(Object->getType()) &&
+             calls(&Call, Library::Runtime, {"then", "share", "start", "configure_await"});
+    return callsArguments(Call) ||
+           calls(&Call, Library::Runtime, {"when_all", "when_any", "when_each"});
+  }
+
   void addRuntimeCall(const CallExpr &Call) {
-    if (!calls(&Call, Library::Runtime,
-               {"run", "then", "for_each_async", "with_timeout", "when_all", "share", "start",
-                "configure_await"}))
-      return;
-    const Expr *Object = objectArgument(Call);
-    if (Object && !isTask(Object->getType())) return;
-    // A builder's `start` has finished with its argument when it returns.
-    if (!Object && calls(&Call, Library::Runtime, {"start"})) return;
-    if (Object) addTask(*Object, /*IsStarted=*/true);
+    if (!isCombinator(Call) || !callsArguments(Call)) return;
     if (calls(&Call, Library::Runtime, {"for_each_async"}) && Call.getArg(0)->isLValue())
       add(objectOf(In, *Call.getArg(0)), *Call.getArg(0),
-          {{}, {}, Call.getDirectCallee(), nullptr, /*IsCertain=*/true, /*IsCold=*/false});
+          {{}, {}, Call.getDirectCallee(), &Call, /*IsCertain=*/true, /*IsCold=*/false});
     const bool StartsLater = !calls(&Call, Library::Runtime, {"with_timeout"});
-    for (const Expr *Argument : arguments(Call)) {
-      addTask(*Argument, /*IsStarted=*/true);
+    for (const Expr *Argument : arguments(Call))
       if (const Body *Lambda = P.bodyOf(closureOperator(Argument->getType())))
-        addCaptures(*Lambda, Owner.lateUses(*Lambda, StartsLater), *Argument,
+        addCaptures(Lambda->Decl, Owner.lateUses(*Lambda, StartsLater), *Argument,
                     {{}, {}, &Lambda->Decl, nullptr, /*IsCertain=*/true, /*IsCold=*/false});
-    }
-  }
-
-  void addCaptures(const Body &Lambda, const LateUses &Uses, const Expr &Closure, Loan Terms) {
-    if (Lambda.Decl.getDeclContext()->getParent() != &In.Decl) return;
-    for (const auto &[Var, Use] : Uses) {
-      Terms.Use = Use;
-      add(Var ? objectOf(In, *Var) : targetOf(In, *Use), Closure, Terms);
-    }
-  }
-
-  void addCall(const CallExpr &Call, bool IsStarted) {
-    const FunctionDecl *Callee = Call.getDirectCallee();
-    if (!isTask(Call.getType()) && !(Call.getType()->isVoidType() && P.isAsync(*Callee))) return;
-    const Expr *Object = objectArgument(Call);
-    bool IsCertain = true;
-    if (const auto *Method = dyn_cast<CXXMethodDecl>(Callee); Object && Method->isVirtual()) {
-      const FunctionDecl *Exact = Method->getDevirtualizedMethod(Object, /*IsAppleKext=*/false);
-      IsCertain = Exact;
-      if (Exact) Callee = Exact;
-    }
-
-    const Body *Definition = P.bodyOf(Callee);
-    if (!Definition && !P.isAsync(*Callee)) return;
-    if (Definition) Callee = &Definition->Decl;
-    const bool IsCold = !IsStarted && isCold(Call.getType());
-    const LateUses *Uses = Definition ? &Owner.lateUses(*Definition, IsCold) : nullptr;
-    Loan Terms{{}, {}, Callee, nullptr, IsCertain && Definition, IsCold};
-    const auto IsKept = [&](const ValueDecl *Parameter) {
-      return !Uses || (Terms.Use = Uses->lookup(Parameter));
-    };
-
-    for (const auto &[Parameter, Argument] : llvm::zip(Callee->parameters(), arguments(Call)))
-      if (IsKept(Parameter)) add(boundTo(In, Parameter->getType(), *Argument), *Argument, Terms);
-    if (!Object) return;
-    if (closureOperator(Object->getType())) {
-      // The calls of an async lambda do not need the closure itself.
-      if (Uses) addCaptures(*Definition, *Uses, *Object, Terms);
-    } else if (IsKept(nullptr)) {
-      add(Object->getType()->isPointerType() ? targetOf(In, *Object) : objectOf(In, *Object),
-          *Object, Terms);
-    }
   }
 };
 
@@ -128,6 +158,57 @@ llvm::SmallVector<Loan, 1> Loans::of(const Body &In, const Expr &Task, bool IsSt
   Collector Parts(*this, In);
   Parts.addTask(Task, IsStarted);
   return std::move(Parts.Found);
+}
+
+llvm::SmallVector<Loan, 1> Loans::madeBy(const Body &In, const CallExpr &Call, bool IsStarted) {
+  Collector Parts(*this, In);
+  Parts.addCall(Call, IsStarted);
+  return std::move(Parts.Found);
+}
+
+llvm::SmallVector<const Body *, 1> Loans::calleesOf(const CallExpr &Call) {
+  llvm::SmallVector<const Body *, 1> Callees;
+  if (callsArguments(Call))
+    for (const Expr *Argument : arguments(Call))
+      Callees.push_back(P.bodyOf(closureOperator(Argument->getType())));
+  else
+    Callees.push_back(P.bodyOf(exactCallee(Call).first));
+  llvm::erase(Callees, nullptr);
+  return Callees;
+}
+
+llvm::SmallVector<Loan, 1> Loans::passedTo(const Body &In, const CallExpr &Call, const Body &Callee,
+                                           const Loan &Inner) {
+  Collector Parts(*this, In);
+  LateUses Uses;
+  if (Inner.Use || Inner.IsIdle) Uses.insert({Inner.What.Var, Inner.Use});
+  Loan Terms = Inner;
+  Terms.IsCertain &= exactCallee(Call).second;
+  if (!callsArguments(Call)) Parts.addArguments(Call, Callee.Decl, &Uses, Terms);
+  for (const Expr *Argument : arguments(Call))
+    if (callsArguments(Call) && closureOperator(Argument->getType()) == &Callee.Decl)
+      Parts.addCaptures(Callee.Decl, Uses, *Argument, Terms);
+  return std::move(Parts.Found);
+}
+
+/// A reference that a function never touches can be there only to say that its object is alive.
+void Loans::addIdleLoans(const Body &Function, LateUses &To) {
+  llvm::SmallPtrSet<const ValueDecl *, 8> Touched;
+  for (const Stmt *Node : Function.Nodes)
+    if (const std::optional<Referent> What = borrowedAt(Function, *Node);
+        What && pointOfUse(Function, *cast<Expr>(Node)))
+      Touched.insert(What->Var);
+  const auto Add = [&](const ValueDecl *Var, QualType Type) {
+    if (!Touched.contains(Var) && mindsItsEnd(Type)) To.insert({Var, nullptr});
+  };
+  for (const ParmVarDecl *Parameter : Function.Decl.parameters())
+    if (Parameter->getType()->isPointerOrReferenceType())
+      Add(Parameter, Parameter->getType()->getPointeeType());
+  if (const std::optional<Referent> Object = thisOf(Function)) Add(nullptr, Object->Type);
+  if (!isLambdaCallOperator(&Function.Decl)) return;
+  for (const LambdaCapture &Capture : cast<CXXMethodDecl>(Function.Decl).getParent()->captures())
+    if (Capture.getCaptureKind() == LCK_ByRef)
+      Add(Capture.getCapturedVar(), Capture.getCapturedVar()->getType().getNonReferenceType());
 }
 
 void Loans::addOwnLateUses(const Body &Function, bool StartsLater, LateUses &To) {
@@ -158,6 +239,19 @@ void Loans::addOwnLateUses(const Body &Function, bool StartsLater, LateUses &To)
       To.insert({Var, Mention});
 }
 
+/// Whether the variable is in the operand of an await, or is the range of a loop that has one.
+static bool isAwaited(const Body &In, const ValueDecl &Holder) {
+  const auto IsAwait = [&](const Stmt *Node) { return In.awaited(*Node); };
+  for (const DeclRefExpr *Use : In.uses(Holder)) {
+    const Stmt *Outer = Use;
+    for (; isa_and_nonnull<Expr, DeclStmt>(Outer); Outer = In.parent(*Outer))
+      if (IsAwait(Outer)) return true;
+    if (isa_and_nonnull<CXXForRangeStmt>(Outer) && llvm::any_of(In.nodesIn(*Outer), IsAwait))
+      return true;
+  }
+  return false;
+}
+
 const Loans::LateUses &Loans::lateUses(const Body &Function, bool StartsLater) {
   const auto [Entry, IsNew] = Summaries.try_emplace({&Function, StartsLater});
   if (!IsNew) return Entry->second;
@@ -166,8 +260,9 @@ const Loans::LateUses &Loans::lateUses(const Body &Function, bool StartsLater) {
   LateUses Uses;
   const auto PassOn = [&](ArrayRef<Loan> Lent) {
     for (const Loan &One : Lent)
-      if (One.IsCertain && One.What.Kind == Referent::Borrowed)
-        Uses.insert({One.What.Var, One.Use});
+      if ((One.IsCertain || One.IsIdle) && One.What.Kind == Referent::Borrowed &&
+          !Uses.lookup(One.What.Var))
+        Uses[One.What.Var] = One.Use;
   };
   // A plain function that returns a cold task still runs at once.
   const bool IsCalledLater =
@@ -177,6 +272,9 @@ const Loans::LateUses &Loans::lateUses(const Body &Function, bool StartsLater) {
     PassOn(of(Function, *Function.awaited(*Await), /*IsStarted=*/true));
   for (const Stmt *Node : Function.Nodes)
     if (const Expr *Returned = returnedValue(*Node)) PassOn(of(Function, *Returned, !StartsLater));
+  for (const Handover &Place : Function.IsAsync ? handovers(Function) : ArrayRef<Handover>())
+    if (Place.Holder && isAwaited(Function, *Place.Holder)) PassOn(Place.Loans);
+  if (!Function.Awaits.empty() || IsCalledLater) addIdleLoans(Function, Uses);
   return Entry->second = std::move(Uses);
 }
 
@@ -210,25 +308,25 @@ ArrayRef<Handover> Loans::handovers(const Body &In) {
   const auto [Entry, IsNew] = Handovers.try_emplace(&In);
   std::vector<Handover> &All = Entry->second;
   if (!IsNew) return All;
-  const auto Add = [&](enum Handover::Kind Kind, const Expr &Task, const Expr &Last,
+  const auto Add = [&](enum Handover::Kind Kind, const Expr &Task,
                        const ValueDecl *Holder = nullptr) {
     // A cold task that is dropped never runs.
-    if (Kind >= Handover::Detached && isCold(bare(Task).getType())) return;
-    if (bare(Task).getType()->isVoidType()) Kind = Handover::Detached;
+    if (Kind == Handover::Dropped && isCold(bare(Task).getType())) return;
+    if (bare(Task).getType()->isVoidType()) Kind = Handover::Dropped;
     if (auto Lent = of(In, Task, /*IsStarted=*/false); !Lent.empty())
-      All.push_back({Kind, &Task, &bare(Last), Holder, std::move(Lent)});
+      All.push_back({Kind, &Task, Holder, std::move(Lent)});
   };
 
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&In.Decl))
     for (const CXXCtorInitializer *Member : Constructor->inits())
       if (Member->isWritten() && Member->isMemberInitializer())
-        Add(Handover::Stored, *Member->getInit(), *Member->getInit(), Member->getMember());
+        Add(Handover::Stored, *Member->getInit(), Member->getMember());
   for (const VarDecl *Var : In.Locals)
-    if (const Expr *Init = Var->getInit()) Add(Handover::Stored, *Init, *Init, Var);
+    if (const Expr *Init = Var->getInit()) Add(Handover::Stored, *Init, Var);
   for (const Stmt *Node : In.Nodes) {
     if (const Expr *Value = returnedValue(*Node)) {
       const Expr *Declared = justDeclared(In, *Node, *Value);
-      Add(Handover::Returned, Declared ? *Declared : *Value, *Value);
+      Add(Handover::Returned, Declared ? *Declared : *Value);
       if (const ValueDecl *Tasks = justFilled(In, *Value))
         for (Handover &Earlier : All)
           if (Earlier.Kind == Handover::Stored && Earlier.Holder == Tasks)
@@ -237,20 +335,20 @@ ArrayRef<Handover> Loans::handovers(const Body &In) {
     const auto *E = dyn_cast<Expr>(Node);
     if (!E || !isa<CallExpr, ExplicitCastExpr>(E) || !In.isDiscarded(*E)) continue;
     if (const auto *Cast = dyn_cast<CastExpr>(E)) {
-      Add(Handover::Detached, *Cast->getSubExpr(), *E);
+      Add(Handover::Dropped, *Cast->getSubExpr());
       continue;
     }
     const auto &Call = *cast<CallExpr>(E);
     const Expr *Object = objectArgument(Call);
     if (Object && calls(&Call, Library::Runtime, {"forget"})) {
-      Add(Handover::Detached, *Object, Call);
+      Add(Handover::Dropped, *Object);
     } else if (Object && (addsToCollection(&Call) ||
                           (isAssignment(&Call) && (isTask(Object->getType()) ||
                                                    isIn(Library::Std, *Call.getCalleeDecl()))))) {
       for (const Expr *Argument : arguments(Call))
-        Add(Handover::Stored, *Argument, Call, baseVariable(*Object));
+        Add(Handover::Stored, *Argument, baseVariable(*Object));
     } else {
-      Add(Handover::Discarded, Call, Call);
+      Add(Handover::Dropped, Call);
     }
   }
   return All;

@@ -13,12 +13,15 @@ struct Loan {
   Referent What;
   clang::SourceRange Argument;
   const clang::FunctionDecl *Borrower;
-  /// Where the borrower uses it. Null if the borrower's definition is out of sight.
+  /// Where the borrower uses it. Null if it does not, or its definition is out of sight.
   const clang::Expr *Use;
   /// False if the function that runs may be another, or is out of sight.
   bool IsCertain;
   /// The borrower does not start until it is awaited.
   bool IsCold;
+  /// The borrower is not seen to use the object, whose destructor says that it matters whether it
+  /// is alive.
+  bool IsIdle = false;
 
   /// Adds a note that shows the use.
   void explain(Finding &To) const;
@@ -26,10 +29,8 @@ struct Loan {
 
 /// A place where a task leaves its full expression, running or ready to run.
 struct Handover {
-  enum Kind : unsigned char { Returned, Stored, Detached, Discarded } Kind;
+  enum Kind : unsigned char { Returned, Stored, Dropped } Kind;
   const clang::Expr *Task;
-  /// The expression that ends the handover.
-  const clang::Expr *Last;
   /// The variable or member that a Stored task goes into, if that is known.
   const clang::ValueDecl *Holder;
   llvm::SmallVector<Loan, 1> Loans;
@@ -42,18 +43,26 @@ public:
   /// What the task that the expression makes has borrowed. `IsStarted` says that a cold task is
   /// started at once, as it is by an await.
   llvm::SmallVector<Loan, 1> of(const Body &In, const clang::Expr &Task, bool IsStarted);
+  /// The same without the loans of any tasks that the call is given.
+  llvm::SmallVector<Loan, 1> madeBy(const Body &In, const clang::CallExpr &Call, bool IsStarted);
+  /// The functions in sight that a call runs: its callee, or the lambdas that the runtime is given.
+  llvm::SmallVector<const Body *, 1> calleesOf(const clang::CallExpr &Call);
+  /// Restates a loan of something that `Callee` borrows, in the terms of its caller.
+  llvm::SmallVector<Loan, 1> passedTo(const Body &In, const clang::CallExpr &Call,
+                                      const Body &Callee, const Loan &Inner);
   /// The handovers of those tasks that have borrowed something.
   llvm::ArrayRef<Handover> handovers(const Body &In);
 
 private:
   class Collector;
   /// For each thing that a function borrows, as `Referent::Var` names it, a use that may come after
-  /// its caller has gone on.
+  /// its caller has gone on. It is null for an idle loan.
   using LateUses = llvm::MapVector<const clang::ValueDecl *, const clang::Expr *>;
 
   /// If the function `StartsLater`, every use is late.
   const LateUses &lateUses(const Body &Function, bool StartsLater);
   void addOwnLateUses(const Body &Function, bool StartsLater, LateUses &To);
+  static void addIdleLoans(const Body &Function, LateUses &To);
 
   Program &P;
   std::map<std::pair<const Body *, bool>, LateUses> Summaries;

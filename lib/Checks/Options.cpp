@@ -50,10 +50,11 @@ bool CheckOptions::applyNamed(llvm::StringRef Flag) {
   return IsKnown;
 }
 
-CheckOptions::Severity CheckOptions::severity(Warning Which) const {
+CheckOptions::Severity CheckOptions::severity(Warning Which, bool IsProved) const {
   const Setting &Asked = Settings[static_cast<size_t>(Which)];
   if (!Asked.IsEnabled.value_or(!isRemark(Which))) return Ignored;
   if (isRemark(Which)) return Asked.IsError.value_or(false) ? Error : Remark;
+  if (IsProved && Asked.IsError.value_or(true)) return Error;
   if (IgnoresWarnings) return Ignored;
   return Asked.IsError.value_or(WarningsAreErrors) ? Error : Warn;
 }

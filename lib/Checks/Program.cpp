@@ -77,8 +77,19 @@ const Body *Program::bodyOf(const FunctionDecl *Function) {
   return Known.get();
 }
 
-bool Program::isInstantiated(const Body &Function) const {
-  return Function.Decl.isTemplated() && InstantiatedBodies.contains(Function.Root.getBeginLoc());
+void Program::forEachBody(llvm::function_ref<void(const Body &)> Check) {
+  for (const Body *Function : Bodies) {
+    if (Function->Decl.isTemplated() && InstantiatedBodies.contains(Function->Root.getBeginLoc()))
+      continue;
+    const size_t Before = Findings.All.size();
+    Check(*Function);
+    const SourceLocation Request = Function->Decl.getPointOfInstantiation();
+    if (Request.isInvalid()) continue;
+    for (Finding &Found : llvm::drop_begin(Findings.All, Before))
+      if (!Found.Name || Found.IsProved)
+        Found.note(Request, "in the instantiation of " + movenext::quoted(Function->Decl) +
+                                " requested here");
+  }
 }
 
 TokenRange Program::tokensOf(const Body &Function) const {

@@ -27,8 +27,8 @@ public:
   /// Null unless the function is defined in the main file, or is async. The parse may have skipped
   /// any other body, and no check's answer should depend on whether it did.
   const Body *bodyOf(const clang::FunctionDecl *Function);
-  /// Whether it is a template whose instantiations are in `Bodies` too.
-  bool isInstantiated(const Body &Function) const;
+  /// Checks each of `Bodies` but the templates whose instantiations are there too.
+  void forEachBody(llvm::function_ref<void(const Body &)> Check);
   /// The innermost function whose body is written around the token, or null.
   const Body *bodyAround(ir::TokenIndex Token) const;
   ir::TokenRange tokensOf(const Body &Function) const;

@@ -118,6 +118,15 @@ public:
     return initial(*Var);
   }
 
+  Answer self() const {
+    const DeclContext *Scope = &In.Decl;
+    if (isLambdaCallOperator(Scope) && capture(nullptr) != LCK_This) return {};
+    while (isLambdaCallOperator(Scope)) Scope = Scope->getParent()->getParent();
+    const auto *Method = dyn_cast<CXXMethodDecl>(Scope);
+    if (!Method || !Method->isImplicitObjectMemberFunction()) return {};
+    return Referent{Referent::Borrowed, nullptr, Method->getFunctionObjectParameterType()};
+  }
+
 private:
   /// Ends a chain of variables that is circular, or long enough to cost time.
   static constexpr unsigned MaxDepth = 12;
@@ -184,6 +193,8 @@ private:
 Answer objectOf(const Body &In, const Expr &Glvalue) { return Tracer(In).object(Glvalue); }
 Answer objectOf(const Body &In, const ValueDecl &Var) { return Tracer(In).object(Var); }
 Answer targetOf(const Body &In, const Expr &Pointer) { return Tracer(In).target(Pointer); }
+
+Answer thisOf(const Body &In) { return Tracer(In).self(); }
 
 Answer boundTo(const Body &In, QualType Type, const Expr &Value) {
   if (Type->isReferenceType()) return objectOf(In, Value);

@@ -25,6 +25,9 @@ std::optional<Referent> objectOf(const Body &In, const clang::ValueDecl &Var);
 /// The same for what a pointer, view or iterator points to.
 std::optional<Referent> targetOf(const Body &In, const clang::Expr &Pointer);
 
+/// The caller's object that `this` points to, if the function has one.
+std::optional<Referent> thisOf(const Body &In);
+
 /// What a parameter or variable of the type would lead to, if it were initialised with the value.
 std::optional<Referent> boundTo(const Body &In, clang::QualType Type, const clang::Expr &Value);
 

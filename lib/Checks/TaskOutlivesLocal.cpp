@@ -1,119 +1,139 @@
-// A task that refers to a local, and a path to the end of that local's scope on which nothing could
-// have waited for the task. Dropping a task does not stop it.
+// A task that refers to a local or a temporary, and a path to the end of that on which nothing has
+// waited for the task. Neither dropping a task, nor a timeout, nor losing a race stops it.
 
 #include "Checks.h"
-#include "Loans.h"
+#include "Trail.h"
 
 namespace movenext {
 using namespace clang;
 namespace {
 
+/// A loan whose work can still be running when the loan ends, or the function does.
+struct Overrun {
+  Loan Lent;
+  Escape Path;
+};
+
 class OutlivingCheck {
 public:
-  OutlivingCheck(Program &P, const Body &Function) : P(P), Function(Function) {}
+  explicit OutlivingCheck(Program &P) : P(P), Waits(P) {}
 
-  void check(const Handover &Place, const Loan &Lent) {
-    const ValueDecl &Local = *Lent.What.Var;
-    const ValueDecl *Holder = Place.Holder;
-    if (Function.cleanedUpAt(Local) || (Holder && Function.cleanedUpAt(*Holder))) return;
-    // A cold task that ends before the local does can never run after it.
-    const bool EndsFirst = Holder && Function.owns(*Holder) &&
-                           Function.scope(*Holder).End <= Function.scope(Local).End;
-    if (Lent.IsCold && EndsFirst) return;
+  /// The overruns of what the function borrows are its callers' to report.
+  const std::vector<Overrun> &overrunsOf(const Body &Function) {
+    const auto [Entry, IsNew] = Overruns.try_emplace(&Function);
+    if (!IsNew) return Entry->second;
+    // The entry stays empty meanwhile, which is what a recursive call finds.
+    std::vector<Overrun> Found;
+    for (const Stmt *Node : Function.Nodes) {
+      const auto *Call = dyn_cast<CallExpr>(Node);
+      if (!Call || !Call->getDirectCallee() || Function.awaited(*Call)) continue;
+      addOwn(Function, *Call, Found);
+      addCallees(Function, *Call, Found);
+    }
+    return Entry->second = std::move(Found);
+  }
 
-    bool Escapes = false;
-    const Flow &Paths = Function.flow(/*FollowsExceptions=*/false);
-    const bool Leaves = Paths.walk({Place.Last}, [&](const Stmt &Node) {
-      const auto *Again = dyn_cast<DeclStmt>(&Node);
-      Escapes |= Function.isOutside(Node, Local) ||
-                 (Again && &Local != Holder && llvm::is_contained(Again->decls(), &Local));
-      // The same call, made again in a loop, does not wait for its earlier task.
-      if (!Function.has(Node) || Function.span(*Place.Last).contains(Function.span(Node)))
-        return !Escapes;
-      return !Escapes && !mayWait(Function, Node) && !watches(Node, Local) &&
-             !(Holder && takesTask(Node, *Holder));
-    });
-    if (!Escapes && !Leaves) return;
-
-    Finding &Found =
-        P.warn(Warning::TaskOutlivesLocal, Lent.Argument.getBegin(),
-               quoted(*Lent.Borrower) + " can go on using " + quoted(Local) +
-                   " after it is destroyed; wait for the work on every path out of the "
-                   "variable's scope, or let it own the value");
-    Lent.explain(Found.mark(Lent.Argument));
-    Found.note(Local.getLocation(), quoted(Local) + " is declared here");
+  std::optional<Escape> operator()(const Body &Function, const ParmVarDecl &Task) {
+    const auto [Entry, IsNew] = Parameters.try_emplace(&Task);
+    const QualType Type = Task.getType().getNonReferenceType();
+    const bool HoldsTasks = isTask(Type) || (isClass(Type, Library::Std, {"vector"}) &&
+                                             isTask(firstTypeArgument(Type)));
+    if (IsNew && HoldsTasks && !isCold(Type) && !Task.getType()->isLValueReferenceType())
+      Entry->second = followParameter({P, Waits, *this}, Function, Task);
+    return Entry->second;
   }
 
 private:
   Program &P;
-  const Body &Function;
-  llvm::DenseMap<const Body *, bool> Waiters;
+  Waiting Waits;
+  std::map<const Body *, std::vector<Overrun>> Overruns;
+  std::map<const ParmVarDecl *, std::optional<Escape>> Parameters;
 
-  /// Whether the node uses the task's holder in a way that may wait, or pass the duty on.
-  bool takesTask(const Stmt &Node, const ValueDecl &Holder) const {
-    const auto *Name = dyn_cast<DeclRefExpr>(&Node);
-    const auto *Member = dyn_cast<MemberExpr>(&Node);
-    if ((Name ? Name->getDecl() : Member ? Member->getMemberDecl() : nullptr) != &Holder)
-      return false;
-    const Stmt *Consumer = Function.consumer(cast<Expr>(Node));
-    const auto *Move = dyn_cast_or_null<CXXConstructExpr>(Consumer);
-    const bool IsReturned = Move && isa_and_nonnull<ReturnStmt>(Function.consumer(*Move));
-    return !IsReturned && !addsToCollection(Consumer) &&
-           !calls(Consumer, Library::Runtime, {"forget"});
+  /// Keeps one overrun for each thing that an argument lends, and prefers one that is proved.
+  void add(const Body &In, const CallExpr &Call, const Loan &Lent, const Escape &Inside,
+           std::vector<Overrun> &To) {
+    if (Lent.What.Kind == Referent::ThreadLocal) return;
+    const std::optional<Escape> Path = followLoan({P, Waits, *this}, In, Call, Lent, Inside);
+    // A task that is simply discarded has a warning of its own.
+    if (!Path ||
+        (!Path->IsProved && !Path->GivenUpAt && In.isDiscarded(Call) && isTask(Call.getType())))
+      return;
+    const auto Same = llvm::find_if(To, [&](const Overrun &Known) {
+      return Known.Lent.Argument == Lent.Argument && Known.Lent.What.Var == Lent.What.Var;
+    });
+    if (Same == To.end())
+      To.push_back({Lent, *Path});
+    else if (Path->IsProved && !Same->Path.IsProved)
+      *Same = {Lent, *Path};
   }
 
-  /// Whether the node reads the local in a loop's condition, as in `while (!done)`.
-  bool watches(const Stmt &Node, const ValueDecl &Local) const {
-    const auto *Name = dyn_cast<DeclRefExpr>(&Node);
-    if (!Name || (Name->getDecl() != &Local && !isClass(Name->getType(), Library::Std, {"atomic"})))
-      return false;
-    const Stmt *Outer = Name;
-    while (isa_and_nonnull<Expr>(Outer)) Outer = Function.parent(*Outer);
-    return isa_and_nonnull<WhileStmt, DoStmt>(Outer);
+  void addOwn(const Body &In, const CallExpr &Call, std::vector<Overrun> &To) {
+    const Stmt *User = In.consumer(Call);
+    if (User && In.awaited(*User)) return;
+    for (const Loan &Lent : P.loans().madeBy(In, Call, /*IsStarted=*/true))
+      add(In, Call, Lent, {}, To);
+    if (isCold(Call.getType()))
+      for (const Loan &Lent : P.loans().madeBy(In, Call, /*IsStarted=*/false))
+        add(In, Call, Lent, {}, To);
   }
 
-  /// Whether the node may wait for, or drive, work that it did not start. An await can do so only
-  /// through some variable.
-  bool mayWait(const Body &In, const Stmt &Node) {
-    if (const Expr *Operand = In.awaited(Node))
-      return !calls(&bare(*Operand), Library::Runtime, {"delay", "emit"}) &&
-             llvm::any_of(In.nodesIn(*Operand), [](const Stmt *Part) {
-               const auto *Name = dyn_cast<DeclRefExpr>(Part);
-               return isa<CXXThisExpr>(Part) || (Name && isa<VarDecl>(Name->getDecl()));
-             });
-    const auto *Call = dyn_cast<CallExpr>(&Node);
-    if (!Call) return false;
-    const FunctionDecl *Callee = Call->getDirectCallee();
-    if (!Callee) return true;
-    if (isIn(Library::Runtime, *Callee))
-      return isa<CXXMethodDecl>(Callee) && !addsToCollection(Call) &&
-             !isNamed(Callee, {"forget", "token", "get_task"}) && !isAssignment(Call);
-    if (P.AST.getSourceManager().isInSystemHeader(Callee->getLocation()))
-      return Callee->getOverloadedOperator() == OO_Call ||
-             isNamed(Callee, {"wait", "wait_for", "wait_until", "join", "acquire", "run", "poll",
-                              "arrive_and_wait"}) ||
-             (isNamed(Callee, {"get"}) && isa<CXXMethodDecl>(Callee) &&
-              isClass(objectArgument(*Call)->getType(), Library::Std, {"future", "shared_future"}));
-    if (isTask(Call->getType()) || P.isAsync(*Callee)) return false;
-    const Body *Definition = P.bodyOf(Callee);
-    if (!Definition) return true;
-    if (!Waiters.try_emplace(Definition, false).second) return Waiters[Definition];
-    const bool Waits = llvm::any_of(
-        Definition->Nodes, [&](const Stmt *Inner) { return mayWait(*Definition, *Inner); });
-    return Waiters[Definition] = Waits;
+  void addCallees(const Body &In, const CallExpr &Call, std::vector<Overrun> &To) {
+    const Expr *Object = objectArgument(Call);
+    const bool RunsLoop = Object && isClass(Object->getType(), Library::Runtime, {"event_loop"});
+    for (const Body *Callee : P.loans().calleesOf(Call)) {
+      for (const Overrun &Inner : overrunsOf(*Callee)) {
+        if (Inner.Lent.What.Kind != Referent::Borrowed) continue;
+        Escape Inside = Inner.Path;
+        // A loop need never be run again.
+        Inside.IsProved &= !RunsLoop;
+        for (const Loan &Lent : P.loans().passedTo(In, Call, *Callee, Inner.Lent))
+          if (!RunsLoop || outlasts(In, baseVariable(*Object), Lent.What))
+            add(In, Call, Lent, Inside, To);
+      }
+    }
+  }
+
+  static bool outlasts(const Body &In, const ValueDecl *Loop, const Referent &What) {
+    if (!Loop || !In.owns(*Loop) || Loop->getType()->isReferenceType()) return true;
+    return What.Kind == Referent::Local && In.scope(*Loop).End > In.scope(*What.Var).End;
   }
 };
 
+const char *mendFor(const Escape &Path) {
+  if (calls(Path.GivenUpAt, Library::Runtime, {"with_timeout"}))
+    return "give 'with_timeout' a function that takes a token, or let the task own the value";
+  if (Path.GivenUpAt) return "wait for the tasks that lose, or let them own the value";
+  return "wait for the work on every path out of the variable's scope, or let it own the value";
+}
+
+void reportOverrun(Program &P, const Loan &Lent, const Escape &Path) {
+  const ValueDecl *Local = Lent.What.Var;
+  Finding &Found =
+      P.warn(Warning::TaskOutlivesLocal, Lent.Argument.getBegin(),
+             quoted(*Lent.Borrower) + (Lent.IsIdle ? " can go on holding " : " can go on using ") +
+                 (Local ? quoted(*Local)
+                        : "this temporary " + P.quoted(Lent.What.Type.getUnqualifiedType())) +
+                 " after it is destroyed; " + mendFor(Path));
+  Found.IsProved = Path.IsProved;
+  Found.mark(Lent.Argument);
+  if (Path.GivenUpAt)
+    Found.note(Path.GivenUpAt->getExprLoc(),
+               calls(Path.GivenUpAt, Library::Runtime, {"with_timeout"})
+                   ? "a task that is late here runs on"
+                   : "a task that is not the first here runs on");
+  if (Path.Exit) Found.note(Path.Exit->getBeginLoc(), "nothing has waited for it at this return");
+  Lent.explain(Found);
+  if (Local) Found.note(Local->getLocation(), quoted(*Local) + " is declared here");
+}
+
 } // namespace
 
-void checkTaskOutlivesLocal(Program &P, const Body &Function) {
-  OutlivingCheck Check(P, Function);
-  for (const Handover &Place : P.loans().handovers(Function)) {
-    // Returned and discarded tasks have checks of their own.
-    if (Place.Kind != Handover::Stored && Place.Kind != Handover::Detached) continue;
-    for (const Loan &Lent : Place.Loans)
-      if (Lent.What.Kind == Referent::Local) Check.check(Place, Lent);
-  }
+void checkTaskOutlivesLocal(Program &P) {
+  OutlivingCheck Check(P);
+  P.forEachBody([&](const Body &Function) {
+    for (const auto &[Lent, Path] : Check.overrunsOf(Function))
+      if (Lent.What.Kind != Referent::Borrowed) reportOverrun(P, Lent, Path);
+  });
 }
 
 } // namespace movenext

@@ -19,13 +19,13 @@ void quiet() {}
 
 void forgotten() {
   int total = 0;         // note: 'total' is declared here
-  count(total).forget(); // warning: [-Wtask-outlives-local]
+  count(total).forget(); // error: [-Wtask-outlives-local]
   quiet();
 }
-void fired(int total) { fire(total); }              // warning: can go on using 'total'
-void stored(int total) { background = count(total); } // warning: can go on using 'total'
+void fired(int total) { fire(total); }              // error: can go on using 'total'
+void stored(int total) { background = count(total); } // error: can go on using 'total'
 void captured(int total) {
-  run([&] { ++total; }).forget(); // warning: the lambda can go on using 'total'
+  run([&] { ++total; }).forget(); // error: the lambda can go on using 'total'
 }
 [[async]] task<> only_sleeps() {
   int total = 0;
@@ -34,23 +34,48 @@ void captured(int total) {
 }
 [[async]] task<> early_return(bool failed) {
   int total = 0;
-  auto counting = count(total); // warning: on every path
+  auto counting = count(total); // error: on every path
   if (failed) return;
   await counting;
 }
 [[async]] task<> in_loop() {
   std::vector<task<>> all;
   for (int index = 0; index < 3; ++index)
-    all.push_back(run([&] { use(index); })); // warning: can go on using 'index'
+    all.push_back(run([&] { use(index); })); // error: can go on using 'index'
   await when_all(std::move(all));
 }
 [[async]] task<> endless(task_group& group) {
   for (;;) {
     int total = 0;
-    group.add(count(total)); // warning: can go on using
+    group.add(count(total)); // error: can go on using
   }
   await step();
 }
+
+void discarded(int total) {
+  count(total); // warning: this task is not awaited // error: can go on using 'total'
+}
+void spawn(int& total) { count(total).forget(); }
+void spawned(int total) { spawn(total); } // error: 'count' can go on using 'total'
+
+// These paths may never be taken, or the task may end on them.
+[[async]] task<> same_condition(int total, bool wanted) {
+  task<> counting = completed_task();
+  if (wanted) counting = count(total); // warning: on every path
+  if (!wanted) return;
+  await counting;
+}
+[[async]] task<> waits_on_condition(int total, bool slow) {
+  auto counting = count(total); // warning: on every path
+  if (slow) await counting;
+}
+[[async]] task<> never_pauses(int& total) { total = await from_result(1); }
+void ended_at_once(int total) { never_pauses(total).forget(); } // warning: can go on using
+void pool_waits(int total) {
+  thread_pool pool(1);
+  run(pool, [&] { ++total; }).forget(); // warning: can go on using
+}
+void allowed(int total) { fire(total); } // movenext: allow(task-outlives-local)
 
 [[async]] task<> awaited(std::vector<int> totals) {
   int total = 0;

@@ -40,7 +40,8 @@ public:
   /// Whether `apply` takes the flag and a C++ compiler would not.
   static bool isOwnFlag(llvm::StringRef Flag);
 
-  Severity severity(Warning Which) const;
+  /// What `IsProved` to be a fault is an error, unless a flag names the warning.
+  Severity severity(Warning Which, bool IsProved = false) const;
   uint64_t frameLimit() const { return FrameLimit; }
 
 private:
