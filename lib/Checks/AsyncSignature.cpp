@@ -1,5 +1,5 @@
 // The return type of an async function needs a builder, and what passes through the machine has to
-// be movable.
+// survive a move.
 
 #include "Checks.h"
 #include "Frontend/Types.h"
@@ -31,6 +31,14 @@ static void refuseReturnType(Program &P, const FunctionDecl &Decl, SourceRange W
                FixItHint::CreateInsertion(P.endOf(Written), ">")});
 }
 
+/// Why a value of the type cannot pass through the machine, or null if it can.
+static const char *whyNotMoved(Program &P, QualType Type) {
+  if (!isMovable(P.File.Sema, Type)) return " cannot be moved; ";
+  return P.File.Places.effectOfMove(Type) == MoveEffect::Stale
+             ? " keeps its own address, which no move constructor mends; give it one, or "
+             : nullptr;
+}
+
 static void checkReturnType(Program &P, const Body &Function) {
   const FunctionDecl &Decl = Function.Decl;
   const QualType Type = Decl.getReturnType();
@@ -51,10 +59,11 @@ static void checkReturnType(Program &P, const Body &Function) {
       memberType(S, instantiateTraits(S, "builder_traits", Type, Where), "builder", Where);
   if (Builder.isNull()) return refuseReturnType(P, Decl, Written);
   const QualType Result = memberType(S, Builder, "result_type", Where);
-  if (!Result.isNull() && S.isCompleteType(Where, Result) && !isMovable(S, Result))
+  if (Result.isNull() || !S.isCompleteType(Where, Result)) return;
+  if (const char *Reason = whyNotMoved(P, Result))
     P.refuse(Where, "the result of an async function has to move into its task, and " +
-                        P.quoted(Result.getCanonicalType()) +
-                        " cannot be moved; return it in a 'std::unique_ptr'")
+                        P.quoted(Result.getCanonicalType()) + Reason +
+                        "return it in a 'std::unique_ptr'")
         .mark(Written);
 }
 
@@ -67,10 +76,12 @@ void checkAsyncSignature(Program &P, const Body &Function) {
   }
   checkReturnType(P, Function);
   for (const ParmVarDecl *Parameter : Function.Decl.parameters())
-    if (!Parameter->getType()->isDependentType() && !isMovable(P.File.Sema, Parameter->getType()))
+    if (const char *Reason = Parameter->getType()->isDependentType()
+                                 ? nullptr
+                                 : whyNotMoved(P, Parameter->getType()))
       P.refuse(Parameter->getLocation(),
                "a by-value parameter has to move into the async function's frame, and " +
-                   P.quoted(Parameter->getType()) + " cannot be moved; take it by reference")
+                   P.quoted(Parameter->getType()) + Reason + "take it by reference")
           .mark(Parameter->getSourceRange());
 }
 

@@ -9,13 +9,20 @@ using namespace clang;
 using ir::NoToken, ir::TokenIndex, ir::TokenRange;
 namespace {
 
-bool makesTemporary(const Stmt *S) {
-  if (const auto *Default = dyn_cast_or_null<CXXDefaultArgExpr>(S))
-    return makesTemporary(Default->getExpr());
-  if (isa_and_nonnull<MaterializeTemporaryExpr, CXXBindTemporaryExpr>(S) &&
-      !endsQuietly(cast<Expr>(S)->getType()))
-    return true;
-  return S && !isa<LambdaExpr>(S) && llvm::any_of(S->children(), makesTemporary);
+/// Whether an operand of the expression, at any depth, is a temporary that cannot end early.
+bool makesTemporary(Addresses &Places, const Expr &Consumer) {
+  return !isa<LambdaExpr>(Consumer) && llvm::any_of(Consumer.children(), [&](const Stmt *Child) {
+    const auto *Operand = dyn_cast_or_null<Expr>(Child);
+    if (const auto *Default = dyn_cast_or_null<CXXDefaultArgExpr>(Child))
+      Operand = Default->getExpr();
+    if (!Operand) return false;
+    const Use One{&Places, nullptr, Operand, &Consumer};
+    const bool IsLoudArgument = Operand->isPRValue() && !Operand->isTypeDependent() &&
+                                Operand->getType()->isRecordType() &&
+                                !endsQuietly(Operand->getType());
+    return IsLoudArgument || llvm::any_of(One.layers(), std::mem_fn(&Layer::Lasts)) ||
+           makesTemporary(Places, *writtenCore(Operand));
+  });
 }
 
 /// Visits the function's own code: not the bodies of its lambdas and local classes.
@@ -59,8 +66,7 @@ public:
       if (!Lambda->isInitCapture(&Capture)) return true;
       // The lambda may be wrapped in another, whose `return` would end the temporary too early.
       const auto *Var = cast<VarDecl>(Capture.getCapturedVar());
-      if (IsEvaluated && !isa<LambdaExpr>(writtenCore(Var->getInit())) &&
-          llvm::any_of(writtenCore(Var->getInit())->children(), makesTemporary))
+      if (IsEvaluated && makesTemporary(C.File.Places, *writtenCore(Var->getInit())))
         C.OtherReasons.push_back(C.at(Var->getLocation()));
       return TraverseDecl(Var);
     });

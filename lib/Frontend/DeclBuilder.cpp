@@ -1,7 +1,6 @@
 // Splits a declaration into one Declare statement for each variable.
 
 #include "Builders.h"
-#include "Escapes.h"
 #include "Types.h"
 #include "movenext/IR/Walk.h"
 
@@ -223,12 +222,12 @@ void DeclBuilder::describe(ir::Variable &Var, const VarDecl &Written, ir::Stmt &
     QualType Stored = Instance->getType();
     IsReference |= Stored->isReferenceType();
     if (const Expr *Init = Instance->getInit()) {
-      const auto Layers = Use{&C.Decl, Init, nullptr}.layers();
+      const auto Layers = Use{&C.File.Places, &C.Decl, Init, nullptr}.layers();
       IsStrict |=
           Layers.size() > 1 && hasExplicitConversion(Layers.front().Value->getType(), Stored);
       HasTemporary |= Layers.back().isExtended();
       if (Layers.back().isExtended()) Stored = Layers.back().Temporary->getType();
-      Var.Escapes |= !Stored->isReferenceType() && constructionEscapes(C.File.AST, Init);
+      Var.Escapes |= !Stored->isReferenceType() && !C.File.Places.isBuiltInPrivate(*Init);
     }
     Var.HasDestructor |= hasDestructor(Stored);
     Var.EndsQuietly &= endsQuietly(Stored);

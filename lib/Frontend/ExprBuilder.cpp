@@ -1,7 +1,6 @@
 // The shape of an expression: which operands it has, and in what order they are evaluated.
 
 #include "Builders.h"
-#include "Escapes.h"
 #include "HeaderTemplates.h"
 #include "Types.h"
 
@@ -140,6 +139,14 @@ void ExprBuilder::addOperands(ir::Expr &Node, llvm::ArrayRef<const Expr *> Writt
   Node.Code = C.Code.text(Node.Range, Ranges);
 }
 
+/// A statement expression leaves its value in a temporary. A copy points where its original does.
+static bool makesStaleValue(const Use &Where) {
+  const auto *Block = dyn_cast<StmtExpr>(writtenCore(Where.Outer));
+  const auto *Last = Block ? dyn_cast_or_null<Expr>(Block->getSubStmt()->body_back()) : nullptr;
+  return Last && !Use{Where.Places, Where.Instance, Last, Block}.layers().back().IsRead &&
+         Where.Places->mayGoStale(Block->getType(), nullptr);
+}
+
 ir::Expr &ExprBuilder::core(const Expr &Core, TokenRange Range) {
   ir::Expr &Node = C.Fn.addExpr({}, Range);
   InOpenCall = C.File.IsHeader && hasDependentPart(Core);
@@ -155,6 +162,9 @@ ir::Expr &ExprBuilder::core(const Expr &Core, TokenRange Range) {
         llvm::none_of(usesOf(Core), [](const Use &U) { return U.Outer->getType()->isVoidType(); });
     Node.Body =
         &Stmts.buildValueBlock(*Block->getSubStmt(), HasValue && !Core.getType()->isVoidType());
+    if (llvm::any_of(usesOf(Core), makesStaleValue))
+      C.File.error(Range.First, "the value of this statement expression may hold its own address, "
+                                "and would be moved; await into a variable first");
   } else if (isa<PackExpansionExpr, CXXFoldExpr>(Core)) {
     buildExpansion(Node, Core);
   } else if (!New || !buildNew(Node, *New)) {
@@ -225,10 +235,14 @@ void ExprBuilder::buildAwait(ir::Expr &Node, const Expr &Await) {
     const Expr *Awaited = C.awaitOperand(*writtenCore(Instance.Outer));
     if (!Awaited) continue;
     const CXXRecordDecl *Class = Awaited->getType()->getAsCXXRecordDecl();
-    const bool IsOwnAwaiter = Class && Class->hasMemberName(&C.File.AST.Idents.get("on_completed"));
+    const bool IsOwnAwaiter =
+        Class && llvm::all_of(std::array{"is_completed", "on_completed", "get_result"},
+                              [&](const char *Name) {
+                                return Class->hasMemberName(&C.File.AST.Idents.get(Name));
+                              });
     Node.AwaitsTask &= isRuntimeType(Awaited->getType(), "task");
     Node.AwaiterIsRelocatable &= isRuntimeType(Awaited->getType(), "task") ||
-                                 (IsOwnAwaiter && keepsAddressToItself(C.File.AST, *Awaited));
+                                 (IsOwnAwaiter && C.File.Places.canRelocateAwaiter(*Awaited));
     Node.AwaiterIsEmpty &= IsOwnAwaiter && !Awaited->isLValue() && Class->isEmpty();
     Node.AwaiterIsTrivial &=
         IsOwnAwaiter && (Awaited->isLValue() || !hasDestructor(Awaited->getType()));

@@ -18,7 +18,7 @@ void ExprBuilder::addDefaultArguments(ir::Expr &Node, const Expr &Core) {
     return Found;
   };
   std::vector<Use> Calls = usesOf(Core);
-  if (Calls.empty()) Calls.push_back({&C.Decl, &Core, nullptr});
+  if (Calls.empty()) Calls.push_back({&C.File.Places, &C.Decl, &Core, nullptr});
   std::vector<std::vector<Use>> Arguments;
   for (const Use &Call : Calls) {
     const Expr *Consumer = writtenCore(Call.Outer);
@@ -26,7 +26,7 @@ void ExprBuilder::addDefaultArguments(ir::Expr &Node, const Expr &Core) {
       Consumer = Cast->getSubExpr()->IgnoreImplicit();
     for (const auto &[Index, Default] : llvm::enumerate(DefaultsOf(*Consumer))) {
       Arguments.resize(std::max(Arguments.size(), Index + 1));
-      Arguments[Index].push_back({Call.Instance, Default, Consumer});
+      Arguments[Index].push_back({Call.Places, Call.Instance, Default, Consumer});
     }
   }
   const auto Lasts = [](const Use &U) {

@@ -2,7 +2,7 @@
 // and how to store it. One answer has to hold for every instantiation.
 
 #include "Builders.h"
-#include "Moves.h"
+#include "Effects.h"
 #include "Types.h"
 
 namespace movenext {
@@ -24,32 +24,20 @@ static void addStorage(ir::Expr &Node, const Layer &Known, bool IsFirst) {
   Node.IsExtended |= Known.isExtended();
 }
 
-/// Whether the value is an element of the braces that make the function's result.
-static bool isPartOfResult(const FunctionContext &C, ir::TokenRange Full, const Use &Where) {
-  const auto *Braces = dyn_cast_or_null<InitListExpr>(Where.Consumer);
-  const auto *Task = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
-      Where.Instance->getReturnType()->getAsCXXRecordDecl());
-  return Braces && Task && C.Fn.ReturnsTask && C.Source.is(Full.First - 1, "return") &&
-         C.at(Braces->getEndLoc()) == Full.Last &&
-         ASTContext::hasSameUnqualifiedType(Braces->getType(),
-                                            Task->getTemplateArgs()[0].getAsType());
-}
-
 /// A value that is passed on cannot be kept if it is immovable, or if a move would leave it
 /// pointing at its old place. It is built last instead, where that is an order that C++ allows.
-static void checkMovable(const FunctionContext &C, ir::TokenRange Full, ir::Expr &Node,
-                         const Layer &Known, const Use &Where, bool InSequence) {
-  Sema &S = C.File.Sema;
+static void checkMovable(const FunctionContext &C, ir::Expr &Node, const Layer &Known,
+                         const Use &Where, bool InSequence) {
+  Addresses &Places = C.File.Places;
   const QualType Type = Known.Value->getType();
   const bool IsPassedOn =
       !Known.Temporary && !Known.Lasts && (Known.Value->isPRValue() || Known.IsRead);
   if (!IsPassedOn || Node.AwaitsTask) return;
   const bool IsElement = isa_and_nonnull<InitListExpr, CXXParenListInitExpr>(Where.Consumer);
-  const bool IsImmovable = !isMovable(S, Type);
-  Node.MoveShows |= IsImmovable || effectOfMove(S, Type) != MoveEffect::None;
+  const bool IsImmovable = !isMovable(C.File.Sema, Type);
+  Node.MoveShows |= IsImmovable || Places.effectOfMove(Type) != MoveEffect::None;
   // A copy points where its original does, and a result is moved in any case.
-  if (!IsImmovable &&
-      (Known.IsRead || !goesStale(S, Type, Where.Consumer) || isPartOfResult(C, Full, Where)))
+  if (!IsImmovable && (Known.IsRead || Where.IsResult || !Places.mayGoStale(Type, Where.Consumer)))
     return;
 
   const bool IsOrdered =
@@ -71,27 +59,7 @@ static bool onlyCastsReference(const Expr &Core) {
   const auto *Call = dyn_cast<CallExpr>(&Core);
   const auto *Callee = Call ? dyn_cast<UnresolvedLookupExpr>(Call->getCallee()) : nullptr;
   return Callee && Call->getNumArgs() == 1 && !Callee->requiresADL() && Callee->getNumDecls() &&
-         isInStd(**Callee->decls_begin()) &&
-         llvm::is_contained({"move", "forward"}, Callee->getName().getAsString());
-}
-
-static bool hasOwnEffects(const Expr &Core) {
-  if (const auto *Construct = dyn_cast<CXXConstructExpr>(&Core))
-    return !Construct->getConstructor()->isTrivial();
-  if (const auto *Call = dyn_cast<CallExpr>(&Core)) return !Call->isCallToStdMove();
-  if (const auto *Unary = dyn_cast<UnaryOperator>(&Core); Unary && Unary->isIncrementDecrementOp())
-    return true;
-  if (const auto *Binary = dyn_cast<BinaryOperator>(&Core); Binary && Binary->isAssignmentOp())
-    return true;
-  if (const auto *Lambda = dyn_cast<LambdaExpr>(&Core))
-    return Lambda->HasSideEffects(Lambda->getLambdaClass()->getASTContext());
-  if (const auto *Cast = dyn_cast<ExplicitCastExpr>(&Core); Cast && !Core.getType()->isScalarType())
-    return true;
-  if (isa<DeclRefExpr, OverloadExpr, DependentScopeDeclRefExpr, CXXDependentScopeMemberExpr,
-          CXXThisExpr>(Core))
-    return false;
-  return Core.isTypeDependent() || isa<CXXNewExpr, CXXDeleteExpr, CXXThrowExpr, StmtExpr,
-                                       CXXDynamicCastExpr, AtomicExpr, VAArgExpr>(Core);
+         isReferenceCast(**Callee->decls_begin());
 }
 
 bool ExprBuilder::isDeferrable(const ir::Expr &Node, const Expr &Core) const {
@@ -100,10 +68,16 @@ bool ExprBuilder::isDeferrable(const ir::Expr &Node, const Expr &Core) const {
     return false;
   if (isa<LambdaExpr>(Core))
     return cast<LambdaExpr>(Core).capture_size() == 0 && !Core.isInstantiationDependent();
+  // After a pause, the name of a thread_local may stand for another thread's object.
+  const auto *Name = dyn_cast<DeclRefExpr>(&Core);
+  const auto *Member = dyn_cast<MemberExpr>(&Core);
+  const auto *Named = dyn_cast_or_null<VarDecl>(Name     ? Name->getDecl()
+                                                : Member ? Member->getMemberDecl()
+                                                         : nullptr);
+  if (Named && Named->getTLSKind() != VarDecl::TLS_None) return false;
   if (Node.Keep != Keeping::Copy && Node.Keep != Keeping::ScalarCopy) return true;
 
   // A read can wait if nothing can change the variable meanwhile.
-  const auto *Name = dyn_cast<DeclRefExpr>(&Core);
   if (!Name || !Core.getType()->isScalarType() || Core.getType().isVolatileQualified())
     return false;
   const QualType Declared = Name->getDecl()->getType();
@@ -151,7 +125,7 @@ void ExprBuilder::describe(ir::Expr &Node, const Expr &Core, llvm::ArrayRef<Use>
   Node.Keep = keepingOf(Layers);
   for (const auto &[One, Where] : llvm::zip(Layers, Known)) {
     addStorage(Node, One, &One == Layers.begin());
-    if (Where.layers().size() == 1) checkMovable(C, Full, Node, One, Where, InSequence);
+    if (Where.layers().size() == 1) checkMovable(C, Node, One, Where, InSequence);
   }
   const bool IsCopied = llvm::any_of(
       Layers, [](const Layer &One) { return One.IsRead && !One.Value->getType()->isScalarType(); });
@@ -313,10 +287,10 @@ ir::Expr &ExprBuilder::addLayers(ir::Expr &Node, llvm::ArrayRef<Use> Known, bool
       const Layer &Here = Layers[Level];
       const QualType Type = IsUniform ? Here.Value->getType() : One.Outer->getType();
       addStorage(Next, Here, Types.empty());
-      if (Level + 1 == Layers.size()) checkMovable(C, Full, Next, Here, One, InSequence);
+      if (Level + 1 == Layers.size()) checkMovable(C, Next, Here, One, InSequence);
       Types.push_back({Type.getUnqualifiedType(), One.Instance});
       IsBound &= One.Outer->isGLValue();
-      IsStandard &= ownsItsContents(Type);
+      IsStandard &= isPlainData(Type);
       if (hasExplicitConversion(writtenCore(One.Outer)->getType(), Type))
         Next.Style = ir::InitStyle::StrictCopy;
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Addresses.h"
 #include "TokenMap.h"
 
 namespace movenext {
@@ -16,6 +17,7 @@ struct FileContext {
   /// A header's templates may be instantiated in files that the tool does not see.
   bool IsHeader;
   bool FindsFlow = false;
+  Addresses Places{Sema};
 
   /// Both are keyed by the first token of a function's body, which its instantiations share.
   llvm::DenseMap<ir::TokenIndex, ir::Function *> Functions;

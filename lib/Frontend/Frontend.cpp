@@ -1,6 +1,7 @@
 #include "movenext/Frontend/Frontend.h"
 
 #include "FileContext.h"
+#include "StandardLibrary.h"
 #include "movenext/Checks/Checker.h"
 
 #include "clang/Basic/DiagnosticSema.h"
@@ -20,7 +21,7 @@ namespace {
 struct Attempt {
   /// Skipping the function bodies in headers saves a third of the time, but hides the
   /// instantiations that they ask for. So the first attempt skips them, and gives up if it meets an
-  /// async template.
+  /// async template, or needs one of them to tell whether a value can be moved.
   bool SkipsBodies;
   llvm::function_ref<void(ir::Unit &)> Lower;
   std::unique_ptr<ir::Unit> Unit = std::make_unique<ir::Unit>();
@@ -36,14 +37,16 @@ public:
         IsHeader(IsHeader) {}
 
   bool shouldSkipFunctionBody(Decl *D) override {
+    // A constructor shows whether an object minds being moved.
+    if (isa_and_nonnull<CXXConstructorDecl>(D->getAsFunction()) && !isInStd(*D)) return false;
     // No plain function of a library can instantiate a template of the user's.
     if (!Run.SkipsBodies)
       return !D->isTemplated() && Compiler.getSourceManager().isInSystemHeader(D->getLocation());
     // The checks read the async functions of the project's headers, to see what they borrow.
     if (!Marks.All.empty() && Marks.All.back().Declaration == D->getAsFunction())
       return Compiler.getSourceManager().isInSystemHeader(D->getLocation());
-    const IdentifierInfo *Name = cast<NamedDecl>(D)->getIdentifier();
     // An awaiter's `is_completed` shows whether it minds being moved.
+    const IdentifierInfo *Name = cast<NamedDecl>(D)->getIdentifier();
     return !Tokens.isInMainFile(D->getLocation()) && !(Name && Name->isStr("is_completed"));
   }
 
@@ -73,6 +76,8 @@ public:
     Run.Checks->checkLanguage(File, Marks.All, Instantiated);
     if (AST.getDiagnostics().hasFatalErrorOccurred()) return;
     buildUnit(File, Marks.All, Instantiated);
+    Run.GaveUp = Run.SkipsBodies && File.Places.needsSkippedBodies();
+    if (Run.GaveUp) return;
     Run.Lower(*Run.Unit);
     for (const ir::Function &Fn : Run.Unit->Functions)
       for (const ir::Error &Problem : Fn.Errors) File.error(Problem.Where, Problem.Message);

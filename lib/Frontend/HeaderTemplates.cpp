@@ -1,6 +1,5 @@
 #include "HeaderTemplates.h"
 
-#include "Moves.h"
 #include "Usage.h"
 
 namespace movenext {
@@ -94,10 +93,10 @@ private:
 
   /// The header's lowering keeps such a value across the await, and then moves it.
   void checkMoved(const Expr &Value, const Stmt &Consumer) const {
-    const auto Layers = Use{&Instance, &Value, &Consumer}.layers();
+    const auto Layers = Use{&File.Places, &Instance, &Value, &Consumer}.layers();
     if (!Value.isPRValue() || Layers.back().IsRead ||
         awaitOperand(*writtenCore(&Value), File.AST) || isa<CXXDefaultArgExpr>(Value) ||
-        !goesStale(File.Sema, Value.getType(), &Consumer))
+        !File.Places.mayGoStale(Value.getType(), &Consumer))
       return;
     DiagnosticsEngine &Diags = File.AST.getDiagnostics();
     Diags.Report(Value.getBeginLoc(),
@@ -109,7 +108,7 @@ private:
 
   void check(const Expr &Outer, const Stmt &Consumer, bool IsOutlasted) const {
     const auto *Default = dyn_cast<CXXDefaultArgExpr>(&Outer);
-    const Use Operand{&Instance, Default ? Default->getExpr() : &Outer, &Consumer};
+    const Use Operand{&File.Places, &Instance, Default ? Default->getExpr() : &Outer, &Consumer};
     const auto Layers = Operand.layers();
     const bool IsWritten =
         !Default && !isa<InitListExpr>(Layers[0].Value) &&

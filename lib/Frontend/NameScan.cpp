@@ -1,4 +1,3 @@
-#include "Escapes.h"
 #include "Usage.h"
 
 #include "clang/AST/QualTypeNames.h"
@@ -27,11 +26,6 @@ public:
     for (const ParmVarDecl *Parameter : C.Decl.parameters())
       addVariable(*Parameter, ir::Variable::Parameter);
     TraverseStmt(&C.Body);
-  }
-
-  bool VisitStmt(const Stmt *S) override {
-    Uses.visit(S);
-    return true;
   }
 
   bool TraverseLambdaExpr(const LambdaExpr *Lambda) override {
@@ -181,7 +175,7 @@ public:
 
 private:
   FunctionContext &C;
-  HarmlessUses Uses;
+  const FunctionDecl *Pattern = &C.Decl;
   unsigned Nesting = 0; ///< In lambdas and local classes.
   std::string PrettyName;
 
@@ -254,9 +248,14 @@ private:
     }
     // The members of an anonymous union refer to a variable that has no name.
     if (!Var->Name.empty()) C.Code.edit(Where).Instead = Text::use(*Var, Where);
-    Var->Escapes |= Nesting || !Uses.isHarmless(Reference);
+    const Exposure Address =
+        Nesting || !Reference
+            ? Exposure::Unknown
+            : C.File.Places.ofMention(Reference->getLocation(),
+                                      C.isOpen() ? ArrayRef(&Pattern, 1) : ArrayRef(C.Instances));
+    Var->Escapes |= leaks(Address);
     C.mention(*Var, {Where});
-    if (!Uses.isRead(Reference)) C.Writes.emplace(Var, Where);
+    if (Address != Exposure::Read) C.Writes.emplace(Var, Where);
     return true;
   }
 

@@ -3,32 +3,6 @@
 namespace movenext {
 using namespace clang;
 
-bool isInStd(const Decl &D) {
-  for (const DeclContext *Scope = D.getDeclContext(); Scope; Scope = Scope->getParent())
-    if (Scope->isStdNamespace()) return true;
-  return false;
-}
-
-bool isEmptyStdClass(QualType Type) {
-  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
-  return Class && isInStd(*Class) && Class->hasDefinition() && Class->isEmpty();
-}
-
-/// Whether the type is a standard class that holds nothing but objects of its template arguments,
-/// and all of those satisfy `Test`.
-static bool holdsOnly(QualType Type, bool (*Test)(QualType)) {
-  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(Type->getAsCXXRecordDecl());
-  if (!Class || !isInStd(*Class)) return false;
-  if (isEmptyStdClass(Type)) return true;
-  if (!llvm::is_contained({"basic_string", "vector", "deque", "list", "set", "map", "unordered_set",
-                           "unordered_map", "array", "pair", "optional", "duration"},
-                          Class->getName()))
-    return false;
-  return llvm::all_of(Class->getTemplateArgs().asArray(), [&](const TemplateArgument &Argument) {
-    return Argument.getKind() != TemplateArgument::Type || Test(Argument.getAsType());
-  });
-}
-
 bool hasDestructor(QualType Type) {
   if (Type.isDestructedType()) return true;
   const CXXRecordDecl *Class = Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
@@ -46,17 +20,6 @@ bool isRelocatable(const ASTContext &AST, QualType Type) {
   const CXXRecordDecl *Class = Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   return Type.isTriviallyCopyableType(AST) && !hasDestructor(Type) &&
          (!Class || Class->canPassInRegisters());
-}
-
-bool endsQuietly(QualType Type) {
-  if (Type->isDependentType()) return false;
-  return !Type.isDestructedType() ||
-         holdsOnly(QualType(Type->getBaseElementTypeUnsafe(), 0), endsQuietly);
-}
-
-bool ownsItsContents(QualType Type) {
-  return Type->isVoidType() || Type->isArithmeticType() || Type->isEnumeralType() ||
-         holdsOnly(Type, ownsItsContents);
 }
 
 bool isMovable(Sema &S, QualType Type) {

@@ -2,25 +2,15 @@
 #pragma once
 
 #include "FunctionContext.h"
+#include "StandardLibrary.h"
 
 namespace movenext {
 
 /// Whether the type has a destructor to run once it is lowered. An async closure may gain one.
 bool hasDestructor(clang::QualType Type);
 
-/// Whether destroying the object runs none of the user's code.
-bool endsQuietly(clang::QualType Type);
-
-/// Whether a value of the type cannot refer to anything but itself, as a `std::string` cannot.
-bool ownsItsContents(clang::QualType Type);
-
 /// Whether an object of the type may be moved by copying its bytes.
 bool isRelocatable(const clang::ASTContext &AST, clang::QualType Type);
-
-bool isInStd(const clang::Decl &D);
-
-/// An allocator, a comparison or a tag: nobody can tell when one is made or destroyed.
-bool isEmptyStdClass(clang::QualType Type);
 
 bool isMovable(clang::Sema &S, clang::QualType Type);
 

@@ -58,24 +58,6 @@ const CXXStdInitializerListExpr *initializerList(const Expr &Core) {
       IsBuiltFromList ? Construct->getArg(0)->IgnoreImplicit() : &Core);
 }
 
-/// Whether the address of an argument could be of use once its consumer has returned.
-static bool mayRetain(const Stmt *Consumer) {
-  const FunctionDecl *Callee = nullptr;
-  if (const auto *Call = dyn_cast_or_null<CallExpr>(Consumer)) Callee = Call->getDirectCallee();
-  if (const auto *Construct = dyn_cast_or_null<CXXConstructExpr>(Consumer))
-    Callee = Construct->getConstructor();
-  if (!Callee || Callee->isTrivial()) return !Callee || !isa<CXXConstructorDecl>(Callee);
-  const auto *Result = cast<Expr>(Consumer);
-  const CXXRecordDecl *Class = Result->getType()->getAsCXXRecordDecl();
-  const bool IsStream = Class && Class->getIdentifier() && Class->getName() == "basic_ostream";
-  return !isInStd(*Callee) ||
-         !(IsStream || (Result->isPRValue() && ownsItsContents(Result->getType())));
-}
-
-static bool lasts(QualType Type, const Stmt *Consumer) {
-  return !isEmptyStdClass(Type) && (!endsQuietly(Type) || mayRetain(Consumer));
-}
-
 static bool discards(const Stmt *Consumer, const Expr *Operand) {
   if (const auto *Cast = dyn_cast_or_null<CastExpr>(Consumer))
     return Cast->getCastKind() == CK_ToVoid;
@@ -90,9 +72,9 @@ llvm::SmallVector<Layer, 2> Use::layers() const {
   const auto Settle = [&](const Stmt *Next) {
     Layer &Top = Result.back();
     if (Top.Temporary)
-      Top.Lasts = lasts(Top.Temporary->getType(), Next);
+      Top.Lasts = !Places->canEndEarly(*Top.Temporary, Next);
     else if (Top.Value->isPRValue() && discards(Next, Outer))
-      Top.Lasts = !endsQuietly(Top.Value->getType());
+      Top.Lasts = !Places->canEndEarly(*Top.Value);
   };
   const auto Add = [&](enum Layer::Kind Kind, const Expr *Value) {
     Settle(Value);
@@ -129,7 +111,8 @@ llvm::SmallVector<Layer, 2> Use::layers() const {
 bool Use::listLasts() const {
   const Expr *Core = writtenCore(Outer);
   const CXXStdInitializerListExpr *List = initializerList(*Core);
-  return List && lasts(List->getSubExpr()->getType(), List == Core ? Consumer : Core);
+  return List && !Places->canEndEarly(*cast<MaterializeTemporaryExpr>(List->getSubExpr()),
+                                      List == Core ? Consumer : Core);
 }
 
 Usage::Usage(FunctionContext &Context) : C(Context) {
@@ -166,7 +149,10 @@ static bool isFoldStep(const FunctionContext &C, const Expr &E) {
          C.Source.is(C.at(Builtin ? Builtin->getOperatorLoc() : Call->getOperatorLoc()), "...");
 }
 
-void Usage::collect(const Stmt &Parent, const Stmt *Consumer, const FunctionDecl &Instance) {
+void Usage::collect(const Stmt &Parent, const Stmt *Consumer, const FunctionDecl &Instance,
+                    bool IsResult) {
+  IsResult = isa<CoreturnStmt>(Parent) ||
+             (IsResult && isa<InitListExpr, CXXFunctionalCastExpr, DesignatedInitExpr>(Parent));
   llvm::SmallVector<const Stmt *, 4> Children(Parent.children());
   if (const auto *Lambda = dyn_cast<LambdaExpr>(&Parent))
     Children.assign(Lambda->capture_init_begin(), Lambda->capture_init_end());
@@ -201,9 +187,13 @@ void Usage::collect(const Stmt &Parent, const Stmt *Consumer, const FunctionDecl
           (!isa<InitListExpr>(Child) ||
            (C.Source.is(Range.First, "{") && C.Source.partner(Range.First) == Range.Last));
       if (Range.First != ir::NoToken && IsWritten)
-        Uses[{Range.First, Range.Last}].push_back({&Instance, Outer, Consumer});
+        Uses[{Range.First, Range.Last}].push_back(
+            {&C.File.Places, &Instance, Outer, Consumer, IsResult});
     }
-    collect(*Child, Consumer, Instance);
+    // A conversion takes the value out of the result.
+    collect(*Child, Consumer, Instance,
+            IsResult && Outer &&
+                ASTContext::hasSameUnqualifiedType(Outer->getType(), cast<Expr>(Child)->getType()));
   }
 }
 

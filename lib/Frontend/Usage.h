@@ -39,10 +39,13 @@ struct Layer {
 
 /// One expression in one instantiation.
 struct Use {
+  Addresses *Places;
   const clang::FunctionDecl *Instance;
   const clang::Expr *Outer;
   /// The call or other expression that receives the value.
   const clang::Stmt *Consumer;
+  /// It is the result of the async function, or an element of the braces that make that.
+  bool IsResult = false;
 
   /// From the written expression outwards.
   llvm::SmallVector<Layer, 2> layers() const;
@@ -62,7 +65,7 @@ public:
 
 private:
   void collect(const clang::Stmt &Parent, const clang::Stmt *Consumer,
-               const clang::FunctionDecl &Instance);
+               const clang::FunctionDecl &Instance, bool IsResult = false);
   void collect(const clang::VarDecl *Var);
 
   FunctionContext &C;

@@ -30,8 +30,8 @@ void forEachChild(const Stmt &Statement, llvm::function_ref<void(Stmt &)> Visit)
   for (Stmt *Child : Statement.Children) Visit(*Child);
 }
 
-void forEachVariable(const Text &Code, llvm::function_ref<void(const Variable &)> Visit) {
-  const auto VisitUse = [&](const Variable &Var) {
+void forEachVariable(const Text &Code, llvm::function_ref<void(Variable &)> Visit) {
+  const auto VisitUse = [&](Variable &Var) {
     if (Var.Role == Variable::Binding)
       forEachVariable(Var.Meaning, Visit);
     else
@@ -40,7 +40,7 @@ void forEachVariable(const Text &Code, llvm::function_ref<void(const Variable &)
   for (const Piece &Part : Code.Pieces) {
     if (Part.Kind == Piece::Use) VisitUse(*Part.Var);
     if (Part.Kind == Piece::Closure)
-      for (const Variable *Var : Part.Lam->Uses) VisitUse(*Var);
+      for (Variable *Var : Part.Lam->Uses) VisitUse(*Var);
   }
 }
 

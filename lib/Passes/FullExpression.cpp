@@ -14,6 +14,8 @@
 
 #include "FullExpression.h"
 
+#include "movenext/IR/Walk.h"
+
 namespace movenext {
 using namespace ir;
 
@@ -153,6 +155,8 @@ Text FullExpression::keep(Expr &Node, Category Wanted) {
   };
   const auto StoreInSlot = [&](const char *Slot, const Text &Arguments) {
     Node.IsAssignable = false;
+    // The slot may point into any variable that the expression names.
+    forEachVariable(Value, [](Variable &Named) { Named.Escapes = true; });
     return Store(Slot + Arguments + ">", InitStyle::Direct, "{" + Value + "}") + ".forward()";
   };
   if (Node.Kind == Expr::List)
@@ -296,7 +300,7 @@ Variable &FullExpression::addTemporary(const Expr &Node, Text Type, enum Variabl
   Var.HasDestructor = Node.HasDestructor;
   Var.EndsQuietly = Node.EndsQuietly;
   Var.IsAssignable = Node.IsAssignable && !IsAwaiter && !Element;
-  Var.Escapes = Node.IsTemporary;
+  Var.Escapes = Node.IsTemporary || Node.IsExtended;
   Fn.InvitesWarnings |= Node.InvitesWarnings;
   if ((!Node.IsExtended || IsAwaiter) && !Element) Temporaries.push_back(&Var);
   return Var;

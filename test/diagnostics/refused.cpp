@@ -129,7 +129,7 @@ struct Cursor {
   char* next;
 };
 struct Named {
-  Named(); // It has no pointer that could point into it.
+  Named(); // It may hand `this` to anyone.
   std::string name;
   Cursor* cursor;
 };
@@ -143,7 +143,7 @@ struct Takes {
 [[async]] task<> own_addresses() {
   new Entry<Listed>{Listed(), await number()}; // error: may hold its own address
   new Entry<Cursor>{{}, await number()};       // error: may hold its own address
-  new Entry<Named>{Named(), await number()};
+  new Entry<Named>{Named(), await number()};   // error: may hold its own address
   Takes ordered{Listed(), await number()}; // error: may hold its own address
   Takes unordered(Listed(), await number());
 }

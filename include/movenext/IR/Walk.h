@@ -14,7 +14,7 @@ void forEachPiece(const Stmt &Statement, llvm::function_ref<void(const Piece &)>
 void forEachChild(const Stmt &Statement, llvm::function_ref<void(Stmt &)> Visit);
 
 /// Calls `Visit` on each variable that the text uses, through a lambda or a structured binding too.
-void forEachVariable(const Text &Code, llvm::function_ref<void(const Variable &)> Visit);
+void forEachVariable(const Text &Code, llvm::function_ref<void(Variable &)> Visit);
 
 /// Whether the variable's type is written in a way that means the same anywhere in the function.
 bool isSelfContained(const Variable &Var);
