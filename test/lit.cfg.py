@@ -37,7 +37,7 @@ config: Any = globals()["config"]
 lit_config: Any = globals()["lit_config"]
 
 OPTIONAL_PROGRAMS = ["aarch64-linux-gnu-g++", "ccache", "chromedriver", "chromium", "clang++-14",
-                     "clangd-22", "dot", "dpkg-deb", "gdb", "qemu-aarch64"]
+                     "clangd-22", "csmith", "dot", "dpkg-deb", "gdb", "qemu-aarch64"]
 
 tests = Path(__file__).resolve().parent
 source_dir = tests.parent

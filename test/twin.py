@@ -16,6 +16,7 @@ from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion"]
+OPTIMISED = ("-O2",)
 SANITIZED = ("-O0", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 
 
@@ -27,14 +28,14 @@ class Variant:
 
 
 ALL = [Variant(compiler, flags, options) for compiler in ("g++", "clang++-22")
-       for flags in (SANITIZED, ("-O2",)) for options in ((), ("--no-fusion",), ("--compact",))]
+       for flags in (SANITIZED, OPTIMISED) for options in ((), ("--no-fusion",), ("--compact",))]
 
 
 def quick_variants(case: Path) -> list[Variant]:
-    """Each compiler and each kind of build once. Half of the cases try the compact builder."""
-    compact = ("--compact",) * (zlib.crc32(case.name.encode()) % 2)
-    return [Variant("g++", SANITIZED, ()),
-            Variant("clang++-22", ("-O2",), ("--no-fusion", *compact))]
+    """What users ship with each compiler, the same under the sanitizers, and one other lowering."""
+    other = ("--no-fusion", "--compact")[zlib.crc32(case.name.encode()) % 2]
+    return [Variant("g++", OPTIMISED, ()), Variant("clang++-22", OPTIMISED, ()),
+            Variant("g++", SANITIZED, ()), Variant("clang++-22", ("-O0",), (other,))]
 
 
 def run(*command: str | Path, hop: str = "") -> subprocess.CompletedProcess[str]:
@@ -78,7 +79,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tool", required=True)
     parser.add_argument("--work", type=Path, required=True, help="a folder for the programs")
-    parser.add_argument("--all", action="store_true", help="try all twelve variants, not two")
+    parser.add_argument("--all", action="store_true", help="try all twelve variants, not four")
     parser.add_argument("case", type=Path)
     arguments = parser.parse_args()
     arguments.work.mkdir(parents=True, exist_ok=True)

@@ -8,8 +8,8 @@ cd "$(dirname "$0")/.."
 source utils/prerequisites.sh
 
 packages=("${tool_packages[@]}" libclang-rt-22-dev clang-14 clangd-22 libc++-22-dev
-  libgtest-dev libasio-dev libboost-dev ccache chromium chromium-driver file gdb git graphviz make
-  pkgconf python3 python3-selenium)
+  googletest libgtest-dev libasio-dev libboost-dev libfmt-dev csmith libcsmith-dev ccache chromium
+  chromium-driver file gdb git graphviz make pkgconf python3 python3-clang-22 python3-selenium)
 slow=OFF
 if [[ ${1-} == --slow ]]; then
   shift

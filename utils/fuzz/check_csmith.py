@@ -30,7 +30,7 @@ class Skip(Exception):
 class Checker:
     def __init__(self, arguments: argparse.Namespace, work: Path) -> None:
         self.tool: str = arguments.tool
-        self.compilers: list[str] = arguments.cxx or ["g++", "clang++"]
+        self.compilers: list[str] = arguments.cxx or ["g++", "clang++-22"]
         self.work = work
         # Csmith writes C's initialisers, which narrow.
         self.flags = ("-w", "-Wno-narrowing", f"-I{arguments.include}",
@@ -55,7 +55,7 @@ class Checker:
         source.write_text(text)
         try:
             # The tool parses with Clang, so the program must be valid for Clang too.
-            run("check", "clang++", STANDARD, *self.flags, "-fsyntax-only", source)
+            run("check", "clang++-22", STANDARD, *self.flags, "-fsyntax-only", source)
             run("build", cxx, STANDARD, *self.flags, source, "-o", program)
         except Failure as failure:
             raise Skip("not C++") from failure
@@ -102,7 +102,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1, help="the first seed")
     parser.add_argument("--count", type=int, default=1, help="how many programs to check")
     parser.add_argument("--cxx", action="append",
-                        help="a compiler; several take turns (default: g++ and clang++)")
+                        help="a compiler; several take turns (default: g++ and clang++-22)")
     parser.add_argument("--csmith-include", type=Path, default=Path("/usr/include/csmith"),
                         help="the directory of csmith.h")
     arguments = parser.parse_args()
