@@ -1,5 +1,7 @@
 """Checks many programs in one translation unit, and lays each failure on a seed."""
 import re
+import threading
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -11,18 +13,22 @@ from toolchain import Toolchain
 
 MODES = ("suspend", "ready", "mixed")
 WARNINGS = ("-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion")
-SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+BUILDS = {"optimised": ("-O2",),
+          "sanitized": ("-O0", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")}
+# What shows in the output of each way to lower a function or a call.
+LOWERINGS = {"stack": "::stack_builder_for<", "inlined": "::builder_for<task<",
+             "compact": "::compact_builder_for<", "fused": "::fused_awaiter<"}
 
 
 @dataclass(frozen=True)
 class Setup:
     cxx: str
-    sanitize: bool
+    build: str
     fuse: bool
 
     def options(self) -> list[str]:
         """The options of check_random.py that choose this setup."""
-        return ["--cxx", self.cxx, "--sanitize-every", str(int(self.sanitize)),
+        return ["--cxx", self.cxx, "--build", self.build,
                 "--unfused-every", str(int(not self.fuse))]
 
 
@@ -36,6 +42,9 @@ class _Unit:
         path.write_text('#include "prelude.hpp"\n' + "".join(texts.values()))
 
     def _owner(self, line: str) -> int | None:
+        """A line belongs to the program that it points into, or whose namespace it names."""
+        if named := re.search(r"\bseed_(\d+)::", line):
+            return int(named[1])
         place = re.match(rf"{re.escape(str(self.path))}:(\d+):", line)
         index = int(place[1]) - 2 if place else -1
         return self._owners[index] if 0 <= index < len(self._owners) else None
@@ -70,8 +79,8 @@ def _difference(expected: list[str], actual: list[str]) -> str:
 
 
 def _kind(warning: str) -> str:
-    """The option that names a warning, less its variant for fields or lambdas; or else its text."""
-    option = re.search(r"\[(-W.*?)(-field|-uncaptured-local)?\]$", warning)
+    """The option that names a warning, less what tells its variants apart; or else its text."""
+    option = re.search(r"\[(-W.*?)(-field|-overloaded|-uncaptured-local)?\]$", warning)
     return option[1] if option else warning.partition(" warning: ")[2]
 
 
@@ -82,31 +91,40 @@ def _added_warnings(source: _Unit, warnings: str, twin: _Unit,
             if (seed, _kind(line)) not in known}
 
 
+class Toolchains:
+    """Prepares each toolchain once, for all threads."""
+
+    def __init__(self, work: Path) -> None:
+        self._work = work
+        self._lock = threading.Lock()
+        self._made: dict[tuple[str, ...], Toolchain] = {}
+
+    def get(self, cxx: str, *flags: str) -> Toolchain:
+        with self._lock:
+            if (cxx, *flags) not in self._made:
+                work = self._work / f"toolchain{len(self._made)}"
+                toolchain = Toolchain(cxx, flags, "prelude.hpp", work)
+                toolchain.add_library(HERE / "support.cpp")
+                self._made[(cxx, *flags)] = toolchain
+            return self._made[(cxx, *flags)]
+
+
 class Checker:
-    def __init__(self, tool: str, include: Path, work: Path) -> None:
+    def __init__(self, tool: str, include: Path, toolchains: Toolchains, work: Path) -> None:
         self.tool = tool
         self.include = f"-I{include}"
+        self.toolchains = toolchains
         self.work = work
-        self.events = 0  # Lines of the twins' traces that were compared.
-        self._toolchains: dict[tuple[str, tuple[str, ...]], Toolchain] = {}
-
-    def _toolchain(self, cxx: str, *flags: str) -> Toolchain:
-        if (cxx, flags) not in self._toolchains:
-            work = self.work / f"toolchain{len(self._toolchains)}"
-            self._toolchains[cxx, flags] = Toolchain(cxx, flags, "prelude.hpp", work)
-            self._toolchains[cxx, flags].add_library(HERE / "support.cpp")
-        return self._toolchains[cxx, flags]
+        self.totals: Counter[str] = Counter()  # Of what was run and compared.
 
     def check(self, programs: list[Program], setup: Setup) -> dict[int, str]:
         """Returns what went wrong, by seed."""
         if not programs:
             return {}
-        toolchains = (self._toolchain(setup.cxx, self.include, *SANITIZERS * setup.sanitize),
-                      self._toolchain(setup.cxx, "-DTWIN"))
         source = _Unit(self.work / "async.cpp", {each.seed: each.source for each in programs})
         twin = _Unit(self.work / "twin.cpp", {each.seed: each.twin for each in programs})
         try:
-            return self._compare(source, twin, setup, *toolchains)
+            return self._compare(source, twin, setup)
         except Failure as failure:
             if len(programs) == 1:
                 return {programs[0].seed: str(failure)}
@@ -119,21 +137,27 @@ class Checker:
         half = len(programs) // 2
         return self.check(programs[:half], setup) | self.check(programs[half:], setup)
 
-    def _compare(self, source: _Unit, twin: _Unit, setup: Setup, toolchain: Toolchain,
-                 twin_toolchain: Toolchain) -> dict[int, str]:
+    def _compare(self, source: _Unit, twin: _Unit, setup: Setup) -> dict[int, str]:
         lowered = self.work / "lowered.cpp"
         program, twin_program = self.work / "lowered", self.work / "twin"
-        run("lower", self.tool, source.path, "-o", lowered, *["--no-fusion"] * (not setup.fuse),
-            "--", STANDARD, f"-I{HERE}", self.include, "-ferror-limit=0")
-        warnings = toolchain.build("build", lowered, program, *WARNINGS)
+        toolchain = self.toolchains.get(setup.cxx, self.include, *BUILDS[setup.build])
+        twin_toolchain = self.toolchains.get(setup.cxx, "-DTWIN", *BUILDS[setup.build])
         # The twin's [[finally]] is a lambda, in which Clang gives shadowing another name.
         twin_warnings = twin_toolchain.build(
             "build the twin", twin.path, twin_program, *WARNINGS,
             *["-Wshadow-uncaptured-local"] * twin_toolchain.is_clang)
+        # With --compact, a function's builder depends on [[gnu::hot]] and not on its batch.
+        run("lower", self.tool, source.path, "-o", lowered, "--compact",
+            *["--no-fusion"] * (not setup.fuse),
+            "--", STANDARD, f"-I{HERE}", self.include, "-ferror-limit=0")
+        warnings = toolchain.build("build", lowered, program, *WARNINGS)
 
         problems: dict[int, str] = {}
         expected = _traces(twin_program, MODES[0])
-        self.events += sum(map(len, expected.values()))
+        output = lowered.read_text()
+        self.totals.update({name: output.count(sign) for name, sign in LOWERINGS.items()},
+                           awaits=source.path.read_text().count("await "),
+                           lines=sum(map(len, expected.values())))
         for mode in MODES:
             actual = _traces(program, mode)
             for seed in source.seeds:

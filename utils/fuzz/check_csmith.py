@@ -12,7 +12,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from commands import HERE, STANDARD, Failure, add_tool_options, run, work_directory
+from commands import COMPILERS, HERE, STANDARD, Failure, add_tool_options, run, work_directory
 from csmith_rewrite import function_names, make_async
 from toolchain import Toolchain
 
@@ -30,7 +30,7 @@ class Skip(Exception):
 class Checker:
     def __init__(self, arguments: argparse.Namespace, work: Path) -> None:
         self.tool: str = arguments.tool
-        self.compilers: list[str] = arguments.cxx or ["g++", "clang++-22"]
+        self.compilers: list[str] = arguments.cxx or list(COMPILERS)
         self.work = work
         # Csmith writes C's initialisers, which narrow.
         self.flags = ("-w", "-Wno-narrowing", f"-I{arguments.include}",
@@ -102,7 +102,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1, help="the first seed")
     parser.add_argument("--count", type=int, default=1, help="how many programs to check")
     parser.add_argument("--cxx", action="append",
-                        help="a compiler; several take turns (default: g++ and clang++-22)")
+                        help=f"a compiler; several take turns (default: {' and '.join(COMPILERS)})")
     parser.add_argument("--csmith-include", type=Path, default=Path("/usr/include/csmith"),
                         help="the directory of csmith.h")
     arguments = parser.parse_args()

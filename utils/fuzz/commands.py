@@ -10,6 +10,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 STANDARD = "-std=c++17"
+COMPILERS = ("g++", "clang++-22")
 
 
 class Failure(Exception):

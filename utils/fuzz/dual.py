@@ -1,6 +1,8 @@
 """Text that spells an async program and its synchronous twin at once."""
 import re
 
+from dice import Dice
+
 _CHOICE = re.compile("«([^«»]*)¦([^«»]*)»")
 
 
@@ -9,7 +11,9 @@ def either(lowered: str, twin: str) -> str:
     return f"«{lowered}¦{twin}»"
 
 
-ASYNC = either("[[async]] ", "")
+def marked_async(dice: Dice, hot: float = 0.6) -> str:
+    """With the chance `hot`, the function is inlined if it is small, in a batch of any size."""
+    return either("[[async]] ", "") + "[[gnu::hot]] " * dice.chance(hot)
 
 
 def render(text: str, twin: bool) -> str:

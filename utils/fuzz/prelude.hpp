@@ -3,9 +3,17 @@
 #ifndef FUZZ_PRELUDE_HPP
 #define FUZZ_PRELUDE_HPP
 
+#include <algorithm>
+#include <array>
+#include <cstdint>
 #include <exception>
+#include <functional>
 #include <initializer_list>
+#include <optional>
+#include <string>
+#include <tuple>
 #include <utility>
+#include <variant>
 
 using U = unsigned;
 
@@ -118,7 +126,27 @@ U convert(const Converted& value);
 U defaulted(const Thing& value = Pin(78));
 U adopt(const Pin* made); // Deletes it.
 U total(std::initializer_list<U> values);
-U current_error(); // The id of the exception being handled.
+U current_error();    // The id of the exception being handled.
+U risky_now(U value); // Traces the value, and sometimes throws it.
+
+// For the programs about addresses, which keep one in a slot and look at it after an await.
+using Slot = const U*;
+inline const U nothing = 0; // So that std::max(x, nothing) is x.
+U look(Slot slot);          // Traces what the slot points to.
+U keep(Slot& slot, const U& place);
+U keep_pointer(Slot& slot, const void* place);
+extern const std::function<U(Slot&, const U&)> keeper;
+extern const std::function<U(Slot&, const std::string&)> text_keeper;
+U second(U, U value);
+
+template <class Make> auto made_by(Make make) { return make(); }
+template <class T> struct Shell {
+  U first;
+  T part;
+};
+template <class T> struct Row {
+  T parts[1];
+};
 
 #if defined(TWIN)
 
@@ -127,6 +155,17 @@ template <class T = void> using task = T;
 template <class T = void> using lazy_task = T;
 template <class T> using Later = T;
 using Risky = U;
+struct Next {};
+inline void park(Next) {}
+
+template <class Awaiter> U awaited(Awaiter&& awaiter) {
+  if (!awaiter.is_completed()) awaiter.on_completed(Next());
+  return awaiter.get_result();
+}
+
+inline void hop() {}
+inline U hop(U value) { return value; }
+inline U risky(U value) { return risky_now(value); }
 
 // Runs `body` once: in finish() if control gets there, or else when a jump leaves the scope.
 template <class Body> struct Finally {
@@ -154,10 +193,15 @@ template <class Body> Finally(Body) -> Finally<Body>;
 
 using movenext::lazy_task;
 using movenext::task;
+using Next = movenext::continuation;
 
+bool is_ready();
+void park(Next next);
+
+// A machine starts on the stack only if the tool sees that its awaiters keep their address private.
 struct Pause {
-  bool is_completed() const;
-  void on_completed(movenext::continuation next) const;
+  bool is_completed() const { return is_ready(); }
+  void on_completed(Next next) const { park(next); }
 };
 template <class T> struct Later : Pause {
   T value;
@@ -168,19 +212,19 @@ template <> struct Later<void> : Pause {
 };
 struct Risky : Pause {
   U value;
-  U get_result() const;
+  U get_result() const { return risky_now(value); }
 };
+
+inline Later<void> hop() { return {}; }
+inline Later<U> hop(U value) { return {{}, value}; }
+inline Risky risky(U value) { return {{}, value}; }
 
 #endif
 
-Later<void> hop();
-Later<U> hop(U value);
 Later<Obj> hop(Obj value);
 Later<bool> hop_if(bool value);
 Later<U&> hop_ref(U& place);
 Later<const Thing&> hop_view(const Thing& thing);
-Risky risky(U value); // Traces the value, and sometimes throws it.
-U risky_now(U value);
 task<U> relay(task<U> running); // Hides the callee, so that the call cannot be fused.
 
 struct Program {

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from captures import capture_list
 from declarations import Declarations
 from dice import Dice
-from dual import ASYNC, either
+from dual import either, marked_async
 from expressions import Expressions
 from scope import Callee, Kind, Name, Result, Scope
 
@@ -290,7 +290,7 @@ class Statements:
         parameter = inner.reserve(self.dice)
         inner.add(parameter, Kind.NUMBER)
         spelled = "auto" if self.dice.chance(0.2) else "U"
-        closure = (f"[{captures}] {ASYNC * is_async}({spelled} {parameter})"
+        closure = (f"[{captures}] {marked_async(self.dice) * is_async}({spelled} {parameter})"
                    f"{' mutable' * is_mutable} -> {'task<U>' if is_async else 'U'}"
                    f" {self.function_body(inner, size)}")
         if self.dice.chance(0.25):

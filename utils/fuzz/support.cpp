@@ -34,7 +34,11 @@ U roll(U& state, U sides) {
 void trace(const char* event, U value) { std::printf("%s %u\n", event, value); }
 U note(U value) { return trace("note", value), value; }
 bool flip() { return roll(dice, 2) == 0; }
-bool more() { return fuel != 0 && (--fuel, roll(dice, 3) != 0); }
+bool more() {
+  if (fuel == 0) return false;
+  --fuel;
+  return roll(dice, 3) != 0;
+}
 U& cell(U index) { return trace("cell", index), cells[index % 3]; }
 
 Thing::Thing(U value) : id(value) { trace("+", id); }
@@ -114,12 +118,28 @@ U current_error() {
 U risky_now(U value) {
   trace("risky", value);
   switch (roll(dice, 12)) {
-  case 0: throw Error(value);
-  case 1: throw Fatal(value);
-  case 2: throw value;
-  default: return value;
+  case 0:
+    throw Error(value);
+  case 1:
+    throw Fatal(value);
+  case 2:
+    throw value;
+  default:
+    return value;
   }
 }
+
+U look(Slot slot) {
+  U value = 0;
+  std::memcpy(&value, slot, sizeof value); // It may point to characters.
+  return trace("look", value), value;
+}
+U keep(Slot& slot, const U& place) { return slot = &place, 0; }
+U keep_pointer(Slot& slot, const void* place) { return slot = static_cast<Slot>(place), 0; }
+const std::function<U(Slot&, const U&)> keeper = keep;
+const std::function<U(Slot&, const std::string&)> text_keeper =
+    [](Slot& slot, const std::string& text) { return keep_pointer(slot, text.data()); };
+U second(U, U value) { return value; }
 
 task<U> relay(task<U> started) { return started; }
 
@@ -127,13 +147,11 @@ task<U> relay(task<U> started) { return started; }
 
 Box::Box(U number) : value(number) {}
 
-void hop() {}
-U hop(U value) { return value; }
 Obj hop(Obj value) { return value; }
 bool hop_if(bool value) { return value; }
 U& hop_ref(U& place) { return place; }
+// NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): a temporary's life is what is tested.
 const Thing& hop_view(const Thing& thing) { return thing; }
-U risky(U value) { return risky_now(value); }
 
 static U finish(U result) { return result; }
 
@@ -143,27 +161,21 @@ Box::Box(U number) : value(number) { ++counted; }
 Box::Box(Box&& other) noexcept : value(other.value) { ++counted; }
 Box::~Box() { --counted; }
 
-static movenext::continuation parked;
+static Next parked;
 static U pause_dice;
 
 static bool is_mode(const char* name) { return std::strcmp(mode, name) == 0; }
 
-bool Pause::is_completed() const {
-  return is_mode("ready") || (is_mode("mixed") && roll(pause_dice, 2) == 0);
-}
-void Pause::on_completed(movenext::continuation next) const {
-  if (is_mode("mixed") && roll(pause_dice, 3) == 0) return next();
+bool is_ready() { return is_mode("ready") || (is_mode("mixed") && roll(pause_dice, 2) == 0); }
+void park(Next next) {
+  if (is_mode("ready") || (is_mode("mixed") && roll(pause_dice, 3) == 0)) return next();
   parked = next;
 }
-U Risky::get_result() const { return risky_now(value); }
 
-Later<void> hop() { return {}; }
-Later<U> hop(U value) { return {{}, value}; }
 Later<Obj> hop(Obj value) { return {{}, std::move(value)}; }
 Later<bool> hop_if(bool value) { return {{}, value}; }
 Later<U&> hop_ref(U& place) { return {{}, place}; }
 Later<const Thing&> hop_view(const Thing& thing) { return {{}, thing}; }
-Risky risky(U value) { return {{}, value}; }
 
 // Spoils whatever a paused function left on the stack.
 [[gnu::noinline]] static void scribble() {
@@ -188,12 +200,19 @@ Program::Program(U seed, bool traces_errors, task<U> (*entry)(U)) {
   programs[program_count++] = {seed, traces_errors, entry};
 }
 
+// Starts the program deep enough in the stack that scribble() reaches all that it leaves there.
+[[gnu::noinline]] static task<U> start(U round) {
+  char gap[512];
+  asm volatile("" : : "r"(gap) : "memory");
+  return running->start(round);
+}
+
 static void run_round(U round) {
   trace("round", round);
   dice = running->seed * rounds + round;
   fuel = fuel_per_round;
   try {
-    trace("result", finish(running->start(round)));
+    trace("result", finish(start(round)));
   } catch (...) {
     trace("escaped", current_error());
   }

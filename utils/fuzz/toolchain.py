@@ -12,7 +12,7 @@ class Toolchain:
         header.write_text(f'#include "{prelude}"\n')
         self._work = work
         self._objects: list[Path] = []
-        self._command: list[str | Path] = [cxx, STANDARD, "-O0", "-pthread", f"-I{HERE}", *flags]
+        self._command: list[str | Path] = [cxx, STANDARD, "-pthread", f"-I{HERE}", *flags]
         run("precompile", *self._command, "-x", "c++-header", header,
             *["-fpch-instantiate-templates"] * self.is_clang,
             "-o", f"{header}.{'pch' if self.is_clang else 'gch'}")
