@@ -4,11 +4,11 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source utils/prerequisites.sh
 install_packages "${tool_packages[@]}" clang-format-22 clang-tidy-22 libgtest-dev libasio-dev \
-  libboost-dev flake8 mypy git python3-selenium
+  libboost-dev libcsmith-dev flake8 mypy git python3-selenium
 
-# The inputs of lit's tests are left out: their layout is often what is being tested.
-mapfile -t sources < <(git ls-files {include,lib,tools,runtime,examples,benchmarks,test/runtime}/ |
-  grep -E '\.(h|hpp|cpp)$')
+# The inputs of lit's tests and of the tutorial are left out: their layout is often the point.
+mapfile -t sources < <(git ls-files {include,lib,tools,runtime,examples,benchmarks,utils}/ \
+  test/runtime/ | grep -E '\.(h|hpp|cpp)$')
 mapfile -t scripts < <(git ls-files '*.py')
 status=0
 
@@ -32,4 +32,9 @@ ninja -C build/tidy -t targets all | grep -o '^lib/.*\.inc' | xargs -r ninja -C 
 install -m 644 test/runtime/.clang-tidy build/tidy/test/runtime
 run-clang-tidy-22 -quiet -hide-progress -p build/tidy -j "$(nproc)" \
   '/(tools/\w+|examples)/\w+\.cpp$' '/(lib|test/runtime)/CMakeFiles/.*/Unity/' || status=1
+# No build lists what the scripts compile. The fuzzer's part has a second form, for the twins.
+for form in -UTWIN -DTWIN; do
+  clang-tidy-22 --quiet utils/*/*.[ch]pp -- -std=c++17 -Iruntime/include \
+    -isystem /usr/include/csmith -DMOVENEXT_EDITOR $form || status=1
+done
 exit $status
