@@ -5,7 +5,7 @@ if(NOT TARGET movenext)
 endif()
 
 find_program(MOVENEXT_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
-option(MOVENEXT_SLOW_TESTS "Also run the tests that cross-compile or rebuild the tool" OFF)
+option(MOVENEXT_SLOW_TESTS "Also run the tests that take minutes each" OFF)
 
 set(lit_command ${MOVENEXT_LIT} --succinct --verbose ${CMAKE_CURRENT_SOURCE_DIR}
   -Dmovenext=$<TARGET_FILE:movenext> -Doutput=${PROJECT_BINARY_DIR}/lit

@@ -18,8 +18,8 @@ go to bash, and may use FileCheck, not, count, split-file and the following.
 %runtime_include  the runtime's include path
 %python           the Python that runs lit
 
-Features for REQUIRES: `asio`, `libc++`, `selenium`, `slow` (set by -Dslow), and each program in
-OPTIONAL_PROGRAMS.
+Features for REQUIRES: `slow` (set by -Dslow), `libc++`, and each of OPTIONAL_PROGRAMS,
+OPTIONAL_FILES and OPTIONAL_MODULES.
 """
 from __future__ import annotations
 
@@ -38,6 +38,9 @@ lit_config: Any = globals()["lit_config"]
 
 OPTIONAL_PROGRAMS = ["aarch64-linux-gnu-g++", "ccache", "chromedriver", "chromium", "clang++-14",
                      "clangd-22", "csmith", "dot", "dpkg-deb", "gdb", "qemu-aarch64"]
+OPTIONAL_FILES = {"asio": "/usr/include/asio.hpp", "fmt": "/usr/include/fmt/core.h",
+                  "googletest": "/usr/src/googletest/googletest/test"}
+OPTIONAL_MODULES = {"python-clang": "clang", "selenium": "selenium"}
 
 tests = Path(__file__).resolve().parent
 source_dir = tests.parent
@@ -60,12 +63,12 @@ config.environment["ASAN_OPTIONS"] = "detect_stack_use_after_return=1"
 config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1"
 
 config.available_features.update(name for name in OPTIONAL_PROGRAMS if shutil.which(name))
-if Path("/usr/include/asio.hpp").exists():
-    config.available_features.add("asio")
+config.available_features.update(name for name, path in OPTIONAL_FILES.items()
+                                 if Path(path).exists())
+config.available_features.update(name for name, module in OPTIONAL_MODULES.items()
+                                 if importlib.util.find_spec(module))
 if Path(llvm_tools, "../include/c++/v1/vector").exists():
     config.available_features.add("libc++")
-if importlib.util.find_spec("selenium"):
-    config.available_features.add("selenium")
 if "slow" in params:
     config.available_features.add("slow")
 

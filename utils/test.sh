@@ -2,7 +2,8 @@
 # Builds everything and runs the tests.
 #
 # usage: test.sh [--slow] [CMAKE_OPTION...]
-#   --slow  Also cross-compile for aarch64, and build the tool through FetchContent.
+#   --slow  Also cross-compile for aarch64, build the tool through FetchContent, try every variant
+#           of the twins, and make all of GoogleTest's unit tests async.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source utils/prerequisites.sh
