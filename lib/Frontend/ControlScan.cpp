@@ -45,6 +45,7 @@ public:
     if (Depth == MaxDepth) {
       C.File.error(C.at(S->getBeginLoc()),
                    "an async function may nest at most " + Twine(MaxDepth) + " levels deep");
+      C.File.Broken.insert(C.Fn.BodyRange.First);
       return false;
     }
     const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
@@ -112,7 +113,11 @@ public:
       }
       const bool IsNew = C.File.Claimed.insert(Attribute).second;
       if (!isa_and_nonnull<CompoundStmt, CXXTryStmt>(Previous)) {
-        if (IsNew)
+        C.File.Broken.insert(C.Fn.BodyRange.First);
+        // An error may have dropped the block.
+        const bool IsWhole = !C.File.hasFault(C.Fn.Range) ||
+                             (Previous && C.range(*Previous).Last + 1 == C.range(*Child).First);
+        if (IsNew && IsWhole)
           C.File.error(Attribute, "[[finally]] must follow a try statement or a plain block");
         continue;
       }

@@ -37,10 +37,13 @@ ir::TokenIndex FileContext::finallyOf(const Stmt &Statement) const {
   return Next != Tokens.FinallyAttributes.end() && *Next < Brace ? *Next : ir::NoToken;
 }
 
-bool FileContext::hasFault(ir::TokenRange Range) const {
-  const auto Next = Faults.lower_bound(Range.First);
-  return Next != Faults.end() && *Next <= Range.Last;
+static bool hasTokenIn(const std::set<ir::TokenIndex> &Tokens, ir::TokenRange Range) {
+  const auto Next = Tokens.lower_bound(Range.First);
+  return Next != Tokens.end() && *Next <= Range.Last;
 }
+
+bool FileContext::hasFault(ir::TokenRange Range) const { return hasTokenIn(Faults, Range); }
+bool FileContext::isBroken(ir::TokenRange Range) const { return hasTokenIn(Broken, Range); }
 
 const Stmt *writtenBody(const FunctionDecl &Function) {
   const Stmt *Body = Function.getBody();

@@ -34,6 +34,8 @@ struct FileContext {
   ir::Names Globals;
   /// Where errors were found before building. The tree of a function with one may lack parts.
   std::set<ir::TokenIndex> Faults;
+  /// A token, often the key, of each function that an error has left unfit to build.
+  std::set<ir::TokenIndex> Broken;
 
   void error(ir::TokenIndex Where, const llvm::Twine &Message) const;
   /// The key of a function that is defined in the main file, or NoToken.
@@ -45,6 +47,7 @@ struct FileContext {
   /// The `[[finally]]` in front of a statement, or NoToken.
   ir::TokenIndex finallyOf(const clang::Stmt &Statement) const;
   bool hasFault(ir::TokenRange Range) const;
+  bool isBroken(ir::TokenRange Range) const;
 };
 
 /// The body as it was written, without the coroutine that Clang wraps around it.
@@ -53,7 +56,7 @@ const clang::Stmt *writtenBody(const clang::FunctionDecl &Function);
 /// Whether the type is a specialisation of the class template `movenext::Name`.
 bool isRuntimeType(clang::QualType Type, llvm::StringRef Name);
 
-/// Builds the unit's functions and regions. A function with an error is left with no body.
+/// Builds the unit's functions and regions. A function that cannot be built has no body.
 void buildUnit(FileContext &File, llvm::ArrayRef<AsyncMark> Marks,
                llvm::ArrayRef<const clang::FunctionDecl *> Instantiated);
 
