@@ -33,6 +33,7 @@ static void refuseReturnType(Program &P, const FunctionDecl &Decl, SourceRange W
 
 /// Why a value of the type cannot pass through the machine, or null if it can.
 static const char *whyNotMoved(Program &P, QualType Type) {
+  if (isBroken(Type)) return nullptr;
   if (!isMovable(P.File.Sema, Type)) return " cannot be moved; ";
   return P.File.Places.effectOfMove(Type) == MoveEffect::Stale
              ? " keeps its own address, which no move constructor mends; give it one, or "
@@ -42,7 +43,7 @@ static const char *whyNotMoved(Program &P, QualType Type) {
 static void checkReturnType(Program &P, const Body &Function) {
   const FunctionDecl &Decl = Function.Decl;
   const QualType Type = Decl.getReturnType();
-  if (Type->isVoidType() || Decl.isMain() || Type->isDependentType() ||
+  if (Type->isVoidType() || Decl.isMain() || Type->isDependentType() || isBroken(Type) ||
       Decl.getDeclaredReturnType()->getContainedDeducedType())
     return;
   const FunctionTypeLoc Signature = Decl.getFunctionTypeLoc();

@@ -20,26 +20,9 @@ static void run(Program &P, std::initializer_list<Check> Checks) {
   });
 }
 
-/// Records which functions cannot be built. After an error in plain C++ that is all of them, since
-/// Clang drops whatever depends on a broken declaration, and does not say so.
-static void markFaults(Program &P) {
-  bool SpoilsAll = false;
-  for (const Finding &Found : P.Findings.All) {
-    SpoilsAll |= Found.Kind == Finding::Clangs;
-    P.File.Faults.insert(P.File.Tokens.at(Found.Where));
-    for (const Message &Note : Found.Notes)
-      if (Found.Kind == Finding::FollowOn) P.File.Faults.insert(P.File.Tokens.at(Note.Where));
-  }
-  if (P.File.Faults.empty()) return;
-  for (const Body *Function : P.Bodies) {
-    const auto IsBroken = [](const Stmt *Node) { return isa<RecoveryExpr>(Node); };
-    if (SpoilsAll || Function->Decl.isInvalidDecl() || llvm::any_of(Function->Nodes, IsBroken))
-      P.File.Faults.insert(P.tokensOf(*Function).First);
-  }
-}
-
 void Checker::checkLanguage(FileContext &File, ArrayRef<AsyncMark> Marks,
                             ArrayRef<const FunctionDecl *> Instantiated) {
+  markErrors(File, *Findings);
   Checked = std::make_unique<Program>(File, *Findings, Marks, Instantiated);
   rewordClangErrors(*Checked);
   // What follows a missing header means nothing.
@@ -47,7 +30,7 @@ void Checker::checkLanguage(FileContext &File, ArrayRef<AsyncMark> Marks,
   checkPlacement(*Checked);
   run(*Checked, {checkAsyncSignature, checkMisplacedEmit});
   Findings->applyRefusals();
-  markFaults(*Checked);
+  markDamage(*Checked);
 }
 
 void Checker::checkMistakes() {
@@ -56,6 +39,7 @@ void Checker::checkMistakes() {
                  checkAsyncVoidException, checkBlockingCall, checkThreadLocalAcrossAwait,
                  checkTailAwait, checkRunWrapper, checkLargeFrame});
   checkTaskOutlivesLocal(*Checked);
+  settleFollowOns(*Checked);
 }
 
 } // namespace movenext

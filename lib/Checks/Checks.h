@@ -9,6 +9,18 @@ namespace movenext {
 
 /// Rewords or hides those of Clang's errors that show how the tool parses.
 void rewordClangErrors(Program &P);
+/// Call last. Shows a follow-on error for each function in which no other error explains it.
+void settleFollowOns(Program &P);
+
+// What errors have done to the tree; see Damage.cpp.
+/// Adds the place of each error so far to `FileContext::Faults`.
+void markErrors(FileContext &File, const FindingLog &Findings);
+/// The same, and marks the functions whose trees lack parts, or cannot be built.
+void markDamage(Program &P);
+/// Whether the type, or what it refers to, has an error in its definition.
+bool isBroken(clang::QualType Type);
+/// Whether the function names the variable in code that an error has spoilt.
+bool hasLostUse(const Program &P, const Body &Function, const clang::ValueDecl &Var);
 
 // What the language refuses.
 void checkPlacement(Program &P);

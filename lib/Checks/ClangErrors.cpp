@@ -30,11 +30,11 @@ class Rewording {
 public:
   Rewording(Program &P, Finding &Error)
       : P(P), SM(P.AST.getSourceManager()), Source(P.File.Unit.File), Error(Error),
-        At(P.File.Tokens.at(Error.Where)), Function(P.bodyAround(At)) {}
+        At(P.File.Tokens.at(Error.Where)), IsInAsync(P.Parts.at(At).IsAsync) {}
 
   void run() {
     if (notAwaitable() || awaitAsName() || awaitInConstant() || wrongReturn() ||
-        tryWithoutCatch() || bareKeyword())
+        tryWithoutCatch() || bareKeyword() || misplacedAttribute())
       return;
     const bool IsInResult = llvm::any_of(Error.Notes, [&](const Message &Note) {
       return isInParsingHeader(Note.Where) && StringRef(Note.Text).starts_with("passing argument");
@@ -55,7 +55,7 @@ private:
   const ir::Source &Source;
   Finding &Error;
   const TokenIndex At;
-  const Body *Function;
+  const bool IsInAsync;
 
   bool says(StringRef Words) const { return StringRef(Error.Text).contains(Words); }
   bool isAt(SourceLocation Loc, StringRef Spelling) const {
@@ -88,11 +88,19 @@ private:
   bool isFollowOn() const {
     if (isTrace(Error) || (Error.ID == diag::err_attributes_not_allowed && finallyBefore(At + 5)))
       return true;
+    if (IsInAsync && (says("'await_") || says("'yield_value'")) && followsCoroutineKeyword())
+      return true;
     if (!says("coroutine") && Error.ID != diag::err_constexpr_non_literal_return) return false;
-    return isAt(Error.Where, "return") || (Function && Function->IsAsync) ||
+    return isAt(Error.Where, "return") || IsInAsync ||
            llvm::any_of(P.Bodies, [&](const Body *Other) {
              return Other->IsAsync && Other->Decl.getLocation() == Error.Where;
            });
+  }
+
+  bool followsCoroutineKeyword() const {
+    for (TokenIndex Index = At; Index && !Source.is(Index, ";"); --Index)
+      if (Source.is(Index, "co_await") || Source.is(Index, "co_yield")) return true;
+    return false;
   }
 
   void makeFollowOn() {
@@ -166,7 +174,6 @@ private:
     const TokenIndex Close = IsBare ? At - 1 : At - 6;
     const TokenIndex Open = Source.is(Close, "}") ? Source.partner(Close) : NoToken;
     if (!Source.is(Open - 1, "try")) return false;
-    if (!IsBare) P.File.Claimed.insert(At - 3);
     replace(Finding::Refusal, location(Open - 1),
             "a 'try' needs a 'catch'; [[finally]] can follow a plain block, so remove the 'try'");
     Error.fix({FixItHint::CreateRemoval(
@@ -190,6 +197,11 @@ private:
     return true;
   }
 
+  bool misplacedAttribute() {
+    return says("attribute") && llvm::binary_search(P.File.Tokens.AsyncAttributes, At) &&
+           replace(Finding::Refusal, Error.Where, MisplacedAsync);
+  }
+
   void nameTheResult() {
     const StringRef Parameter = "a parameter of type";
     if (const size_t Found = Error.Text.find(Parameter); Found != std::string::npos)
@@ -198,7 +210,7 @@ private:
 
   /// A task where its result was wanted.
   void suggestAwait() {
-    if (!Function || !Function->IsAsync || Error.Kind != Finding::Clangs) return;
+    if (!IsInAsync || Error.Kind != Finding::Clangs) return;
     if (Error.ID == diag::err_typecheck_nonviable_condition && isTask(Error.Types.front()) &&
         !isTask(Error.Types.back()) && !Error.Ranges.empty()) {
       const SourceLocation Task = Error.Ranges.front().getBegin();
@@ -221,6 +233,24 @@ private:
 void rewordClangErrors(Program &P) {
   for (Finding &Error : P.Findings.All)
     if (Error.Kind == Finding::Clangs) Rewording(P, Error).run();
+}
+
+void settleFollowOns(Program &P) {
+  const auto DefinitionAt = [&](const Message &Said) {
+    return P.Parts.definitionAround(P.File.Tokens.at(Said.Where)).First;
+  };
+  P.Findings.applyRefusals();
+  llvm::DenseSet<TokenIndex> Explained = {NoToken};
+  for (const Finding &Found : P.Findings.All) {
+    if (Found.Name || Found.Kind == Finding::FollowOn) continue;
+    Explained.insert(DefinitionAt(Found));
+    // An error in a header's template belongs to the function that asked for that.
+    for (const Message &Note : Found.Notes)
+      if (DefinitionAt(Found) == NoToken) Explained.insert(DefinitionAt(Note));
+  }
+  for (Finding &Found : P.Findings.All)
+    if (Found.Kind == Finding::FollowOn && Explained.insert(DefinitionAt(Found)).second)
+      Found.Kind = Finding::Mistake;
 }
 
 } // namespace movenext

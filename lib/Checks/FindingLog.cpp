@@ -88,11 +88,16 @@ FindingLog::Line FindingLog::lineOf(const Finding &Found) const {
 }
 
 void FindingLog::applyRefusals() {
-  llvm::DenseSet<Line> Refused;
-  for (const Finding &Found : All)
-    if (Found.Kind == Finding::Refusal) Refused.insert(lineOf(Found));
+  llvm::DenseSet<SourceLocation> Places;
+  llvm::DenseSet<Line> Misread;
+  for (const Finding &Found : All) {
+    if (Found.Kind != Finding::Refusal) continue;
+    Places.insert(Found.Where);
+    if (Found.ID && Found.ID < diag::DIAG_UPPER_LIMIT) Misread.insert(lineOf(Found));
+  }
   for (Finding &Found : All)
-    if (Found.Kind == Finding::Clangs && !Found.IsFatal && Refused.contains(lineOf(Found)))
+    if (Found.Kind == Finding::Clangs && !Found.IsFatal &&
+        (Places.contains(Found.Where) || Misread.contains(lineOf(Found))))
       Found.Kind = Finding::FollowOn;
 }
 

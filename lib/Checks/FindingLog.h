@@ -20,7 +20,7 @@ struct Finding : Message {
   enum Kind : unsigned char {
     Clangs,   ///< In Clang's words.
     FollowOn, ///< Comes of a mistake that another error names, so it is shown only if none does.
-    Refusal,  ///< Stands for Clang's errors on its line.
+    Refusal,  ///< Stands for Clang's errors at its place.
     Mistake,
   } Kind = Mistake;
   /// Unset for an error that no flag can turn off.
@@ -47,7 +47,8 @@ public:
       : Options(Options), Format(Format), Out(Out) {}
 
   Finding &add(enum Finding::Kind Kind, clang::SourceLocation Where, const llvm::Twine &Text);
-  /// Makes follow-ons of Clang's errors on each line that has a refusal.
+  /// Makes follow-ons of Clang's errors where there is a refusal. One that Clang noticed itself has
+  /// made it misread the rest of the line.
   void applyRefusals();
 
   void BeginSourceFile(const clang::LangOptions &, const clang::Preprocessor *Source) override;

@@ -121,7 +121,7 @@ void checkLockAcrossAwait(Program &P, const Body &Function) {
     if (Var->getInit() &&
         isClass(Var->getType(), Library::Std,
                 {"lock_guard", "unique_lock", "scoped_lock", "shared_lock"}) &&
-        belongsToThread(firstTypeArgument(Var->getType())))
+        belongsToThread(firstTypeArgument(Var->getType())) && !hasLostUse(P, Function, *Var))
       LockCheck(P, Function, *Var).run();
 }
 

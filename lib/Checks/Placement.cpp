@@ -1,5 +1,5 @@
-// `await` outside an async function, and a coroutine's keywords inside one. This goes by tokens,
-// because Clang drops an expression that has an error in it.
+// `await` or `[[finally]]` outside an async function, and a coroutine's keywords inside one. This
+// goes by tokens, because Clang drops an expression that has an error in it.
 
 #include "Checks.h"
 
@@ -15,8 +15,7 @@ static SourceLocation afterCaptures(const Program &P, const FunctionDecl &Lambda
   return Last == ir::NoToken ? Open : P.endOf(P.File.Tokens.location(Last));
 }
 
-static void refuseInPlainFunction(Program &P, SourceLocation Await, const Body &Function) {
-  const FunctionDecl &Decl = Function.Decl;
+static void refuseInPlainFunction(Program &P, SourceLocation Await, const FunctionDecl &Decl) {
   const bool IsLambda = isLambdaCallOperator(&Decl);
   Finding &Error = P.refuse(
       Await, IsLambda ? "'await' can only be used in an async function, and this lambda is "
@@ -40,25 +39,39 @@ static void checkAwaits(Program &P) {
   for (const TokenRange Default : P.DefaultArguments)
     for (auto Await = llvm::lower_bound(Awaits, Default.First);
          Await != Awaits.end() && Default.contains(*Await); ++Await)
-      if (const Body *Around = P.bodyAround(*Await);
-          !Around || !Default.contains(P.tokensOf(*Around).First))
+      if (const FunctionDecl *Around = P.Parts.at(*Await).Function;
+          !Around || !Default.contains(P.File.Tokens.at(Around->getLocation())))
         P.refuse(P.File.Tokens.location(*Await),
                  "'await' cannot be used in a default argument; await in the body instead");
   for (const TokenIndex Await : Awaits) {
-    const Body *Around = P.bodyAround(Await);
+    const auto [Function, IsAsync] = P.Parts.at(Await);
     const SourceLocation Where = P.File.Tokens.location(Await);
-    if (!Around)
+    if (IsAsync) continue;
+    if (Function)
+      refuseInPlainFunction(P, Where, *Function);
+    else
       P.refuse(Where, "'await' can only be used in the body of an async function or lambda");
-    else if (!Around->IsAsync)
-      refuseInPlainFunction(P, Where, *Around);
+  }
+}
+
+static void checkFinallys(Program &P) {
+  const ir::Source &Source = P.File.Unit.File;
+  for (const TokenIndex Finally : P.File.Tokens.FinallyAttributes) {
+    const TokenRange List = P.File.attributeList(Finally);
+    if (!P.Parts.at(Finally).IsAsync)
+      P.refuse(P.File.Tokens.location(Finally),
+               "[[finally]] can only follow a try statement or a plain block in an async function");
+    else if (!Source.is(P.File.withAttributes(List.First) - 1, "}") ||
+             !(Source.is(List.Last + 1, "{") || Source.is(List.Last + 1, "[")))
+      P.refuse(P.File.Tokens.location(Finally),
+               "[[finally]] must follow a try statement or a plain block, and start a block");
   }
 }
 
 static void checkCoroutineKeywords(Program &P) {
   for (const auto &[Index, Token] : llvm::enumerate(P.File.Unit.File.Tokens)) {
     if (Token.IsIdentifier || !Token.Spelling.starts_with("co_")) continue;
-    const Body *Around = P.bodyAround(Index);
-    if (!Around || !Around->IsAsync) continue;
+    if (!P.Parts.at(Index).IsAsync) continue;
     const SourceLocation Where = P.File.Tokens.location(Index);
     const bool IsYield = Token.Spelling == "co_yield";
     const StringRef Instead =
@@ -72,6 +85,7 @@ static void checkCoroutineKeywords(Program &P) {
 
 void checkPlacement(Program &P) {
   checkAwaits(P);
+  checkFinallys(P);
   checkCoroutineKeywords(P);
 }
 

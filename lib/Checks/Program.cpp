@@ -4,7 +4,7 @@
 
 namespace movenext {
 using namespace clang;
-using ir::NoToken, ir::TokenIndex, ir::TokenRange;
+using ir::TokenRange;
 namespace {
 
 struct FunctionFinder : ConstDynamicRecursiveASTVisitor {
@@ -28,7 +28,8 @@ struct FunctionFinder : ConstDynamicRecursiveASTVisitor {
 
 Program::Program(FileContext &File, FindingLog &Findings, ArrayRef<AsyncMark> Marks,
                  ArrayRef<const FunctionDecl *> Instantiated)
-    : File(File), AST(File.AST), Findings(Findings), Lent(std::make_unique<Loans>(*this)) {
+    : File(File), AST(File.AST), Findings(Findings), Parts(File, Marks),
+      Lent(std::make_unique<Loans>(*this)) {
   FunctionFinder Finder;
   for (const Decl *D : AST.getTranslationUnitDecl()->noload_decls())
     if (File.Tokens.isInMainFile(D->getLocation())) Finder.TraverseDecl(D);
@@ -94,25 +95,6 @@ void Program::forEachBody(llvm::function_ref<void(const Body &)> Check) {
 
 TokenRange Program::tokensOf(const Body &Function) const {
   return File.Tokens.range(Function.Root.getSourceRange());
-}
-
-void Program::mapTokens() const {
-  // An outer function comes before those inside it, and a template before its instantiations.
-  std::map<TokenIndex, const Body *> Written;
-  for (const Body *Function : Bodies) Written.try_emplace(tokensOf(*Function).First, Function);
-  Written.erase(NoToken);
-  Owners[0] = nullptr;
-  for (const auto &[First, Function] : Written) {
-    const TokenIndex After = tokensOf(*Function).Last + 1;
-    const Body *Outer = std::prev(Owners.upper_bound(After))->second;
-    Owners[After] = Outer;
-    Owners[First] = Function;
-  }
-}
-
-const Body *Program::bodyAround(TokenIndex Token) const {
-  if (Owners.empty()) mapTokens();
-  return Token == NoToken ? nullptr : std::prev(Owners.upper_bound(Token))->second;
 }
 
 Finding &Program::refuse(SourceLocation Where, const Twine &Text) {

@@ -2,6 +2,7 @@
 
 #include "Body.h"
 #include "FindingLog.h"
+#include "Outline.h"
 
 namespace movenext {
 
@@ -17,6 +18,7 @@ public:
   FileContext &File;
   clang::ASTContext &AST;
   FindingLog &Findings;
+  const Outline Parts;
   /// The functions and lambdas that the main file defines, and their instantiations.
   std::vector<const Body *> Bodies;
   /// The tokens of each default argument.
@@ -30,7 +32,7 @@ public:
   /// Checks each of `Bodies` but the templates whose instantiations are there too.
   void forEachBody(llvm::function_ref<void(const Body &)> Check);
   /// The innermost function whose body is written around the token, or null.
-  const Body *bodyAround(ir::TokenIndex Token) const;
+  const Body *bodyAround(ir::TokenIndex Token) { return bodyOf(Parts.at(Token).Function); }
   ir::TokenRange tokensOf(const Body &Function) const;
   /// Whether Clang or an earlier check found an error in the function, so that parts of it may be
   /// missing from the tree.
@@ -47,14 +49,10 @@ public:
   clang::SourceLocation endOf(clang::SourceRange Range) const;
 
 private:
-  void mapTokens() const;
-
   /// Where each marked function is named. Its instantiations have the same location.
   llvm::DenseSet<clang::SourceLocation> AsyncNames;
   llvm::DenseSet<clang::SourceLocation> InstantiatedBodies;
   llvm::DenseMap<const clang::FunctionDecl *, std::unique_ptr<Body>> Indexed;
-  /// The function that each token starts to belong to, up to the next entry.
-  mutable std::map<ir::TokenIndex, const Body *> Owners;
   std::unique_ptr<Loans> Lent;
 };
 

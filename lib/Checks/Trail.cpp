@@ -5,8 +5,7 @@
 
 #include "Trail.h"
 
-#include "Library.h"
-#include "Program.h"
+#include "Checks.h"
 
 namespace movenext {
 using namespace clang;
@@ -421,6 +420,7 @@ private:
 
   /// `From` is the node that leaves, or else the last that is known to be on the path.
   void escape(const Stmt *From, const Custody &Now, Grip Left) {
+    if (Now.Holder && hasLostUse(P, In, *Now.Holder)) return;
     if (Found || isKeptSafely(Now) || isSettledByFinally(From, Now) ||
         (NeedsProof && isSettledByDestructor()))
       return;

@@ -118,6 +118,7 @@ TokenRewriter::Role TokenRewriter::watchAttribute(const Token &Tok) {
 void TokenRewriter::watchAsyncHeader(const Token &Tok) {
   Bracket &Here = Open.back();
   const bool IsLambda = std::exchange(JustMarked, false) && Previous != tok::identifier &&
+                        !(Previous == tok::r_paren && Tok.is(tok::l_brace)) &&
                         Tok.isOneOf(tok::l_paren, tok::l_brace, tok::kw_mutable, tok::kw_noexcept);
   const bool IsMain = Tok.is(tok::identifier) && Tok.getIdentifierInfo() == MainName &&
                       Previous != tok::coloncolon && Previous != tok::greater && Open.size() == 1;

@@ -23,6 +23,9 @@ public:
   std::vector<AsyncMark> All;
 };
 
+inline constexpr llvm::StringLiteral MisplacedAsync =
+    "[[async]] belongs in front of a function, or after a lambda's captures";
+
 /// Whether the function, or the template that it is made from, carries `[[async]]`, in any file.
 bool isAsync(const clang::FunctionDecl &Function);
 

@@ -33,7 +33,10 @@ void findInstantiations(FileContext &File, llvm::ArrayRef<const FunctionDecl *> 
       [](const FunctionDecl *Instance) { return Instance->isTemplated() || !Instance->hasBody(); });
   for (const FunctionDecl *Instance : All)
     File.Instantiations[File.Tokens.at(writtenBody(*Instance)->getBeginLoc())].push_back(Instance);
-  if (File.Faults.empty()) checkHeaderTemplates(File, All.getArrayRef());
+  All.remove_if([&](const FunctionDecl *Instance) {
+    return Instance->isInvalidDecl() || File.Broken.contains(File.keyOf(*Instance));
+  });
+  checkHeaderTemplates(File, All.getArrayRef());
 }
 
 const char *whyNotAsync(const FunctionDecl &Function, const LambdaExpr *Lambda) {
@@ -69,15 +72,17 @@ public:
     for (const Definition &Found : Definitions) declare(Found);
     for (const auto &[Found, Fn] : llvm::zip(Definitions, File.Unit.Functions)) build(Found, Fn);
     for (const TokenIndex Await : File.Tokens.Awaits)
-      if (!File.Claimed.contains(Await) && File.Faults.empty())
+      if (isStray(Await))
         File.error(Await,
                    "'await' can only be used in the body of an [[async]] function or lambda");
     for (const TokenIndex Finally : File.Tokens.FinallyAttributes)
-      if (!File.Claimed.contains(Finally) && !isInFaultyFunction(Finally))
+      if (isStray(Finally))
         File.error(
             Finally,
             "[[finally]] can only follow a try statement or a plain block in an async function");
-    if (File.Faults.empty()) buildRegions();
+    if (!File.AST.getDiagnostics().hasErrorOccurred() && File.Faults.empty()) return buildRegions();
+    // The passes still run, for their refusals. Fusion has none, and needs whole functions.
+    for (ir::Function &Fn : File.Unit.Functions) Fn.Companion.Obstacle = "the file has errors";
   }
 
 private:
@@ -90,10 +95,21 @@ private:
   Rewrites TopLevel;
   std::vector<TokenRange> Changed;
 
-  bool isInFaultyFunction(TokenIndex Token) const {
-    return llvm::any_of(Definitions, [&](const Definition &Found) {
-      return Found.Range.contains(Token) && File.hasFault(Found.Range);
+  /// Whether the token is in an async function that has no place for it. The checks report those in
+  /// other functions, and an error may have taken the place away.
+  bool isStray(TokenIndex Token) const {
+    if (File.Claimed.contains(Token)) return false;
+    const auto Innermost = llvm::find_if(llvm::reverse(Definitions), [&](const Definition &Found) {
+      return Found.Range.contains(Token);
     });
+    return Innermost == Definitions.rend() ? File.Faults.empty() : !File.hasFault(Innermost->Range);
+  }
+
+  /// Whether the declaration that goes on after the token has an error, which may have lost it.
+  bool isFollowedByFault(TokenIndex Token) const {
+    TokenIndex End = Token;
+    while (End < Source.Tokens.size() && !Source.is(End, "{") && !Source.is(End, ";")) ++End;
+    return File.hasFault({Token + 1, End});
   }
 
   void findDefinitions(llvm::ArrayRef<AsyncMark> Marks) {
@@ -109,8 +125,7 @@ private:
     for (const TokenIndex Attribute : File.Tokens.AsyncAttributes) {
       const FunctionDecl *Function = Marked.lookup(Attribute);
       if (!Function) {
-        File.error(Attribute,
-                   "[[async]] belongs in front of a function, or after a lambda's captures");
+        if (!isFollowedByFault(Attribute)) File.error(Attribute, MisplacedAsync);
         continue;
       }
       const LambdaExpr *Lambda = Lambdas.lookup(Function);
@@ -171,16 +186,17 @@ private:
       C.Code.addHole(Definitions[Next].Range,
                      [&Inner = File.Unit.Functions[Next]] { return Text::async(Inner); });
 
-    const clang::DiagnosticErrorTrap Errors(File.AST.getDiagnostics());
+    // A function with an error is built all the same, for the refusals that only building finds.
     scanControl(C);
-    if (Errors.hasErrorOccurred() || File.hasFault(Fn.Range)) return;
+    if (File.isBroken(Fn.Range)) return;
+    const clang::DiagnosticErrorTrap Errors(File.AST.getDiagnostics());
     scanNames(C);
     Rewrites Signature = buildSignature(C);
     buildDirectives(C);
     buildBody(C);
     buildCompanion(C, Signature);
     if (Errors.hasErrorOccurred()) Fn.Body = nullptr;
-    if (Fn.Body && File.FindsFlow) findFlow(C);
+    if (Fn.Body && File.FindsFlow && File.Faults.empty()) findFlow(C);
   }
 
   /// A macro invocation is replaced whole, so two functions may fall into one region.

@@ -15,7 +15,7 @@ template <class Operand>
 }
 // Clang's note on why this one does not fit gives the type of an operand that is not awaitable.
 struct parsing_mismatch;
-[[clang::annotate("movenext::await")]] void parsing_await(parsing_mismatch&) = delete;
+void parsing_await(parsing_mismatch&) = delete;
 
 struct parsing_awaiter {
   struct any_handle {
