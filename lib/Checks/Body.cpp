@@ -135,6 +135,18 @@ ArrayRef<const DeclRefExpr *> Body::uses(const ValueDecl &Var) const {
   return Found == Uses.end() ? ArrayRef<const DeclRefExpr *>() : Found->second;
 }
 
+bool Body::isAwaited(const ValueDecl &Var) const {
+  const auto IsAwait = [&](const Stmt *Node) { return awaited(*Node); };
+  for (const DeclRefExpr *Use : uses(Var)) {
+    const Stmt *Outer = Use;
+    for (; isa_and_nonnull<Expr, DeclStmt>(Outer); Outer = parent(*Outer))
+      if (IsAwait(Outer)) return true;
+    if (isa_and_nonnull<CXXForRangeStmt>(Outer) && llvm::any_of(nodesIn(*Outer), IsAwait))
+      return true;
+  }
+  return false;
+}
+
 std::optional<unsigned> Body::cleanedUpAt(const ValueDecl &Var) const {
   const auto Found = CleanUps.find(&Var);
   return Found == CleanUps.end() ? std::nullopt : std::optional(Found->second);

@@ -56,6 +56,8 @@ public:
   bool isRebound(const clang::ValueDecl &Var) const { return Rebound.contains(&Var); }
   /// Whether what the variable holds may be handed to another owner.
   bool isMoved(const clang::ValueDecl &Var) const { return Moved.contains(&Var); }
+  /// Whether the variable is in the operand of an await, or is the range of a loop that has one.
+  bool isAwaited(const clang::ValueDecl &Var) const;
   /// Where the first `[[finally]]` block that uses the variable ends.
   std::optional<unsigned> cleanedUpAt(const clang::ValueDecl &Var) const;
 

@@ -107,7 +107,7 @@ public:
     for (const auto &[Var, Use] : Uses) {
       Terms.Use = Use;
       Terms.IsIdle = !Use;
-      add(Var ? objectOf(In, *Var) : thisOf(In), Closure, Terms);
+      add(Var ? capturedBy(In, Lambda, *Var) : thisOf(In), Closure, Terms);
     }
   }
 
@@ -239,19 +239,6 @@ void Loans::addOwnLateUses(const Body &Function, bool StartsLater, LateUses &To)
       To.insert({Var, Mention});
 }
 
-/// Whether the variable is in the operand of an await, or is the range of a loop that has one.
-static bool isAwaited(const Body &In, const ValueDecl &Holder) {
-  const auto IsAwait = [&](const Stmt *Node) { return In.awaited(*Node); };
-  for (const DeclRefExpr *Use : In.uses(Holder)) {
-    const Stmt *Outer = Use;
-    for (; isa_and_nonnull<Expr, DeclStmt>(Outer); Outer = In.parent(*Outer))
-      if (IsAwait(Outer)) return true;
-    if (isa_and_nonnull<CXXForRangeStmt>(Outer) && llvm::any_of(In.nodesIn(*Outer), IsAwait))
-      return true;
-  }
-  return false;
-}
-
 const Loans::LateUses &Loans::lateUses(const Body &Function, bool StartsLater) {
   const auto [Entry, IsNew] = Summaries.try_emplace({&Function, StartsLater});
   if (!IsNew) return Entry->second;
@@ -273,7 +260,7 @@ const Loans::LateUses &Loans::lateUses(const Body &Function, bool StartsLater) {
   for (const Stmt *Node : Function.Nodes)
     if (const Expr *Returned = returnedValue(*Node)) PassOn(of(Function, *Returned, !StartsLater));
   for (const Handover &Place : Function.IsAsync ? handovers(Function) : ArrayRef<Handover>())
-    if (Place.Holder && isAwaited(Function, *Place.Holder)) PassOn(Place.Loans);
+    if (Place.Holder && Function.isAwaited(*Place.Holder)) PassOn(Place.Loans);
   if (!Function.Awaits.empty() || IsCalledLater) addIdleLoans(Function, Uses);
   return Entry->second = std::move(Uses);
 }

@@ -10,11 +10,18 @@ namespace {
 
 /// The index, if the call picks an element of a container.
 const Expr *pickedIndex(const Expr &E) {
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&E)) return Element->getIdx();
   const auto *Call = dyn_cast<CallExpr>(&E);
   const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
   const bool Picks = Callee && (Callee->getOverloadedOperator() == OO_Subscript ||
                                 calls(Call, Library::Std, {"at"}));
   return Picks && Call->getNumArgs() ? Call->getArg(Call->getNumArgs() - 1) : nullptr;
+}
+
+const Expr *assignedValue(const Expr &E) {
+  if (isAssignment(&E)) return cast<CallExpr>(E).getArg(1);
+  const auto *Store = dyn_cast<BinaryOperator>(&E);
+  return Store && Store->getOpcode() == BO_Assign ? Store->getRHS() : nullptr;
 }
 
 class RaceEvaluator {
@@ -29,6 +36,11 @@ public:
     if (Depth == MaxDepth) return {Value::Unknown};
     const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
     if (const Expr *Operand = In.awaited(E)) return evaluate(*Operand);
+    if (const Expr *Stored = assignedValue(E)) return evaluate(*Stored);
+    // What the winner gave is no news of the others.
+    if (pickedIndex(E)) return {Value::Unrelated};
+    if (const auto *Rewritten = dyn_cast<CXXRewrittenBinaryOperator>(&E))
+      return evaluate(*Rewritten->getSemanticForm());
     if (const auto *Name = dyn_cast<DeclRefExpr>(&E)) return variable(*Name->getDecl());
     if (const auto *Cast = dyn_cast<ExplicitCastExpr>(&E)) return evaluate(*Cast->getSubExpr());
     if (const auto *Call = dyn_cast<CallExpr>(&E)) return call(*Call);
@@ -51,8 +63,7 @@ private:
   Value derived(const Expr &E) {
     for (const Stmt *Child : E.children()) {
       const auto *Part = isa<LambdaExpr>(E) ? nullptr : dyn_cast_or_null<Expr>(Child);
-      const auto Kind = Part ? evaluate(*Part).Kind : Value::Unrelated;
-      if (Kind != Value::Unrelated && Kind != Value::Item) return {Value::Unknown};
+      if (Part && evaluate(*Part).Kind != Value::Unrelated) return {Value::Unknown};
     }
     return {Value::Unrelated};
   }
@@ -68,10 +79,9 @@ private:
     const auto *Var = dyn_cast<VarDecl>(&Named);
     if (!Var || !Lost.Call || !In.owns(*Var)) return {Value::Unrelated};
     for (const DeclRefExpr *Use : In.uses(*Var)) {
-      const auto *Store = dyn_cast_or_null<BinaryOperator>(In.consumer(*Use));
-      if (Store && Store->getOpcode() == BO_Assign && &bare(*Store->getLHS()) == Use &&
-          In.span(*Store).contains(In.span(*Lost.Call)))
-        return evaluate(*Store->getRHS());
+      const auto *Store = dyn_cast_or_null<Expr>(In.consumer(*Use));
+      const Expr *Stored = Store ? assignedValue(*Store) : nullptr;
+      if (Stored && In.span(*Stored).contains(In.span(*Lost.Call))) return evaluate(*Stored);
     }
     if (isa<ParmVarDecl>(Var) || !Var->getInit()) return {Value::Unrelated};
     const Value First = evaluate(*Var->getInit());
@@ -85,12 +95,16 @@ private:
     if (&Call == Lost.Call)
       return Lost.Winner ? Value{Value::Known, *Lost.Winner} : Value{Value::Index};
     if (IsAny) return {Value::Unknown};
-    // What the winner gave is no news of the others.
-    if (pickedIndex(Call)) return {Value::Unrelated};
     if (calls(&Call, Library::Std, {"move"})) return evaluate(*Call.getArg(0));
     const Expr *Object = objectArgument(Call);
     const FunctionDecl *Callee = Call.getDirectCallee();
-    if (!Object || !Callee) return derived(Call);
+    if (!Callee) return derived(Call);
+    const OverloadedOperatorKind Operator = Callee->getOverloadedOperator();
+    if ((Operator == OO_EqualEqual || Operator == OO_ExclaimEqual) && Call.getNumArgs() == 2 &&
+        isClass(Call.getArg(1)->getType(), Library::Std, {"nullopt_t"}) &&
+        evaluate(*Call.getArg(0)).Kind == Value::Item)
+      return {Value::Known, Operator == OO_ExclaimEqual};
+    if (!Object) return derived(Call);
     if (Holder && baseVariable(*Object) == Holder) {
       if (isNamed(Callee, {"is_completed", "empty"})) return {Value::Known, 0};
       if (isNamed(Callee, {"size"})) return {Value::Unknown};
@@ -98,10 +112,9 @@ private:
     if (isIn(Library::Runtime, *Callee) && isNamed(Callee, {"is_completed", "status"}))
       return {Lost.Call ? Value::Unknown : Value::Unrelated};
     if (calls(&Call, Library::Runtime, {"get", "configure_await"})) return evaluate(*Object);
-    if ((isa<CXXConversionDecl>(Callee) || isNamed(Callee, {"has_value"})) &&
-        evaluate(*Object).Kind == Value::Item)
-      return {Value::Known, 1};
-    return derived(Call);
+    if (evaluate(*Object).Kind != Value::Item) return derived(Call);
+    const bool IsTest = isa<CXXConversionDecl>(Callee) || isNamed(Callee, {"has_value"});
+    return IsTest ? Value{Value::Known, 1} : Value{Value::Unrelated};
   }
 
   std::optional<int64_t> number(const Expr &E, Value Found) const {
@@ -113,7 +126,6 @@ private:
 
   Value binary(const BinaryOperator &Operator) {
     const Value Left = evaluate(*Operator.getLHS()), Right = evaluate(*Operator.getRHS());
-    if (Operator.getOpcode() == BO_Assign) return Right;
     if (Left.Kind == Value::Unrelated && Right.Kind == Value::Unrelated) return Left;
     const std::optional<int64_t> A = number(*Operator.getLHS(), Left);
     const std::optional<int64_t> B = number(*Operator.getRHS(), Right);

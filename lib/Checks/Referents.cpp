@@ -39,6 +39,17 @@ const Expr *accessedObject(const CallExpr &Call) {
   return IsAccess ? objectArgument(Call) : nullptr;
 }
 
+/// How the function, if it is a lambda, captures the variable, or `this` for null.
+std::optional<LambdaCaptureKind> captureOf(const FunctionDecl &Function, const ValueDecl *Var) {
+  const auto *Closure = dyn_cast<CXXRecordDecl>(Function.getDeclContext());
+  if (!Closure || !Closure->isLambda()) return {};
+  for (const LambdaCapture &Capture : Closure->captures())
+    if (Var ? Capture.capturesVariable() && Capture.getCapturedVar() == Var
+            : Capture.capturesThis())
+      return Capture.getCaptureKind();
+  return {};
+}
+
 class Tracer {
 public:
   explicit Tracer(const Body &In) : In(In) {}
@@ -110,7 +121,11 @@ public:
 
   Answer target(const ValueDecl &Named) {
     const auto *Var = dyn_cast<VarDecl>(&Named);
-    if (!Var || !In.owns(*Var) || In.isRebound(*Var)) return {};
+    if (!Var || In.isRebound(*Var)) return {};
+    if (!In.owns(*Var))
+      return capture(Var) == LCK_ByCopy && isView(Var->getType())
+                 ? Answer({Referent::Borrowed, Var, Var->getType()})
+                 : Answer();
     if (Var->getType()->isReferenceType())
       return Var->isImplicit() && Var->getInit() ? target(*Var->getInit()) : Answer();
     if (!isView(Var->getType()) && !Var->isImplicit()) return {};
@@ -134,15 +149,8 @@ private:
   const Body &In;
   unsigned Depth = 0;
 
-  /// How the function, if it is a lambda, captures the variable, or `this` for null.
   std::optional<LambdaCaptureKind> capture(const VarDecl *Var) const {
-    const auto *Closure = dyn_cast<CXXRecordDecl>(In.Decl.getDeclContext());
-    if (!Closure || !Closure->isLambda()) return {};
-    for (const LambdaCapture &Capture : Closure->captures())
-      if (Var ? Capture.capturesVariable() && Capture.getCapturedVar() == Var
-              : Capture.capturesThis())
-        return Capture.getCaptureKind();
-    return {};
+    return captureOf(In.Decl, Var);
   }
 
   Answer initial(const VarDecl &Var) {
@@ -193,6 +201,16 @@ private:
 Answer objectOf(const Body &In, const Expr &Glvalue) { return Tracer(In).object(Glvalue); }
 Answer objectOf(const Body &In, const ValueDecl &Var) { return Tracer(In).object(Var); }
 Answer targetOf(const Body &In, const Expr &Pointer) { return Tracer(In).target(Pointer); }
+
+Answer capturedBy(const Body &In, const FunctionDecl &Lambda, const ValueDecl &Var) {
+  const auto *Own = dyn_cast<VarDecl>(&Var);
+  if (Own && Own->isInitCapture() && Own->getDeclContext() == &Lambda) {
+    const Answer Found = Own->getInit() ? boundTo(In, Var.getType(), *Own->getInit()) : Answer();
+    // The closure may be older than this statement.
+    return Found && Found->Kind == Referent::Temporary ? Answer() : Found;
+  }
+  return captureOf(Lambda, &Var) == LCK_ByRef ? Tracer(In).object(Var) : Tracer(In).target(Var);
+}
 
 Answer thisOf(const Body &In) { return Tracer(In).self(); }
 

@@ -10,8 +10,8 @@ struct Referent {
     Temporary,   ///< Ends with its full expression.
     Local,       ///< `Var`, an automatic variable or a by-value parameter.
     ThreadLocal, ///< `Var`.
-    /// The caller's: what the parameter `Var` refers or points to, the variable `Var` that a lambda
-    /// captures by reference, or `*this` if `Var` is null.
+    /// The caller's: what the parameter `Var` refers or points to, the same for a lambda's
+    /// capture of `Var`, or `*this` if `Var` is null.
     Borrowed,
   } Kind;
   const clang::ValueDecl *Var;
@@ -24,6 +24,10 @@ std::optional<Referent> objectOf(const Body &In, const clang::ValueDecl &Var);
 
 /// The same for what a pointer, view or iterator points to.
 std::optional<Referent> targetOf(const Body &In, const clang::Expr &Pointer);
+
+/// What a lambda of the function reaches through its capture of the variable.
+std::optional<Referent> capturedBy(const Body &In, const clang::FunctionDecl &Lambda,
+                                   const clang::ValueDecl &Var);
 
 /// The caller's object that `this` points to, if the function has one.
 std::optional<Referent> thisOf(const Body &In);

@@ -34,6 +34,8 @@ bool isLoopStatement(const Stmt *Node) {
 bool namesVariable(const Stmt &Node, const ValueDecl *Var) {
   const auto *Name = dyn_cast<DeclRefExpr>(&Node);
   const auto *Member = dyn_cast<MemberExpr>(&Node);
+  if (const auto *Part = Name ? dyn_cast<BindingDecl>(Name->getDecl()) : nullptr)
+    return Part->getDecomposedDecl() == Var;
   return Var && Var == (Name ? Name->getDecl() : Member ? Member->getMemberDecl() : nullptr);
 }
 
@@ -154,7 +156,10 @@ private:
       if (Local || (isCallers() && Now.Hold != Grip::Held)) leave(User, dropped(Now), Now.Hold);
     } else if (const auto *Declaration = dyn_cast<DeclStmt>(User)) {
       carryIntoVariable(Value, *Declaration, Now);
+    } else if (isa<ArraySubscriptExpr>(User)) {
+      carryElement(*cast<Expr>(User), cast<ArraySubscriptExpr>(User)->getIdx(), Now);
     } else if (wrapsOperand(*User) || isa<MemberExpr>(User)) {
+      Now.IsAmongOthers |= isa<InitListExpr>(User) && cast<InitListExpr>(User)->getNumInits() > 1;
       carry(*cast<Expr>(User), Now);
     } else if (const auto *Call = dyn_cast<CallExpr>(User); Call && Call->getDirectCallee()) {
       const Expr *Object = objectArgument(*Call);
@@ -171,23 +176,33 @@ private:
       Now.Source = Now.Holder;
       return store(Value, Loop->getLoopVariable(), Now);
     }
-    for (const Decl *D : Declaration.decls())
-      if (const auto *Var = dyn_cast<VarDecl>(D);
-          Var && Var->getInit() && contains(*Var->getInit(), &Value) &&
-          !isa<DecompositionDecl>(Var) && (Value.isPRValue() || !Var->getType()->isReferenceType()))
-        store(Value, Var, Now);
+    for (const Decl *D : Declaration.decls()) {
+      const auto *Var = dyn_cast<VarDecl>(D);
+      if (!Var || !Var->getInit() || !contains(*Var->getInit(), &Value)) continue;
+      if (Var->getType()->isReferenceType() && !Value.isPRValue()) {
+        if (Now.Source && Now.Source != Now.Holder) return;
+        Now.Source = Now.Holder;
+      }
+      store(Value, Var, Now);
+    }
+  }
+
+  void carryElement(const Expr &Element, const Expr *Index, Custody Now) {
+    // Which of the tasks is at a fixed place is not known.
+    const bool IsFixed = (Index && isa<IntegerLiteral>(bare(*Index))) ||
+                         calls(&Element, Library::Std, {"front", "back"});
+    if (NeedsProof && IsFixed) return;
+    if (!Now.Source) Now.Source = Now.Holder;
+    carry(Element, Now);
   }
 
   void carryThroughMethod(const CallExpr &Call, Custody Now) {
     const FunctionDecl *Method = Call.getDirectCallee();
     if (isIn(Library::Std, *Method)) {
-      // Which of the tasks a constant picks is not known.
-      const bool IsFixed = isNamed(Method, {"front", "back"}) ||
-                           llvm::any_of(arguments(Call), [](const Expr *Index) {
-                             return isa<IntegerLiteral>(bare(*Index));
-                           });
-      Now.Source = Now.Holder;
-      if (Call.isGLValue() && !(NeedsProof && IsFixed)) carry(Call, Now);
+      if (isNamed(Method, {"clear"}))
+        resume(&Call, dropped(Now));
+      else if (Call.isGLValue())
+        carryElement(Call, arguments(Call).empty() ? nullptr : arguments(Call).front(), Now);
     } else if (!isIn(Library::Runtime, *Method)) {
       return;
     } else if (isNamed(Method, {"forget"})) {
@@ -197,9 +212,12 @@ private:
     } else if (isNamed(Method, {"wait", "then"})) {
       if (Now.Hold == Grip::UntilTimeout) Now.Hold = Grip::Lost;
       isNamed(Method, {"wait"}) ? waitAt(Call, Now) : carry(Call, Now);
-    } else if (isNamed(Method, {"next"}) && calls(Now.GivenUpAt, Library::Runtime, {"when_each"})) {
+    } else if (isNamed(Method, {"next", "close"}) &&
+               calls(Now.GivenUpAt, Library::Runtime, {"when_each"})) {
       Now.Source = nullptr;
-      loseAmongOthers(Call, Now);
+      if (isNamed(Method, {"next"})) return loseAmongOthers(Call, Now);
+      Now.Hold = Grip::Lost;
+      carry(Call, Now);
     } else if (isNamed(Method, {"start", "next"}) && !(Lent && Lent->IsCold)) {
       Now.IsCold = false;
       carry(Call, Now);
@@ -208,7 +226,12 @@ private:
 
   void carryThroughArgument(const Expr &Value, const CallExpr &Call, Custody Now) {
     if (calls(&Call, Library::Runtime, {"with_timeout"})) {
-      if (Now.Hold == Grip::Held) Now.Hold = Grip::UntilTimeout, Now.GivenUpAt = &Call;
+      const bool IsEndless = calls(&bare(*Call.getArg(1)), Library::Std, {"max"}) &&
+                             cast<CallExpr>(bare(*Call.getArg(1))).getNumArgs() == 0;
+      if (Now.Hold == Grip::Held && !IsEndless) {
+        Now.Hold = Grip::UntilTimeout;
+        Now.GivenUpAt = &Call;
+      }
       carry(Call, Now);
     } else if (calls(&Call, Library::Runtime, {"when_any", "when_each"})) {
       carryIntoRace(Value, Call, Now);
@@ -218,12 +241,16 @@ private:
     } else if (const Body *Callee = P.bodyOf(Call.getDirectCallee())) {
       for (const auto &[Parameter, Argument] :
            llvm::zip(Callee->Decl.parameters(), arguments(Call)))
-        if (contains(*Argument, &Value))
-          carryThroughCallee(Call, Context.Abandons(*Callee, *Parameter), Now);
+        if (contains(*Argument, &Value)) carryThroughCallee(Call, *Callee, *Parameter, Now);
     }
   }
 
-  void carryThroughCallee(const CallExpr &Call, const std::optional<Escape> &Inside, Custody Now) {
+  void carryThroughCallee(const CallExpr &Call, const Body &Callee, const ParmVarDecl &Parameter,
+                          Custody Now) {
+    const std::optional<Escape> Inside = Context.Abandons(Callee, Parameter);
+    if (!Inside && isTask(Call.getType()) && !Now.Source &&
+        !Parameter.getType()->isReferenceType() && Callee.isAwaited(Parameter))
+      return carry(Call, Now);
     if (!Inside || (NeedsProof && !Inside->IsProved)) return;
     Now.Hold = std::max(Now.Hold, Inside->Left);
     if (Inside->GivenUpAt) Now.GivenUpAt = Inside->GivenUpAt;
@@ -253,7 +280,9 @@ private:
     if (Now.Hold == Grip::Held) Now.GivenUpAt = &Call;
     if (isNamed(Call.getDirectCallee(), {"when_each"})) return carry(Call, Now);
     if (!Value.isLValue()) Now = dropped(Now);
-    if (Call.getNumArgs() == 1) return loseAmongOthers(Call, Now);
+    if (Now.Source == Now.Holder) Now.Source = nullptr;
+    if (Call.getNumArgs() == 1 || (Now.IsAmongOthers && !isa<DeclRefExpr>(Value)))
+      return loseAmongOthers(Call, Now);
     for (const auto &[Index, Rival] : llvm::enumerate(Call.arguments())) {
       if (contains(*Rival, &Value)) continue;
       Now.Lost = {&Call, Index};
@@ -309,6 +338,9 @@ private:
 
   /// Whether this use of the holder neither waits for the task nor takes it.
   bool leavesTaskAlone(const Expr &Use, const Custody &Now) const {
+    if (Now.Lost.Call && contains(*Now.Lost.Call, &Use)) return false;
+    if (const auto *Element = dyn_cast_or_null<ArraySubscriptExpr>(In.consumer(Use)))
+      return Now.Lost.isDecided(In, *Element);
     const auto *Call = dyn_cast_or_null<CallExpr>(In.consumer(Use));
     const Expr *Object = Call ? objectArgument(*Call) : nullptr;
     if (!Object || !contains(*Object, &Use)) return false;
@@ -342,7 +374,15 @@ private:
     if (Start && !Shared) Shared.emplace(In, *Start, P.bodyOf(Lent->Borrower));
     if (Shared && Shared->arePolledBy(Node)) return true;
     if (!Context.Waits.mayWait(In, Node) || isImmediate(Node, Now)) return false;
-    return !Now.GivenUpAt || (Shared && Shared->appearIn(Node));
+    return !Now.GivenUpAt || hasOtherNames(Now.Holder) || (Shared && Shared->appearIn(Node));
+  }
+
+  /// Whether code can reach the variable without naming it.
+  bool hasOtherNames(const ValueDecl *Var) const {
+    return Var && (!In.owns(*Var) || Var->getType()->isReferenceType() ||
+                   llvm::any_of(In.uses(*Var), [&](const DeclRefExpr *Use) {
+                     return isa_and_nonnull<LambdaExpr, DeclStmt, UnaryOperator>(In.parent(*Use));
+                   }));
   }
 
   bool takesTime(const Stmt &Node, const Custody &Now) const {
@@ -430,9 +470,11 @@ private:
 
   bool isKeptSafely(const Custody &Now) const {
     const ValueDecl *Holder = Now.Holder;
-    const bool EndsHere =
-        !Holder || (In.owns(*Holder) &&
-                    !(isa<ParmVarDecl>(Holder) && Holder->getType()->isLValueReferenceType()));
+    const auto IsOwn = [&](const ValueDecl *Var) {
+      return !Var ||
+             (In.owns(*Var) && !(isa<ParmVarDecl>(Var) && Var->getType()->isLValueReferenceType()));
+    };
+    const bool EndsHere = IsOwn(Holder) && IsOwn(Now.Source);
     if (!Now.IsCold) return isCallers() && !EndsHere;
     // A cold task that ends before the local does can never run after it.
     return NeedsProof || !Local || !Holder ||

@@ -77,6 +77,15 @@ void waiting(int total) { with_timeout(count(total), 1ms).wait(); } // error: 't
   auto later = [&] [[async]] () -> task<> { await count(second); };
   await with_timeout(later(), 1ms); // error: the lambda can go on using 'second'
 }
+[[async]] task<> captured_otherwise(int first, int second, int third) {
+  int* pointer = &first;
+  await with_timeout(run([pointer] { ++*pointer; }), 1ms);      // error: 'first'
+  await with_timeout(run([own = &second] { ++*own; }), 1ms);    // error: 'second'
+  await with_timeout(run([&alias = third] { ++alias; }), 1ms);  // error: 'third'
+}
+[[async]] task<> over_a_range(std::vector<int> totals) {
+  await with_timeout(for_each_async(totals, 2, [](int) { return step(); }), 1ms); // error: 'totals'
+}
 [[async]] task<> views(std::string text, std::vector<int> totals) {
   auto owned = std::make_unique<int>();
   await with_timeout(count(*owned), 1ms);    // error: 'owned'
@@ -94,6 +103,7 @@ struct Session {
   Session first, second;
   await with_timeout(first.work(), 1ms); // error: 'work' can go on using 'first'
   await second.try_work();               // error: 'work' can go on using 'second'
+  await Session().try_work();            // error: this temporary 'Session'
 }
 task<int> limit(task<int> slow) { return with_timeout(std::move(slow), 1ms); }
 task<int> count_briefly(int& total) { return with_timeout(count(total), 1ms); }
@@ -108,6 +118,10 @@ template <class T> [[async]] task<bool> is_quick(task<T> slow) {
 [[async]] task<> count_stored(int& total) {
   auto counting = count(total);
   await counting;
+}
+[[async]] task<int> relay(task<int> slow) { return await slow; }
+[[async]] task<> relayed(int total) {
+  await with_timeout(relay(count(total)), 1ms); // error: 'total'
 }
 [[async]] task<bool> helpers(int first, int second, int third, int fourth, int fifth) {
   await limit(count(first));                    // error: 'first'
@@ -163,6 +177,7 @@ struct Guard {
   await with_timeout(early(total), 1ms);
   await with_timeout(owner(shared), 1ms);
   await with_timeout(count(callers), 1ms);
+  await with_timeout(count(total), std::chrono::seconds::max());
   await with_timeout(count(lasting), 1ms);
   await with_timeout(local.receive(), 1ms);
   await with_timeout(items.send(total), 1ms);

@@ -1,5 +1,6 @@
 // A task that loses a when_any, or that a when_each has not given yet, runs on.
 // RUN: %verify %s
+// RUN: %verify %s -std=c++20
 #include "Inputs/common.hpp"
 
 [[async]] task<int> count(int& total) {
@@ -76,6 +77,28 @@ void blocking(int total) {
   all.push_back(number());
   all.push_back(run([&] { return ++total; })); // error: the lambda can go on using 'total'
   await when_each(std::move(all)).next();
+}
+[[async]] task<> closes(int total) {
+  std::vector<task<int>> all;
+  all.push_back(count(total)); // error: 'total'
+  all.push_back(number());
+  auto each = when_each(std::move(all));
+  await each.close();
+}
+[[async]] task<> clears(int total) {
+  std::vector<task<int>> all;
+  all.push_back(count(total)); // error: 'total'
+  all.push_back(number());
+  await when_any(all);
+  all.clear();
+}
+[[async]] task<> by_other_names(int first, int second) {
+  task<int> both[] = {count(first), number()}; // warning: 'first'
+  await when_any(both[0], both[1]);
+  auto counting = count(second); // error: 'second'
+  auto& alias = counting;
+  auto patience = delay(1ms);
+  await when_any(alias, patience);
 }
 
 [[async]] task<int> first_of(task<int> one, task<int> other) {
@@ -215,6 +238,26 @@ struct Session {
   single.push_back(count(total));
   await when_any(single);
 }
+[[async]] task<> compares_with_the_end(int total) {
+  std::vector<task<int>> all;
+  all.push_back(count(total));
+  all.push_back(number());
+  auto each = when_each(std::move(all));
+  for (std::optional<task<int>> finished;;) {
+    finished = await each.next();
+    if (finished == std::nullopt) return;
+  }
+}
+struct Keeper {
+  task<int> kept = number();
+  [[async]] task<> drain() { await kept; }
+  [[async]] task<> race(int total) {
+    kept = count(total);
+    auto patience = delay(1ms);
+    await when_any(kept, patience);
+    await drain();
+  }
+};
 [[async]] task<> selects() {
   channel<int> one(1), other(1);
   auto first = one.receive(), second = other.receive();
