@@ -37,11 +37,12 @@ class Holders:
                 inner.around(f"std::variant<char, {inner.type}>",
                              f"std::in_place_index<1>, {inner.arguments}", "std::get<1>({})")))
         if dice.chance(0.2):
-            element = self.value(inner)
+            # GCC 12 can crash on a lambda in the braces of an array.
+            element = Holders(dice, may_return=False).value(inner)
             inner = dice.pick((
                 inner.around(f"std::array<{inner.type}, 1>", f"{{{element}}}",
                              dice.pick(("{}[0]", "{}.front()", "std::get<0>({})")), True),
-                inner.around(f"Shell<{inner.type}>", f"0u, {element}", "{}.part", True),
+                inner.around(f"Shell<{inner.type}>", f"0u, {self.value(inner)}", "{}.part", True),
                 inner.around(f"Row<{inner.type}>", f"{{{element}}}", "{}.parts[0]", True)))
         return inner
 
