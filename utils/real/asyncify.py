@@ -65,7 +65,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_compiler_options(parser)
     parser.add_argument("--plain", action="append", default=[], metavar="NAME",
-                        help="leave the functions of this name as they are")
+                        help="leave the functions or classes of this name as they are")
     parser.add_argument("source", type=Path)
     parser.add_argument("object", type=Path)
     parser.add_argument("flags", nargs="*", help="the compiler's, after --")

@@ -39,11 +39,18 @@ TESTS: dict[str, tuple[str, ...]] = {
     "gtest_throw_on_failure_ex_test": (),
     "gtest_unittest": ()}
 
-# The functions that stay plain, by source, and why.
+# The functions and classes that stay plain, by source, and why.
 LEFT_PLAIN = {
     "gtest-death-test.cc": dict.fromkeys(
         ("StackGrowsDown", "StackLowerThanAddress"),
-        "compares the addresses of locals, which a pause takes off the stack")}
+        "compares the addresses of locals, which a pause takes off the stack"),
+    "gtest_unittest.cc": {
+        "NullLiteralTest_ImplicitConversion_Test":
+            "has an #if on __clang__, and the tool lowers Clang's side",
+        **dict.fromkeys(
+            ("ArrayEqTest_WorksForTwoDimensionalArrays_Test",
+             "NativeArrayTest_WorksForTwoDimensionalArray_Test"),
+            "keeps an array of strings across an await, which GCC 12 cannot build with `new`")}}
 
 
 class Project:

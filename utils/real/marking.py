@@ -139,12 +139,13 @@ class _Marker:
 
 
 def mark(source: Path, flags: Sequence[str], left_plain: Collection[str] = ()) -> Marked:
-    """`left_plain` holds the unqualified names of functions to leave as they are."""
+    """`left_plain` holds the unqualified names of functions and classes to leave as they are."""
     marker = _Marker(source, flags)
     # A class that is defined in a declaration is visited twice.
     bodies = {_span(body): (function, body)
               for function, body in marker.definitions(marker.unit.cursor)
-              if function.spelling not in left_plain}
+              if function.spelling not in left_plain
+              and function.semantic_parent.spelling not in left_plain}
     fit = [marker.edits(*each) for each in bodies.values() if marker.is_fit(*each)]
     edits = sorted(itertools.chain(*fit), key=lambda edit: edit[0])
     parts, done = [_PRELUDE.read_bytes(), f'#line 1 "{source}"\n'.encode()], 0
