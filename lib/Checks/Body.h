@@ -32,6 +32,10 @@ public:
   /// False for what only the flow graph holds, such as the parts of a declaration.
   bool has(const clang::Stmt &Node) const { return Places.contains(&Node); }
   Span span(const clang::Stmt &Node) const { return Places.lookup(&Node).Extent; }
+  /// Whether `Inner`, which may be null, is `Outer` or a part of it.
+  bool contains(const clang::Stmt &Outer, const clang::Stmt *Inner) const {
+    return Inner && span(Outer).contains(span(*Inner));
+  }
   llvm::ArrayRef<const clang::Stmt *> nodesIn(const clang::Stmt &Node) const;
   const clang::Stmt *parent(const clang::Stmt &Node) const { return Places.lookup(&Node).Parent; }
   /// What takes the value, past parentheses and implicit steps. For the object of a member call,

@@ -90,6 +90,17 @@ bool isAssignment(const Stmt *Node) {
   return Call && Call->getOperator() == OO_Equal;
 }
 
+bool storesTask(const CallExpr &Call) {
+  const Expr *Object = objectArgument(Call);
+  return addsToCollection(&Call) ||
+         (Object && isAssignment(&Call) &&
+          (isTask(Object->getType()) || isIn(Library::Std, *Call.getCalleeDecl())));
+}
+
+bool isLoop(const Stmt *Node) {
+  return isa_and_nonnull<WhileStmt, DoStmt, ForStmt, CXXForRangeStmt>(Node);
+}
+
 const Expr &bare(const Expr &E) {
   const Expr *Inner = E.IgnoreImplicit()->IgnoreParens();
   return Inner == &E ? *Inner : bare(*Inner);

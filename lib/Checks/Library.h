@@ -32,6 +32,9 @@ bool isReadyTask(const clang::Expr &E);
 bool addsToCollection(const clang::Stmt *Node);
 /// Whether the node is a call of `operator=`.
 bool isAssignment(const clang::Stmt *Node);
+/// Whether the call keeps a task that it is given in its object: a collection, or another task.
+bool storesTask(const clang::CallExpr &Call);
+bool isLoop(const clang::Stmt *Node);
 
 /// Steps over parentheses, and implicit steps other than calls.
 const clang::Expr &bare(const clang::Expr &E);

@@ -329,9 +329,7 @@ ArrayRef<Handover> Loans::handovers(const Body &In) {
     const Expr *Object = objectArgument(Call);
     if (Object && calls(&Call, Library::Runtime, {"forget"})) {
       Add(Handover::Dropped, *Object);
-    } else if (Object && (addsToCollection(&Call) ||
-                          (isAssignment(&Call) && (isTask(Object->getType()) ||
-                                                   isIn(Library::Std, *Call.getCalleeDecl()))))) {
+    } else if (Object && storesTask(Call)) {
       for (const Expr *Argument : arguments(Call))
         Add(Handover::Stored, *Argument, baseVariable(*Object));
     } else {

@@ -81,7 +81,7 @@ private:
     for (const DeclRefExpr *Use : In.uses(*Var)) {
       const auto *Store = dyn_cast_or_null<Expr>(In.consumer(*Use));
       const Expr *Stored = Store ? assignedValue(*Store) : nullptr;
-      if (Stored && In.span(*Stored).contains(In.span(*Lost.Call))) return evaluate(*Stored);
+      if (Stored && In.contains(*Stored, Lost.Call)) return evaluate(*Stored);
     }
     if (isa<ParmVarDecl>(Var) || !Var->getInit()) return {Value::Unrelated};
     const Value First = evaluate(*Var->getInit());

@@ -1,7 +1,6 @@
-// The trail alternates between two steps. `carry` follows the task's value outwards through an
-// expression, until that stores it, drops it or waits for it. `walk` follows the flow graph from
-// there, to the next use of the variable that holds it. Where the task goes out of sight, the trail
-// ends with no finding.
+// The trail alternates between two steps. `carryTask` follows the task's value through an
+// expression, and `walk` follows the flow graph from there to the next use of the variable that
+// holds it. Where the task goes out of sight, the trail ends with no finding.
 
 #include "Trail.h"
 
@@ -10,26 +9,6 @@
 namespace movenext {
 using namespace clang;
 namespace {
-
-/// Where the work is, at one point of a path.
-struct Custody {
-  const ValueDecl *Holder = nullptr;
-  /// A shared task, stream or container that the holder came from, and can wait for the work too.
-  const ValueDecl *Source = nullptr;
-  Grip Hold = Grip::Held;
-  const CallExpr *GivenUpAt = nullptr;
-  Race Lost;
-  /// The work has not started.
-  bool IsCold = false;
-  /// The value has other tasks in it as well.
-  bool IsAmongOthers = false;
-
-  auto key() const { return std::tuple(Holder, Source, Hold, Lost.Call, Lost.Winner, IsCold); }
-};
-
-bool isLoopStatement(const Stmt *Node) {
-  return isa_and_nonnull<WhileStmt, DoStmt, ForStmt, CXXForRangeStmt>(Node);
-}
 
 bool namesVariable(const Stmt &Node, const ValueDecl *Var) {
   const auto *Name = dyn_cast<DeclRefExpr>(&Node);
@@ -46,17 +25,6 @@ bool catchesTimeout(const CXXCatchStmt &Handler) {
          isClass(Caught, Library::Std, {"runtime_error", "exception"});
 }
 
-/// Whether the node's value has all of its operand's tasks in it.
-bool wrapsOperand(const Stmt &Node) {
-  if (const auto *Construct = dyn_cast<CXXConstructExpr>(&Node))
-    return Construct->getConstructor()->isCopyOrMoveConstructor() ||
-           isClass(Construct->getType(), Library::Std, {"optional", "pair", "tuple"});
-  const auto *Cast = dyn_cast<ExplicitCastExpr>(&Node);
-  return (Cast && !Cast->getType()->isVoidType()) || isa<InitListExpr, ConditionalOperator>(Node) ||
-         calls(&Node, Library::Std, {"move", "forward", "make_pair", "make_tuple"}) ||
-         calls(&Node, Library::Runtime, {"when_all", "share", "configure_await", "join"});
-}
-
 class Trail {
 public:
   /// With `NeedsProof`, a path also ends at whatever casts doubt on it.
@@ -66,6 +34,7 @@ public:
         Local(Lent && Lent->What.Kind == Referent::Local ? Lent->What.Var : nullptr) {}
 
   std::optional<Escape> run(const Custody &First) {
+    IsLeftByCallee = First.Hold != Grip::Held;
     if (!Start)
       resume(nullptr, First);
     else if (isTask(Start->getType()))
@@ -90,44 +59,42 @@ private:
   const Loan *Lent;
   const bool NeedsProof;
   const ValueDecl *Local;
+  bool IsLeftByCallee = false;
 
   llvm::SmallVector<std::pair<const Stmt *, Custody>, 2> Pending;
   std::set<std::pair<const Stmt *, decltype(Custody().key())>> Seen;
   std::optional<Signals> Shared;
   /// The positions of the nodes that may wait for the work, for the walk that is under way.
-  std::optional<std::vector<unsigned>> Waits;
+  std::vector<unsigned> Waits;
+  bool KnowsWaits = false;
   std::optional<Escape> Found;
 
-  bool contains(const Stmt &Outer, const Stmt *Inner) const {
-    return Inner && In.span(Outer).contains(In.span(*Inner));
-  }
   bool isTemporary() const { return Lent && Lent->What.Kind == Referent::Temporary; }
   bool isCallers() const { return !Local && !isTemporary(); }
 
-  // The value, within one expression.
+  void carry(const Expr &Value, const Custody &From) {
+    for (const auto &[Kind, At, Now] : carryTask(Context, In, Value, From, NeedsProof)) {
+      // Once a cold task has started, the loans of a running one stand for these.
+      if (Lent && Lent->IsCold && !Now.IsCold) continue;
+      if (Kind == Landing::RunsOn) resume(At, Now);
+      if (Kind == Landing::Awaited) waitAt(*cast<Expr>(At), Now);
+      // The caller can wait for a task that it is given, but not before the locals end. A
+      // temporary of the `return` is DanglingReference's to report.
+      if (Kind == Landing::Returned && (Local || (isCallers() && Now.Hold != Grip::Held)))
+        leave(At, Now.dropped(), Now.Hold);
+    }
+  }
 
   void resume(const Stmt *From, const Custody &Now) {
     if (isTemporary()) {
-      if (Now.GivenUpAt) escape(From, Now, Grip::Lost);
+      if (Now.GivenUpAt || IsLeftByCallee) escape(From, Now, Grip::Lost);
     } else if (Seen.emplace(From, Now.key()).second) {
       Pending.emplace_back(From, Now);
     }
   }
 
-  /// The task's value is gone, and the work goes on.
-  static Custody dropped(Custody Now) {
-    Now.Holder = std::exchange(Now.Source, nullptr);
-    Now.Hold = Grip::Held;
-    return Now;
-  }
-
-  void store(const Stmt &From, const ValueDecl *Holder, Custody Now) {
-    Now.Holder = Holder;
-    resume(&From, Now);
-  }
-
   void waitAt(const Expr &Wait, const Custody &Now) {
-    if (Now.Hold == Grip::Lost) resume(&Wait, dropped(Now));
+    if (Now.Hold == Grip::Lost) resume(&Wait, Now.dropped());
     if (Now.Hold != Grip::UntilTimeout || !P.AST.getLangOpts().CXXExceptions) return;
     for (const Stmt *Inner = &Wait; const Stmt *Outer = In.parent(*Inner); Inner = Outer) {
       const auto *Try = dyn_cast<CXXTryStmt>(Outer);
@@ -135,179 +102,21 @@ private:
       for (unsigned Index = 0; Index < Try->getNumHandlers(); ++Index) {
         const CXXCatchStmt &Handler = *Try->getHandler(Index);
         if (!catchesTimeout(Handler)) continue;
-        if (Local && In.isOutside(Handler, *Local)) return escape(&Wait, dropped(Now), Grip::Lost);
-        return resume(&Handler, dropped(Now));
+        if (Local && In.isOutside(Handler, *Local)) return escape(&Wait, Now.dropped(), Grip::Lost);
+        return resume(&Handler, Now.dropped());
       }
     }
-    leave(&Wait, dropped(Now), Grip::UntilTimeout);
+    leave(&Wait, Now.dropped(), Grip::UntilTimeout);
   }
-
-  void carry(const Expr &Value, Custody Now) {
-    const Stmt *User = In.consumer(Value);
-    if (!User) return;
-    const auto *Cast = dyn_cast<CastExpr>(User);
-    if (In.isDiscarded(Value) || (Cast && Cast->getCastKind() == CK_ToVoid)) {
-      if (Value.isPRValue()) resume(&Value, dropped(Now));
-    } else if (In.awaited(*User)) {
-      waitAt(*cast<Expr>(User), Now);
-    } else if (isa<ReturnStmt, CoreturnStmt>(User)) {
-      // The caller can wait for a task that it is given, but not before the locals end. A
-      // temporary of the `return` is DanglingReference's to report.
-      if (Local || (isCallers() && Now.Hold != Grip::Held)) leave(User, dropped(Now), Now.Hold);
-    } else if (const auto *Declaration = dyn_cast<DeclStmt>(User)) {
-      carryIntoVariable(Value, *Declaration, Now);
-    } else if (isa<ArraySubscriptExpr>(User)) {
-      carryElement(*cast<Expr>(User), cast<ArraySubscriptExpr>(User)->getIdx(), Now);
-    } else if (wrapsOperand(*User) || isa<MemberExpr>(User)) {
-      Now.IsAmongOthers |= isa<InitListExpr>(User) && cast<InitListExpr>(User)->getNumInits() > 1;
-      carry(*cast<Expr>(User), Now);
-    } else if (const auto *Call = dyn_cast<CallExpr>(User); Call && Call->getDirectCallee()) {
-      const Expr *Object = objectArgument(*Call);
-      if (Object && contains(*Object, &Value))
-        carryThroughMethod(*Call, Now);
-      else
-        carryThroughArgument(Value, *Call, Now);
-    }
-  }
-
-  void carryIntoVariable(const Expr &Value, const DeclStmt &Declaration, Custody Now) {
-    if (const auto *Loop = dyn_cast_or_null<CXXForRangeStmt>(In.parent(Declaration));
-        Loop && Loop->getRangeStmt() == &Declaration) {
-      Now.Source = Now.Holder;
-      return store(Value, Loop->getLoopVariable(), Now);
-    }
-    for (const Decl *D : Declaration.decls()) {
-      const auto *Var = dyn_cast<VarDecl>(D);
-      if (!Var || !Var->getInit() || !contains(*Var->getInit(), &Value)) continue;
-      if (Var->getType()->isReferenceType() && !Value.isPRValue()) {
-        if (Now.Source && Now.Source != Now.Holder) return;
-        Now.Source = Now.Holder;
-      }
-      store(Value, Var, Now);
-    }
-  }
-
-  void carryElement(const Expr &Element, const Expr *Index, Custody Now) {
-    // Which of the tasks is at a fixed place is not known.
-    const bool IsFixed = (Index && isa<IntegerLiteral>(bare(*Index))) ||
-                         calls(&Element, Library::Std, {"front", "back"});
-    if (NeedsProof && IsFixed) return;
-    if (!Now.Source) Now.Source = Now.Holder;
-    carry(Element, Now);
-  }
-
-  void carryThroughMethod(const CallExpr &Call, Custody Now) {
-    const FunctionDecl *Method = Call.getDirectCallee();
-    if (isIn(Library::Std, *Method)) {
-      if (isNamed(Method, {"clear"}))
-        resume(&Call, dropped(Now));
-      else if (Call.isGLValue())
-        carryElement(Call, arguments(Call).empty() ? nullptr : arguments(Call).front(), Now);
-    } else if (!isIn(Library::Runtime, *Method)) {
-      return;
-    } else if (isNamed(Method, {"forget"})) {
-      resume(&Call, dropped(Now));
-    } else if (isNamed(Method, {"get"})) {
-      waitAt(Call, Now);
-    } else if (isNamed(Method, {"wait", "then"})) {
-      if (Now.Hold == Grip::UntilTimeout) Now.Hold = Grip::Lost;
-      isNamed(Method, {"wait"}) ? waitAt(Call, Now) : carry(Call, Now);
-    } else if (isNamed(Method, {"next", "close"}) &&
-               calls(Now.GivenUpAt, Library::Runtime, {"when_each"})) {
-      Now.Source = nullptr;
-      if (isNamed(Method, {"next"})) return loseAmongOthers(Call, Now);
-      Now.Hold = Grip::Lost;
-      carry(Call, Now);
-    } else if (isNamed(Method, {"start", "next"}) && !(Lent && Lent->IsCold)) {
-      Now.IsCold = false;
-      carry(Call, Now);
-    }
-  }
-
-  void carryThroughArgument(const Expr &Value, const CallExpr &Call, Custody Now) {
-    if (calls(&Call, Library::Runtime, {"with_timeout"})) {
-      const bool IsEndless = calls(&bare(*Call.getArg(1)), Library::Std, {"max"}) &&
-                             cast<CallExpr>(bare(*Call.getArg(1))).getNumArgs() == 0;
-      if (Now.Hold == Grip::Held && !IsEndless) {
-        Now.Hold = Grip::UntilTimeout;
-        Now.GivenUpAt = &Call;
-      }
-      carry(Call, Now);
-    } else if (calls(&Call, Library::Runtime, {"when_any", "when_each"})) {
-      carryIntoRace(Value, Call, Now);
-    } else if (const Expr *Object = objectArgument(Call); Object && storesArgument(Call)) {
-      Now.IsAmongOthers = !isTask(Object->getType()) && !isOnlyStore(Call, *Object);
-      store(Call, baseVariable(*Object), Now);
-    } else if (const Body *Callee = P.bodyOf(Call.getDirectCallee())) {
-      for (const auto &[Parameter, Argument] :
-           llvm::zip(Callee->Decl.parameters(), arguments(Call)))
-        if (contains(*Argument, &Value)) carryThroughCallee(Call, *Callee, *Parameter, Now);
-    }
-  }
-
-  void carryThroughCallee(const CallExpr &Call, const Body &Callee, const ParmVarDecl &Parameter,
-                          Custody Now) {
-    const std::optional<Escape> Inside = Context.Abandons(Callee, Parameter);
-    if (!Inside && isTask(Call.getType()) && !Now.Source &&
-        !Parameter.getType()->isReferenceType() && Callee.isAwaited(Parameter))
-      return carry(Call, Now);
-    if (!Inside || (NeedsProof && !Inside->IsProved)) return;
-    Now.Hold = std::max(Now.Hold, Inside->Left);
-    if (Inside->GivenUpAt) Now.GivenUpAt = Inside->GivenUpAt;
-    isTask(Call.getType()) ? carry(Call, Now) : waitAt(Call, Now);
-  }
-
-  static bool storesArgument(const CallExpr &Call) {
-    return addsToCollection(&Call) ||
-           (isAssignment(&Call) &&
-            (isTask(objectArgument(Call)->getType()) || isIn(Library::Std, *Call.getCalleeDecl())));
-  }
-
-  /// Whether the call is the only one that puts a task in the container, and does so once.
-  bool isOnlyStore(const CallExpr &Call, const Expr &Container) const {
-    const ValueDecl *Var = baseVariable(Container);
-    if (!Var || !In.owns(*Var) || isa<ParmVarDecl>(Var)) return false;
-    for (const Stmt *Outer = &Call; (Outer = In.parent(*Outer));)
-      if (isLoopStatement(Outer) && In.scope(*Var).contains(In.span(*Outer))) return false;
-    return llvm::none_of(In.uses(*Var), [&](const DeclRefExpr *Use) {
-      return In.consumer(*Use) != &Call && addsToCollection(In.consumer(*Use));
-    });
-  }
-
-  void carryIntoRace(const Expr &Value, const CallExpr &Call, Custody Now) {
-    if (Call.getNumArgs() == 1 && (isTask(Value.getType()) || !Now.IsAmongOthers)) return;
-    // A task that has timed out has left its work running already.
-    if (Now.Hold == Grip::Held) Now.GivenUpAt = &Call;
-    if (isNamed(Call.getDirectCallee(), {"when_each"})) return carry(Call, Now);
-    if (!Value.isLValue()) Now = dropped(Now);
-    if (Now.Source == Now.Holder) Now.Source = nullptr;
-    if (Call.getNumArgs() == 1 || (Now.IsAmongOthers && !isa<DeclRefExpr>(Value)))
-      return loseAmongOthers(Call, Now);
-    for (const auto &[Index, Rival] : llvm::enumerate(Call.arguments())) {
-      if (contains(*Rival, &Value)) continue;
-      Now.Lost = {&Call, Index};
-      resume(&Call, Now);
-    }
-  }
-
-  /// A second race of the same tasks may be the one that takes the last of them.
-  void loseAmongOthers(const CallExpr &Call, Custody Now) {
-    if (Now.Lost.Call && Now.Lost.Call != &Call) return;
-    Now.Lost = {&Call, std::nullopt};
-    resume(&Call, Now);
-  }
-
-  // The paths, from one use of the holder to the next.
 
   void walk(const Stmt *From, const Custody &Now) {
-    Waits.reset();
-    const bool Leaves = In.flow(/*FollowsExceptions=*/false)
-                            .walk(
-                                {From}, [&](const Stmt &Node) { return pass(From, Node, Now); },
-                                [&](const Stmt &Branch, const Expr &Condition) {
-                                  return choose(Branch, Condition, Now);
-                                });
-    if (Leaves) leave(From, Now, Grip::Lost);
+    KnowsWaits = false;
+    const auto Pass = [&](const Stmt &Node) { return pass(From, Node, Now); };
+    const auto Choose = [&](const Stmt &Branch, const Expr &Condition) {
+      return choose(Branch, Condition, Now);
+    };
+    if (In.flow(/*FollowsExceptions=*/false).walk({From}, Pass, Choose))
+      leave(From, Now, Grip::Lost);
   }
 
   /// Returns whether the path goes on past the node.
@@ -338,13 +147,13 @@ private:
 
   /// Whether this use of the holder neither waits for the task nor takes it.
   bool leavesTaskAlone(const Expr &Use, const Custody &Now) const {
-    if (Now.Lost.Call && contains(*Now.Lost.Call, &Use)) return false;
+    if (Now.Lost.Call && In.contains(*Now.Lost.Call, &Use)) return false;
     if (const auto *Element = dyn_cast_or_null<ArraySubscriptExpr>(In.consumer(Use)))
       return Now.Lost.isDecided(In, *Element);
     const auto *Call = dyn_cast_or_null<CallExpr>(In.consumer(Use));
     const Expr *Object = Call ? objectArgument(*Call) : nullptr;
-    if (!Object || !contains(*Object, &Use)) return false;
-    if (storesArgument(*Call) || calls(Call, Library::Std, {"reserve", "size", "empty"}) ||
+    if (!Object || !In.contains(*Object, &Use)) return false;
+    if (storesTask(*Call) || calls(Call, Library::Std, {"reserve", "size", "empty"}) ||
         calls(Call, Library::Runtime, {"token"}))
       return true;
     if (calls(Call, Library::Runtime, {"is_completed"})) return Now.GivenUpAt;
@@ -370,7 +179,7 @@ private:
   bool waits(const Stmt &Node, const Custody &Now) {
     if (namesVariable(Node, Now.Source)) return true;
     // The same call, made again in a loop, does not wait for its earlier task.
-    if (Start && contains(*Start, &Node)) return false;
+    if (Start && In.contains(*Start, &Node)) return false;
     if (Start && !Shared) Shared.emplace(In, *Start, P.bodyOf(Lent->Borrower));
     if (Shared && Shared->arePolledBy(Node)) return true;
     if (!Context.Waits.mayWait(In, Node) || isImmediate(Node, Now)) return false;
@@ -394,17 +203,17 @@ private:
     if (!namesVariable(Node, Now.Holder)) return waits(Node, Now);
     const Expr &Use = cast<Expr>(Node);
     return isInErase(Use) ||
-           (!leavesTaskAlone(Use, Now) && !(Now.Lost.Call && contains(*Now.Lost.Call, &Use)));
+           (!leavesTaskAlone(Use, Now) && !(Now.Lost.Call && In.contains(*Now.Lost.Call, &Use)));
   }
 
   bool attendsIn(Body::Span Part, const Custody &Now) {
-    if (!Waits) {
-      Waits.emplace();
+    if (!std::exchange(KnowsWaits, true)) {
+      Waits.clear();
       for (const auto &[Position, Node] : llvm::enumerate(In.Nodes))
-        if (attends(*Node, Now)) Waits->push_back(Position);
+        if (attends(*Node, Now)) Waits.push_back(Position);
     }
-    const auto Next = llvm::lower_bound(*Waits, Part.Begin);
-    return Next != Waits->end() && *Next < Part.End;
+    const auto Next = llvm::lower_bound(Waits, Part.Begin);
+    return Next != Waits.end() && *Next < Part.End;
   }
 
   bool attendsLater(const Custody &Now) {
@@ -414,12 +223,12 @@ private:
   Flow::Turn choose(const Stmt &Branch, const Expr &Condition, const Custody &Now) {
     const Stmt *Whole = &Branch;
     for (const Stmt *Outer = nullptr; isa<Expr>(Whole) && (Outer = In.parent(*Whole));) {
-      if (!isa<Expr, IfStmt>(Outer) && !isLoopStatement(Outer)) break;
+      if (!isa<Expr, IfStmt>(Outer) && !isLoop(Outer)) break;
       Whole = Outer;
     }
     const Race::Value Value = Now.Lost.evaluate(In, Now.Holder, Condition);
     if (Value.Kind == Race::Value::Known) return {true, Value.Number};
-    if (isLoopStatement(Whole) && runsUntilDone(*Whole, Now)) return {true, 1};
+    if (isLoop(Whole) && runsUntilDone(*Whole, Now)) return {true, 1};
     if (Value.Kind != Race::Value::Unrelated) return {!NeedsProof && !attendsLater(Now)};
     return {!NeedsProof || !mayFollowTask(*Whole, Condition, Now)};
   }
@@ -427,7 +236,7 @@ private:
   /// A loop that looks at the task is taken to go on until that has ended, unless it counts the
   /// turns of a race.
   bool runsUntilDone(const Stmt &Loop, const Custody &Now) const {
-    if (contains(Loop, Start) || (isa<ForStmt>(Loop) && Now.Lost.Winner && !Now.IsAmongOthers))
+    if (In.contains(Loop, Start) || (isa<ForStmt>(Loop) && Now.Lost.Winner && !Now.IsAmongOthers))
       return false;
     return llvm::any_of(In.nodesIn(Loop), [&](const Stmt *Node) {
       return namesVariable(*Node, Now.Holder) && !addsToCollection(In.consumer(*cast<Expr>(Node)));
@@ -443,13 +252,12 @@ private:
              (Name && Name->getType()->isScalarType() && In.isRebound(*Name->getDecl()));
     };
     if (Now.Lost.Call && llvm::any_of(In.nodesIn(Condition), MayNoteWinner)) return true;
-    for (const Stmt *Outer = Start; Outer && !contains(*Outer, &Branch); Outer = In.parent(*Outer))
-      if (isLoopStatement(Outer) || isa<IfStmt, SwitchStmt, ConditionalOperator>(Outer))
+    for (const Stmt *Outer = Start; Outer && !In.contains(*Outer, &Branch);
+         Outer = In.parent(*Outer))
+      if (isLoop(Outer) || isa<IfStmt, SwitchStmt, ConditionalOperator>(Outer))
         return attendsLater(Now);
     return false;
   }
-
-  // The end of a path.
 
   void leave(const Stmt *From, const Custody &Now, Grip Left) {
     // Once `main` is over, only another thread can go on with the work.
@@ -487,7 +295,7 @@ private:
       const auto &[Protected, Cleanup] = Finally;
       if ((Local && In.isOutside(*Cleanup, *Local)) ||
           (From && In.span(*Cleanup).Begin < In.span(*From).End) ||
-          (isa_and_nonnull<ReturnStmt, CoreturnStmt>(From) && !contains(*Protected, From)))
+          (isa_and_nonnull<ReturnStmt, CoreturnStmt>(From) && !In.contains(*Protected, From)))
         return false;
       return llvm::any_of(In.nodesIn(*Cleanup), [&](const Stmt *Node) {
         return attends(*Node, Now) || (NeedsProof && takesTime(*Node, Now));

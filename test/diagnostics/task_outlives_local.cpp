@@ -57,6 +57,12 @@ void discarded(int total) {
 }
 void spawn(int& total) { count(total).forget(); }
 void spawned(int total) { spawn(total); } // error: 'count' can go on using 'total'
+[[async]] task<> greet(const std::string& name) {
+  await step();
+  use(name);
+}
+void spawn_greeting(const std::string& name) { greet(name).forget(); }
+void spawned_with_temporary() { spawn_greeting("Ada"); } // error: this temporary 'std::string'
 
 // These paths may never be taken, or the task may end on them.
 [[async]] task<> same_condition(int total, bool wanted) {
