@@ -46,6 +46,8 @@ public:
       C.File.error(C.at(S->getBeginLoc()),
                    "an async function may nest at most " + Twine(MaxDepth) + " levels deep");
       C.File.Broken.insert(C.Fn.BodyRange.First);
+      for (const TokenIndex Await : C.File.Tokens.Awaits)
+        if (C.Fn.Range.contains(Await)) C.File.Claimed.insert(Await);
       return false;
     }
     const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
