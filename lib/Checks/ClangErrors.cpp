@@ -153,6 +153,10 @@ private:
     if (says("'return_void'"))
       return replace(Finding::Mistake, Error.Where, "this async function must return a value");
     if (!says("'return_value'")) return false;
+    // An operand with an error in it has no type, and may have been meant to have no value.
+    TokenIndex End = At;
+    while (End < Source.Tokens.size() && !Source.is(End, ";")) ++End;
+    if (P.File.hasFault({At + 1, End})) return false;
     if (says("movenext::stream<"))
       return replace(
           Finding::Mistake, Error.Where,

@@ -59,12 +59,14 @@ static bool defiesBuilding(const Program &P, const Body &Function, const Stmt &N
                         [&](const Decl *D) { return isBrokenDecl(D) || lacksInitialiser(P, D); });
   if (const auto *Goto = dyn_cast<GotoStmt>(&Node))
     return !Goto->getLabel()->getStmt() || !Function.has(*Goto->getLabel()->getStmt());
+  // What stands in for a broken condition covers all that is in the parentheses.
+  if (isa<RecoveryExpr>(Node) && isa<IfStmt, SwitchStmt, ForStmt>(Function.parent(Node))) {
+    const TokenRange Range = P.File.Tokens.range(Node.getSourceRange());
+    return llvm::any_of(P.File.Tokens.Awaits,
+                        [&](TokenIndex Await) { return Range.contains(Await); });
+  }
   const auto *E = dyn_cast<Expr>(&Node);
-  if (!E || !E->containsErrors()) return E && isBroken(E->getType());
-  // What has no await is copied as it is written.
-  return !isa_and_nonnull<Expr>(Function.parent(*E)) &&
-         llvm::any_of(Function.nodesIn(*E),
-                      [&](const Stmt *Part) { return Function.awaited(*Part); });
+  return E && !E->containsErrors() && isBroken(E->getType());
 }
 
 /// After such an error, the tokens need not be what the tree says.

@@ -24,6 +24,16 @@ struct LambdaFinder : ConstDynamicRecursiveASTVisitor {
   }
 };
 
+struct AwaitFinder : ConstDynamicRecursiveASTVisitor {
+  explicit AwaitFinder(const FileContext &File) : File(File) {}
+  const FileContext &File;
+  llvm::DenseSet<TokenIndex> Found;
+  bool VisitCallExpr(const CallExpr *Call) override {
+    if (awaitOperand(*Call, File.AST)) Found.insert(File.Tokens.at(Call->getBeginLoc()));
+    return true;
+  }
+};
+
 void findInstantiations(FileContext &File, llvm::ArrayRef<const FunctionDecl *> Instantiated) {
   llvm::SetVector<const FunctionDecl *> All(Instantiated.begin(), Instantiated.end());
   LambdaFinder Lambdas;
@@ -71,15 +81,8 @@ public:
     findDefinitions(Marks);
     for (const Definition &Found : Definitions) declare(Found);
     for (const auto &[Found, Fn] : llvm::zip(Definitions, File.Unit.Functions)) build(Found, Fn);
-    for (const TokenIndex Await : File.Tokens.Awaits)
-      if (isStray(Await))
-        File.error(Await,
-                   "'await' can only be used in the body of an [[async]] function or lambda");
-    for (const TokenIndex Finally : File.Tokens.FinallyAttributes)
-      if (isStray(Finally))
-        File.error(
-            Finally,
-            "[[finally]] can only follow a try statement or a plain block in an async function");
+    refuseStrayAwaits();
+    refuseStrayFinallys();
     if (!File.AST.getDiagnostics().hasErrorOccurred() && File.Faults.empty()) return buildRegions();
     // The passes still run, for their refusals. Fusion has none, and needs whole functions.
     for (ir::Function &Fn : File.Unit.Functions) Fn.Companion.Obstacle = "the file has errors";
@@ -95,14 +98,30 @@ private:
   Rewrites TopLevel;
   std::vector<TokenRange> Changed;
 
-  /// Whether the token is in an async function that has no place for it. The checks report those in
-  /// other functions, and an error may have taken the place away.
-  bool isStray(TokenIndex Token) const {
-    if (File.Claimed.contains(Token)) return false;
-    const auto Innermost = llvm::find_if(llvm::reverse(Definitions), [&](const Definition &Found) {
-      return Found.Range.contains(Token);
-    });
-    return Innermost == Definitions.rend() ? File.Faults.empty() : !File.hasFault(Innermost->Range);
+  /// An await that is in the tree, but where the lowering has no place for one. The checks report
+  /// those that are outside async functions.
+  void refuseStrayAwaits() const {
+    const auto IsClaimed = [&](TokenIndex Await) { return File.Claimed.contains(Await); };
+    if (llvm::all_of(File.Tokens.Awaits, IsClaimed)) return;
+    AwaitFinder Finder(File);
+    for (const Definition &Found : Definitions) Finder.TraverseStmt(writtenBody(*Found.Decl));
+    for (const TokenIndex Await : File.Tokens.Awaits)
+      if (!IsClaimed(Await) && !File.hasFault({Await, Await}) &&
+          (Finder.Found.contains(Await) || File.Faults.empty()))
+        File.error(Await,
+                   "'await' can only be used in the body of an [[async]] function or lambda");
+  }
+
+  /// An error may have dropped the block that a `[[finally]]` stands before.
+  void refuseStrayFinallys() const {
+    for (const TokenIndex Finally : File.Tokens.FinallyAttributes)
+      if (!File.Claimed.contains(Finally) && !File.hasFault({Finally, Finally}) &&
+          llvm::none_of(Definitions, [&](const Definition &Found) {
+            return Found.Range.contains(Finally) && File.hasFault(Found.Range);
+          }))
+        File.error(
+            Finally,
+            "[[finally]] can only follow a try statement or a plain block in an async function");
   }
 
   /// Whether the declaration that goes on after the token has an error, which may have lost it.

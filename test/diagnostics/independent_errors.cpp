@@ -60,6 +60,7 @@ Job neighbour() { co_await std::suspend_never(); }
 }
 [[async]] task<> stray() {
   void declared(decltype(await number())); // error: only be used in the body
+  undeclared();                            // error: undeclared identifier
   await step();
 }
 void same_line() { use(await number()), undeclared(); } // error: is not one // error: undeclared
@@ -89,6 +90,10 @@ Missing lost(); // error: unknown type name 'Missing'
 struct Misread {
   [[async]] task<> method() overide { await step(); } // error: expected ';'
 };
+[[async]] task<> returns_lost() { return await undeclared(); } // error: undeclared identifier
+[[async]] task<> loses_condition() {
+  if (await step(); undeclared == 1) await step(); // error: undeclared identifier
+}
 [[async]] task<> count(int& total) {
   await step();
   ++total;
@@ -117,6 +122,7 @@ struct Pair {
 }
 [[async]] task<> together(int n, Pinned) { // error: take it by reference
   undeclared();                       // error: undeclared identifier
+  await undeclared();                 // error: undeclared identifier
   await 1;                            // error: 'int' is not awaitable
   co_await step();                    // error: 'co_await' cannot be used
   static int once = await number();   // error: static or thread_local
