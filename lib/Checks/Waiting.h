@@ -37,18 +37,23 @@ private:
 class Signals {
 public:
   /// `Borrower` is the function that `Start` calls, if that is in sight.
-  Signals(const Body &In, const clang::Expr &Start, const Body *Borrower);
+  Signals(const Body &In, const clang::Expr &Start, const Body *Borrower)
+      : In(In), Start(Start), Borrower(Borrower) {}
 
   /// Whether the node, or a part of it, names one.
-  bool appearIn(const clang::Stmt &Node) const;
+  bool appearIn(const clang::Stmt &Node);
   /// Whether the node reads anything shared, or an atomic, in the condition of a `while`.
-  bool arePolledBy(const clang::Stmt &Node) const;
+  bool arePolledBy(const clang::Stmt &Node);
 
 private:
-  bool isSignal(const clang::Stmt *Node) const;
+  /// Most trails never ask, so the work waits for the first question.
+  bool isShared(const clang::ValueDecl *Asked);
   void addRelatives();
 
   const Body &In;
+  const clang::Expr &Start;
+  const Body *Borrower;
+  bool IsCollected = false;
   /// Null stands for `this`.
   llvm::SmallPtrSet<const clang::ValueDecl *, 8> Shared;
 };
