@@ -34,7 +34,6 @@ public:
         Local(Lent && Lent->What.Kind == Referent::Local ? Lent->What.Var : nullptr) {}
 
   std::optional<Escape> run(const Custody &First) {
-    if (Start) Shared.emplace(In, *Start, P.bodyOf(Lent->Borrower));
     IsLeftByCallee = First.Hold != Grip::Held;
     if (!Start)
       resume(nullptr, First);
@@ -128,10 +127,7 @@ private:
                   (Again && Local != Now.Holder && llvm::is_contained(Again->decls(), Local))))
       return escape(From, Now, Grip::Lost), false;
     if (isa<ReturnStmt, CoreturnStmt>(Node)) return leave(&Node, Now, Grip::Lost), false;
-    if (!isa<DeclRefExpr, MemberExpr, CXXThisExpr, CallExpr, CXXConstructExpr, CXXThrowExpr>(
-            Node) ||
-        !In.has(Node))
-      return true;
+    if (!In.has(Node)) return true;
     // The graph does not know which handler takes what is thrown.
     if (isa<CXXThrowExpr>(Node)) return !NeedsProof || (!isCallers() && !isInTry(Node));
     if (namesVariable(Node, Now.Holder) && !leavesTaskAlone(cast<Expr>(Node), Now)) {
@@ -184,6 +180,7 @@ private:
     if (namesVariable(Node, Now.Source)) return true;
     // The same call, made again in a loop, does not wait for its earlier task.
     if (Start && In.contains(*Start, &Node)) return false;
+    if (Start && !Shared) Shared.emplace(In, *Start, P.bodyOf(Lent->Borrower));
     if (Shared && Shared->arePolledBy(Node)) return true;
     if (!Context.Waits.mayWait(In, Node) || isImmediate(Node, Now)) return false;
     return !Now.GivenUpAt || hasOtherNames(Now.Holder) || (Shared && Shared->appearIn(Node));

@@ -141,8 +141,7 @@ static bool canSignal(QualType Type, unsigned Depth = 0) {
          anyPart(*Class, [&](QualType Part) { return canSignal(Part, Depth + 1); });
 }
 
-bool Signals::isShared(const ValueDecl *Asked) {
-  if (std::exchange(IsCollected, true)) return Shared.contains(Asked);
+Signals::Signals(const Body &In, const Expr &Start, const Body *Borrower) : In(In) {
   for (const Stmt *Node : In.nodesIn(Start))
     if (const auto Var = variableAt(Node)) Shared.insert(*Var);
   for (const Stmt *Node : Borrower ? ArrayRef(Borrower->Nodes) : ArrayRef<const Stmt *>())
@@ -151,7 +150,6 @@ bool Signals::isShared(const ValueDecl *Asked) {
   // Once up to a token's source, and once down to what else that gave.
   addRelatives();
   addRelatives();
-  return Shared.contains(Asked);
 }
 
 void Signals::addRelatives() {
@@ -168,22 +166,25 @@ void Signals::addRelatives() {
   }
 }
 
-bool Signals::appearIn(const Stmt &Node) {
-  return llvm::any_of(In.nodesIn(Node), [&](const Stmt *Part) {
-    const auto Var = variableAt(Part);
-    return Var && isShared(*Var) && canSignal(cast<Expr>(Part)->getType());
-  });
+bool Signals::isSignal(const Stmt *Node) const {
+  const auto Var = variableAt(Node);
+  return Var && Shared.contains(*Var) && canSignal(cast<Expr>(Node)->getType());
 }
 
-bool Signals::arePolledBy(const Stmt &Node) {
+bool Signals::appearIn(const Stmt &Node) const {
+  return llvm::any_of(In.nodesIn(Node), [&](const Stmt *Part) { return isSignal(Part); });
+}
+
+bool Signals::arePolledBy(const Stmt &Node) const {
   const auto Var = variableAt(&Node);
-  if (!Var) return false;
+  if (!Var ||
+      (!Shared.contains(*Var) && !isClass(cast<Expr>(Node).getType(), Library::Std, {"atomic"})))
+    return false;
   const Stmt *Part = &Node;
   while (isa_and_nonnull<Expr>(In.parent(*Part))) Part = In.parent(*Part);
   const auto *While = dyn_cast_or_null<WhileStmt>(In.parent(*Part));
   const auto *Do = dyn_cast_or_null<DoStmt>(In.parent(*Part));
-  return ((While && While->getCond() == Part) || (Do && Do->getCond() == Part)) &&
-         (isShared(*Var) || isClass(cast<Expr>(Node).getType(), Library::Std, {"atomic"}));
+  return (While && While->getCond() == Part) || (Do && Do->getCond() == Part);
 }
 
 } // namespace movenext

@@ -37,23 +37,18 @@ private:
 class Signals {
 public:
   /// `Borrower` is the function that `Start` calls, if that is in sight.
-  Signals(const Body &In, const clang::Expr &Start, const Body *Borrower)
-      : In(In), Start(Start), Borrower(Borrower) {}
+  Signals(const Body &In, const clang::Expr &Start, const Body *Borrower);
 
   /// Whether the node, or a part of it, names one.
-  bool appearIn(const clang::Stmt &Node);
+  bool appearIn(const clang::Stmt &Node) const;
   /// Whether the node reads anything shared, or an atomic, in the condition of a `while`.
-  bool arePolledBy(const clang::Stmt &Node);
+  bool arePolledBy(const clang::Stmt &Node) const;
 
 private:
-  /// Most trails never ask, so the work waits for the first question.
-  bool isShared(const clang::ValueDecl *Asked);
+  bool isSignal(const clang::Stmt *Node) const;
   void addRelatives();
 
   const Body &In;
-  const clang::Expr &Start;
-  const Body *Borrower;
-  bool IsCollected = false;
   /// Null stands for `this`.
   llvm::SmallPtrSet<const clang::ValueDecl *, 8> Shared;
 };

@@ -15,7 +15,7 @@ class MachinePrinter {
 public:
   MachinePrinter(Writer &Out, const Function &Fn)
       : Out(Out), Fn(Fn), Namer(*Fn.Namer), Code(Out, &Fn),
-        Machine(Namer.unique(Fn.Name + "_machine")), Turn(Namer.unique("turn")) {
+        Machine(Namer.unique(Fn.withEdition(Fn.Name + "_machine"))), Turn(Namer.unique("turn")) {
     for (const Variable &Var : Fn.Variables)
       if (Var.IsPack || Var.Element) Packs.push_back(&Var);
     if (Out.options().Trace) Probes.emplace(Out, Fn, Namer);
@@ -29,14 +29,15 @@ public:
       printScope([&] { printStart(Fn.BuilderAlias, Construction); });
       return Code.print(Fn.Closing);
     }
-    Code.print(Fn.Companion.BeforeName + Fn.Companion.Name + Fn.Companion.AfterName);
+    const std::string Companion = Fn.withEdition(Fn.Companion.Name);
+    Code.print(Fn.Companion.BeforeName + Companion + Fn.Companion.AfterName);
     printScope([&] { line("return " + Construction + ";"); });
     Out.blankLine();
     Out.moveTo(Fn.Range.First);
     Code.print((Fn.Companion.StubMayBeUnused ? "[[maybe_unused]] " : "") + Fn.Signature);
     Out.open();
     printStart(Fn.Builder,
-               Fn.Companion.Name + Fn.Companion.TemplateArguments + arguments(/*WithSelf=*/false));
+               Companion + Fn.Companion.TemplateArguments + arguments(/*WithSelf=*/false));
     Out.close();
   }
 
@@ -49,6 +50,7 @@ private:
   TextPrinter Code;
   std::string Machine, Turn;
   std::optional<TraceProbes> Probes;
+  bool IgnoresWarnings = false;
   /// The fields that are kept in tuples.
   std::vector<const Variable *> Packs;
 
@@ -73,10 +75,25 @@ private:
     return "(" + List + ")";
   }
 
+  /// A lambda's symbols, and those of what is instantiated with it, name its parameters.
   void printStart(const Text &Builder, const Text &Construction) {
-    Code.print("return " + Builder + "::start(", Place::Field);
+    const Text Start = Fn.HasIdentity ? "movenext::gen::start_once" : Builder + "::start";
+    const std::string Edition = Fn.HasIdentity ? "0" : "0x" + Fn.Edition;
+    Code.print("return " + Start + "(", Place::Field);
     Out.allowBreak();
-    line("[&] { return " + Construction + "; });");
+    line((Fn.IsShared ? "[&](movenext::gen::edition<" + Edition + "> = {})" : "[&]") +
+         (" { return " + Construction + "; });"));
+  }
+
+  /// The prologue and the fields repeat the user's words, outside the pragmas around them.
+  void ignoreWarnings() {
+    const auto &All = Out.source().Pragmas;
+    for (const auto &[_, Found] : llvm::make_range(All.upper_bound(Fn.BodyRange.First),
+                                                   All.upper_bound(Fn.BodyRange.Last))) {
+      if (Found.Kind != Pragma::IgnoredWarning) continue;
+      if (!std::exchange(IgnoresWarnings, true)) Out.line("MOVENEXT_BEGIN_IGNORING");
+      Out.directive("#pragma GCC diagnostic ignored " + Found.Text);
+    }
   }
 
   void printScope(llvm::function_ref<void()> PrintReturn) {
@@ -86,6 +103,7 @@ private:
     line("using " + Fn.BuilderAlias + " = " + Fn.Builder + ";");
     Out.moveToNowhere();
     if (Fn.InvitesWarnings) Out.line("MOVENEXT_BEGIN_MACHINE");
+    ignoreWarnings();
     ProloguePrinter(Out, Fn, Namer).print();
     printClass();
     if (Fn.InvitesWarnings) Out.line("MOVENEXT_END_MACHINE");
@@ -100,6 +118,7 @@ private:
   void printClass() {
     Out.moveToNowhere();
     const std::string Base = printDebuggerBase(Out, Fn, Namer);
+    if (Fn.MayBePacked) Out.line("MOVENEXT_BEGIN_UNPACKED");
     Out.moveTo(Fn.BodyRange.First);
     Out.mark({Landmark::Machine, &Fn});
     Out.write("struct " + Machine + Base);
@@ -123,6 +142,7 @@ private:
     Out.moveTo(Fn.BodyRange.Last);
     if (HasUnion) Out.line("~" + Machine + "() {}");
     Out.blankLine();
+    if (IgnoresWarnings) Out.line("MOVENEXT_END_IGNORING");
     if (Fn.HasBacktrace) printPlaceFunction(Out, Fn, Namer);
     printMoveNext();
     Out.moveToNowhere();
@@ -216,9 +236,12 @@ private:
     const std::string Parameter = "movenext::gen::turn_for<" + Fn.BuilderAlias + ">& " + Turn;
     Out.moveTo(Fn.BodyRange.First);
     Out.mark({Landmark::Start, &Fn});
+    Code.print(Fn.Attributes + (Fn.Attributes.empty() ? "" : " "), Place::Field);
     Out.write(llvm::Twine(Fn.IsInlined ? "MOVENEXT_INLINE " : "") + "void move_next(" + Parameter +
               ") noexcept");
     Out.open();
+    // Compilers read a member's body once they have laid out its class.
+    if (Fn.MayBePacked) Out.line("MOVENEXT_END_UNPACKED");
     if (Fn.HasBacktrace)
       Out.line("const movenext::running_machine " + Namer.unique("running") + "(*this, " + Turn +
                ");");
@@ -228,7 +251,7 @@ private:
     for (const Variable *Var : Packs)
       Parameters += Text(Parameters.empty() ? "" : ", ") + "[[maybe_unused]] " +
                     (Var->Element ? cell(*Var) : Code.typeOf(*Var)) + "&... " + Var->Name;
-    Code.print("movenext::gen::expand([&](" + Parameters + ")", Place::Prologue);
+    Code.print("movenext::gen::expand([&](" + Parameters + ")" + Fn.Attributes, Place::Prologue);
     Out.open();
   }
 

@@ -36,7 +36,13 @@ void ProloguePrinter::defineMentioned(const Text &Mentioning, const Branch *Unde
 void ProloguePrinter::printConditions(const Branch *Under) {
   if (!Under) return;
   printConditions(Under->Outer);
-  Code.print("if constexpr (" + Under->Condition + ") ", Place::Prologue);
+  Code.print(Under->IsDeclaration ? "{ " + Under->Condition + " "
+                                  : "if constexpr (" + Under->Condition + ") ",
+             Place::Prologue);
+}
+
+void ProloguePrinter::closeConditions(const Branch *Under, const char *Otherwise) {
+  for (; Under; Under = Under->Outer) Out.write(Under->IsDeclaration ? " }" : Otherwise);
 }
 
 void ProloguePrinter::printAlias(const std::string &Name, const Text &Type, const Branch *Under,
@@ -49,8 +55,9 @@ void ProloguePrinter::printAlias(const std::string &Name, const Text &Type, cons
   Out.write("const auto " + Probe + " = [&] { ");
   printConditions(Under);
   Code.print("{ " + Definition, Place::Moved);
-  Code.print("return movenext::gen::found<" + Type + ">{}; } };", Place::Prologue);
-  Out.endLine();
+  Code.print("return movenext::gen::found<" + Type + ">{}; }", Place::Prologue);
+  closeConditions(Under, "");
+  Out.line(" };");
   Out.line("using " + Name + " = movenext::gen::probed<decltype(" + Probe + "())>;");
 }
 
@@ -69,7 +76,7 @@ void ProloguePrinter::printUnder(const Branch *Under, llvm::function_ref<void()>
   Code.print("{ " + Definition + "return ", Place::Moved);
   Value();
   Out.write("; }");
-  for (; Under; Under = Under->Outer) Out.write(" else return movenext::gen::absent{};");
+  closeConditions(Under, " else return movenext::gen::absent{};");
   Out.write(" }()");
 }
 
@@ -99,8 +106,12 @@ void ProloguePrinter::define(const Lambda &Lam) {
   Text Parameters;
   for (Variable *Var : Lam.Uses) {
     define(*Var);
-    Parameters += (Parameters.empty() ? "" : ", ") +
-                  Code.declare(Code.referenceTo(*Var) + (Var->IsPack ? "..." : ""), Var->Name);
+    // GCC 12 crashes on the type of a capture here, if the lambda holds a machine of its own.
+    const bool IsDeduced =
+        Fn.IsInstantiatedTwice && Var->Role == Variable::Capture && !Var->IsPack &&
+        llvm::any_of(Lam.Code.Pieces, [](const Piece &Part) { return Part.Kind == Piece::Async; });
+    const Text Type = IsDeduced ? "auto&" : Code.referenceTo(*Var) + (Var->IsPack ? "..." : "");
+    Parameters += (Parameters.empty() ? "" : ", ") + Code.declare(Type, Var->Name);
   }
   for (const Piece &Part : Lam.Code.Pieces)
     if (Part.Kind == Piece::TypeOf) define(*Part.Var);

@@ -10,8 +10,10 @@ using namespace ir;
 
 /// In a pack expansion, makes a call that runs `Action` for the current element.
 static Text forElement(const Stmt &Statement, const Text &Action) {
+  const Text &Attributes = Statement.Element->Index->Owner->Attributes;
   return "movenext::gen::for_element(" + Text::use(*Statement.Element->Index) +
-         ", movenext::gen::step<" + Statement.Element->Anchor + ">([&] { " + Action + " })...)";
+         ", movenext::gen::step<" + Statement.Element->Anchor + ">([&]" +
+         (Attributes.empty() ? "" : "()" + Attributes) + " { " + Action + " })...)";
 }
 
 static Text perform(const Stmt &Statement, const Text &Action) {
@@ -118,9 +120,15 @@ std::pair<Text, Text> StmtPrinter::construction(const Stmt &Statement) const {
   if (Var.Element) Type = "movenext::gen::cell_type<decltype(" + Name + ")>";
   const Text New = "::new (movenext::gen::at(" + ((Var.Element ? "*" : "") + Name) + ")) ";
   if (Var.isInSlot()) return {New, Type + "{" + Value + "};"};
+  if (Var.IsBuiltAsValue && Statement.Style != InitStyle::StrictCopy) {
+    const bool HasBrackets = Statement.Style != InitStyle::Copy && !Value.empty();
+    return {New,
+            Type + "(decltype(" + Name + ")" + (HasBrackets ? Value : "(" + Value + ")") + ");"};
+  }
   if (Statement.Style == InitStyle::Copy) return {New, Type + "(" + Value + ");"};
   if (Statement.Style == InitStyle::StrictCopy)
-    return {New, Type + "([&]() -> " + Type + " { return " + Value + "; }());"};
+    return {New,
+            Type + "([&]()" + Fn.Attributes + " -> " + Type + " { return " + Value + "; }());"};
   return {New, Type + Value + ";"};
 }
 

@@ -89,6 +89,8 @@ void TextPrinter::resolve(const Text &Code, Place Where, Text &Flat) const {
       appendName(Part.Var->storageName(), Part.Written.First, Flat);
     } else if (Part.Kind == Piece::Closure) {
       resolveClosure(*Part.Lam, Where, Flat);
+    } else if (Part.Kind == Piece::Companion) {
+      Flat += Part.Fn->withEdition(Part.Fn->Companion.Name);
     } else if (Part.Kind == Piece::Async && KeepsLambdas) {
       Flat += Text::tokens(Part.Fn->Range);
     } else if (Part.Kind != Piece::TypeOf) {
@@ -138,6 +140,8 @@ void TextPrinter::print(const Text &Code, Place Where) {
     } else if (Part.Kind == Piece::Gap) {
       Out.writeGap(Index, KeepLayout);
       if (Rest.size() > 1 && Rest[1].Kind == Piece::Literal) Out.separateFrom(Rest[1].String);
+    } else if (Part.Kind == Piece::Hints) {
+      Out.writeHints(Index, Rest[1].Kind == Piece::Token && intactMacro(Rest.drop_front()));
     } else if (Part.Kind == Piece::Statement) {
       PrintStatement(*Part.Child);
     } else if (Part.Kind == Piece::Async) {

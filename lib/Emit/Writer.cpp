@@ -73,6 +73,7 @@ void Writer::separateFrom(StringRef Next) {
 void Writer::writeGap(TokenIndex Index, bool KeepLayout) {
   const Token &Tok = File[Index], &Previous = File[Index - 1];
   const bool InsideMacro = Tok.isFromMacro() && Tok.Macro.First != Index;
+  if (KeepLayout) writePacking(Index);
   if (InsideMacro || !KeepLayout) {
     const bool Spaced = InsideMacro ? Tok.SpaceBefore : Previous.End != Tok.Begin;
     const bool MayJoin = (Tok.isFromMacro() || Previous.isFromMacro()) &&
@@ -90,7 +91,7 @@ void Writer::writeGap(TokenIndex Index, bool KeepLayout) {
     if (Item.Kind == Trivia::Newline) {
       if (AtLineStart) blankLine();
       AtLineStart = true;
-    } else if (Item.Kind == Trivia::Pragma) {
+    } else if (Item.Kind == Trivia::Pragma || Item.Kind == Trivia::LoopHint) {
       directive(Item.Text);
       AtLineStart = false;
     } else if (Item.Kind == Trivia::Comment || !AtLineStart) {
@@ -108,7 +109,21 @@ bool Writer::attachComment(StringRef Text) {
   return true;
 }
 
+void Writer::writePacking(TokenIndex Index) {
+  for (const std::string &Line : File.pragmasInMacroBefore(Index, Pragma::Pack)) directive(Line);
+}
+
+void Writer::writeHints(TokenIndex Loop, bool WritesMacro) {
+  if (!File.Pragmas.contains(Loop)) return;
+  if (!File[Loop].isFromMacro() || File[Loop].Macro.First == Loop)
+    for (const Trivia &Item : File.triviaBefore(Loop))
+      if (Item.Kind == Trivia::LoopHint) directive(Item.Text);
+  if (WritesMacro) return;
+  for (const std::string &Line : File.pragmasInMacroBefore(Loop, Pragma::LoopHint)) directive(Line);
+}
+
 void Writer::writeComments(TokenIndex Index) {
+  writePacking(Index);
   if (File[Index].isFromMacro() && File[Index].Macro.First != Index) return;
   const size_t Label = BareLabel;
   unsigned Newlines = 0;
@@ -118,8 +133,9 @@ void Writer::writeComments(TokenIndex Index) {
       OnFirstLine = false;
       if (++Newlines == 2) blankLine();
     }
-    if (Item.Kind != Trivia::Comment && Item.Kind != Trivia::Pragma) continue;
+    if (Item.Kind == Trivia::Newline || Item.Kind == Trivia::Space) continue;
     Newlines = 0;
+    if (Item.Kind == Trivia::LoopHint) continue;
     if (Item.Kind == Trivia::Pragma) {
       directive(Item.Text);
     } else if (!OnFirstLine || !attachComment(Item.Text)) {

@@ -34,6 +34,9 @@ public:
   void separateFrom(llvm::StringRef Next);
   /// Writes the comments and blank lines that stand before a statement or a closing brace.
   void writeComments(ir::TokenIndex Index);
+  /// Writes the pragmas about the loop that starts at this token, but for those that come with a
+  /// macro that is written too.
+  void writeHints(ir::TokenIndex Loop, bool WritesMacro);
 
   /// Notes that the line being written, or else the next one, is a landmark.
   void mark(Landmark Found);
@@ -80,6 +83,7 @@ private:
 
   Line &startLine(unsigned Columns, unsigned SourceLine);
   Line &current() { return IsOpen ? Lines.back() : startLine(Indent, Origin); }
+  void writePacking(ir::TokenIndex Index);
   bool attachComment(llvm::StringRef Text);
   static std::vector<llvm::StringRef> wrap(const Line &Whole);
   void continueAt(ir::TokenIndex Index);

@@ -308,9 +308,8 @@ private:
 
   void visitLibraryCall(const Invocation &Call, Fate Here) {
     const QualType Type = Call.Whole.getType();
-    const Exposure InResult = Call.Whole.isGLValue() ? atLeast(Written, Here.Address)
-                              : isPlainData(Type)    ? Written
-                                                     : atLeast(Written, Here.Value);
+    const Exposure InResult = std::max({Written, Call.Whole.isGLValue() ? Here.Address : Read,
+                                        isPlainData(Type) ? Read : Here.Value});
     const bool IsPlain = takesPlainData(*Call.Callee), Prints = printsPlainData(*Call.Callee);
     if (Call.Object) {
       const Exposure Own =

@@ -1,6 +1,7 @@
 // The three builders of a function's tree. They call each other as the grammar does.
 #pragma once
 
+#include "Declarators.h"
 #include "Usage.h"
 
 namespace movenext {
@@ -26,6 +27,7 @@ public:
 
 private:
   ir::Expr &operand(const clang::Expr &E, bool InSequence);
+  bool isWhole(const clang::Expr &Core) const;
   ir::Expr &core(const clang::Expr &Core, ir::TokenRange Range);
   void addOperands(ir::Expr &Node, llvm::ArrayRef<const clang::Expr *> Written);
   void buildPlain(ir::Expr &Node, const clang::Expr &Core);
@@ -35,7 +37,7 @@ private:
   void buildExpansion(ir::Expr &Node, const clang::Expr &Core);
 
   // In ExprCalls.cpp.
-  void addDefaultArguments(ir::Expr &Node, const clang::Expr &Core);
+  void addDefaultArguments(ir::Expr &Node, const clang::Expr &Core, bool NamesCaller);
   void findCallee(ir::CallSite &Site, const clang::Expr &Operand);
 
   // In ExprAggregates.cpp.
@@ -77,27 +79,22 @@ public:
   ir::Text typeOfCaught(const clang::VarDecl &Var, ir::TokenRange Range);
 
 private:
-  /// One variable of a declaration.
-  struct Declarator {
-    const clang::VarDecl *Var;
-    ir::TokenRange Specifiers, Rest, Name, Init;
-    ir::InitStyle Style = ir::InitStyle::None;
-  };
-
-  Declarator split(const clang::VarDecl &Var, ir::TokenRange Range,
-                   const Declarator *Previous) const;
-  ir::Expr *buildInit(Declarator &Written);
-  void declare(const Declarator &Written, ir::Expr *Init, Statements &Out);
+  ir::Expr *buildInit(WrittenVariable &Written);
+  void declare(const WrittenVariable &Written, ir::Expr *Init, Statements &Out);
   void describe(ir::Variable &Var, const clang::VarDecl &Written, ir::Stmt &Declare);
   void buildBindings(const clang::DecompositionDecl &Whole, Statements &Out);
 
   // In DeclTypes.cpp.
-  void spellType(ir::Variable &Var, const Declarator &Written);
-  ir::Text deducedType(const Declarator &Written, clang::TypeLoc Placeholder);
+  void spellType(ir::Variable &Var, const WrittenVariable &Written);
+  ir::Text deducedType(const WrittenVariable &Written, clang::TypeLoc Placeholder);
 
   // In MovedDecls.cpp.
   bool isConstant(const clang::VarDecl &Var) const;
-  void moveConstant(const Declarator &Written, ir::TokenIndex ScopeEnd, Statements &Out);
+  void moveConstant(const WrittenVariable &Written, ir::TokenIndex ScopeEnd, Statements &Out);
+  bool canMoveThreadLocal(const WrittenVariable &Written) const;
+  void moveThreadLocal(const WrittenVariable &Written, Statements &Out);
+  void importNames(const clang::DeclStmt &Statement, ir::TokenRange Range, ir::TokenIndex ScopeEnd,
+                   Statements &Out);
   void moveTag(const clang::TagDecl &Tag, ir::TokenIndex ScopeEnd);
   void moveWhole(const clang::DeclStmt &Statement, ir::TokenRange Range, ir::TokenIndex ScopeEnd);
   std::string claimName(const clang::NamedDecl &D, ir::TokenRange Scope);

@@ -2,6 +2,7 @@
 // moves into a companion function that returns the machine, declared just before the stub.
 
 #include "FunctionContext.h"
+#include "Linkage.h"
 
 namespace movenext {
 using namespace clang;
@@ -55,6 +56,20 @@ static const char *templateObstacle(const FunctionTemplateDecl &Template) {
   return nullptr;
 }
 
+/// The companion would repeat it, with a type and statics of its own.
+static bool hasLambda(const ParmVarDecl *Parameter) {
+  struct : ConstDynamicRecursiveASTVisitor {
+    bool VisitLambdaExpr(const LambdaExpr *) override { return false; }
+  } Finder;
+  return !Finder.TraverseDecl(Parameter);
+}
+
+/// Whether the attribute makes no difference to what a call does, or the companion repeats it.
+static bool isNeutral(const Attr *Attribute) {
+  return isa<AnnotateAttr, HotAttr, AlwaysInlineAttr, UnusedAttr, UsedAttr, WarnUnusedResultAttr,
+             NonNullAttr, NoThrowAttr, VisibilityAttr>(Attribute);
+}
+
 static const char *obstacle(const FunctionContext &C) {
   const FunctionDecl &Decl = C.Decl;
   const auto *Method = dyn_cast<CXXMethodDecl>(&Decl);
@@ -68,8 +83,12 @@ static const char *obstacle(const FunctionContext &C) {
   if (llvm::any_of(Decl.redecls(), std::mem_fn(&Decl::getFriendObjectKind)))
     return "it is a friend";
   if (Decl.isFunctionTemplateSpecialization()) return "it is an explicit specialisation";
-  if (Decl.isExternC() || Decl.isWeak()) return "another definition may take its place";
-  if (C.NamesItself) return "it uses __PRETTY_FUNCTION__";
+  if (Decl.isExternC() || mayBeReplaced(Decl)) return "another definition may take its place";
+  if (C.Fn.HasIdentity) return "other files share its statics, local types or lambdas";
+  if (!C.Fn.Attributes.empty() || !llvm::all_of(Decl.getMostRecentDecl()->attrs(), isNeutral))
+    return "it has an attribute that a fused call would lose";
+  if (C.NamesItself) return "it asks for its own name";
+  if (llvm::any_of(Decl.parameters(), hasLambda)) return "a default argument has a lambda";
   if (needsOwnDeclaration(C)) return "it refers to itself";
   const FunctionTemplateDecl *Template = Decl.getDescribedFunctionTemplate();
   return Template ? templateObstacle(*Template) : nullptr;
@@ -109,15 +128,20 @@ void buildCompanion(FunctionContext &C, Rewrites &Signature) {
   const auto *Method = dyn_cast<CXXMethodDecl>(&Decl);
   Companion.StubMayBeUnused = !Decl.isExternallyVisible() && !Decl.isTemplated();
   Companion.StubIsExported = Decl.isExternallyVisible() && !Decl.isTemplated() && !Decl.isInlined();
-  if (Method ? Method->isStatic() : !Decl.isExternallyVisible())
+  const bool IsPrivate = !Method && !hasVagueLinkage(Decl);
+  if (const auto *Visibility = Decl.getAttr<VisibilityAttr>(); Visibility && !IsPrivate)
+    Companion.BeforeName +=
+        "[[gnu::visibility(\"" +
+        Text(VisibilityAttr::ConvertVisibilityTypeToStr(Visibility->getVisibility())) + "\")]] ";
+  if (IsPrivate || (Method && Method->isStatic()))
     Companion.BeforeName += "static ";
   else if (!Method && !Decl.isTemplated())
     Companion.BeforeName += "inline ";
   Companion.BeforeName += "auto ";
 
+  // It has no overloads, so it needs no `&` or `&&`, and the stub could not call it with one.
   TokenRange Parameters = C.range(Decl.getFunctionTypeLoc().getParensRange());
-  while (
-      llvm::is_contained({"const", "volatile", "&", "&&"}, C.Source[Parameters.Last + 1].Spelling))
+  while (llvm::is_contained({"const", "volatile"}, C.Source[Parameters.Last + 1].Spelling))
     ++Parameters.Last;
   Companion.AfterName = Signature.text(Parameters);
 }

@@ -2,64 +2,12 @@
 
 #include "Builders.h"
 #include "Types.h"
+#include "UsingScopes.h"
 #include "movenext/IR/Walk.h"
 
 namespace movenext {
 using namespace clang;
 using ir::InitStyle, ir::NoToken, ir::Text, ir::TokenIndex, ir::TokenRange;
-
-static bool isOneOf(const ir::Source &Source, TokenIndex Index,
-                    std::initializer_list<StringRef> Spellings) {
-  return llvm::is_contained(Spellings, Source[Index].Spelling);
-}
-
-DeclBuilder::Declarator DeclBuilder::split(const VarDecl &Var, TokenRange Range,
-                                           const Declarator *Previous) const {
-  const ir::Source &Source = C.Source;
-  Declarator Result{&Var, {}, {}, {}, {}};
-  const TokenIndex Name = C.at(Var.getLocation());
-  Result.Name = {Name, isa<DecompositionDecl>(Var) ? Source.partner(Name) : Name};
-  TokenIndex Start = Name;
-  if (Previous) {
-    Result.Specifiers = Previous->Specifiers;
-    Start = (Previous->Style == InitStyle::None ? Previous->Rest.Last : Previous->Init.Last) + 2;
-  } else {
-    while (isOneOf(Source, Start - 1,
-                   {"*", "&", "&&", "(", "const", "volatile", "__restrict", "__restrict__"}))
-      --Start;
-    while (isOneOf(Source, Start, {"const", "volatile"})) ++Start;
-    Result.Specifiers = {Range.First, Start - 1};
-  }
-
-  // A comma may also stand between template arguments, so the end is looked for past the AST's end.
-  TokenIndex Covered = Result.Name.Last, Equals = NoToken, LastGroup = NoToken, End = Start;
-  for (const SourceLocation Loc :
-       {Var.getEndLoc(), Var.getInit() ? Var.getInit()->getEndLoc() : SourceLocation()})
-    if (const TokenIndex Index = C.at(Loc); Range.contains(Index))
-      Covered = std::max(Covered, Index);
-  for (; End <= Range.Last && (End <= Covered || !isOneOf(Source, End, {",", ";"})); ++End) {
-    if (Equals == NoToken && Source.is(End, "=")) Equals = End;
-    if (isOneOf(Source, End, {"(", "[", "{"})) End = Source.partner(LastGroup = End);
-  }
-
-  const auto *Construct =
-      dyn_cast_or_null<CXXConstructExpr>(Var.getInit() ? Var.getInit()->IgnoreImplicit() : nullptr);
-  const bool IsImplied =
-      !Var.getInit() || (Construct && Construct->getParenOrBraceRange().isInvalid() &&
-                         !Construct->isListInitialization());
-  Result.Rest = {Start, End - 1};
-  if (Equals != NoToken) {
-    Result.Style = Source.is(Equals + 1, "{") ? InitStyle::CopyList : InitStyle::Copy;
-    Result.Init = {Equals + 1, End - 1};
-    Result.Rest.Last = Equals - 1;
-  } else if (!IsImplied && LastGroup != NoToken && LastGroup > Result.Name.Last &&
-             !Source.is(LastGroup, "[")) {
-    Result.Style = InitStyle::Direct;
-    Result.Init = {LastGroup, End - 1};
-    Result.Rest.Last = LastGroup - 1;
-  }
-  return Result;
-}
 
 void DeclBuilder::build(const DeclStmt &Statement, TokenRange Range, TokenIndex ScopeEnd,
                         Statements &Out) {
@@ -68,9 +16,10 @@ void DeclBuilder::build(const DeclStmt &Statement, TokenRange Range, TokenIndex 
   };
   if (isa<StaticAssertDecl>(*Statement.decl_begin()))
     return Out.push_back(&C.Fn.addStmt(ir::Stmt::Verbatim, Range, C.Code.text(Range)));
+  if (onlyImportsNames(Statement)) return importNames(Statement, Range, ScopeEnd, Out);
   if (llvm::none_of(Statement.decls(), IsVariable)) return moveWhole(Statement, Range, ScopeEnd);
 
-  std::optional<Declarator> Previous;
+  std::optional<WrittenVariable> Previous;
   for (const Decl *D : Statement.decls()) {
     if (const auto *Tag = dyn_cast<TagDecl>(D)) {
       if (Tag->isThisDeclarationADefinition()) moveTag(*Tag, ScopeEnd);
@@ -80,12 +29,14 @@ void DeclBuilder::build(const DeclStmt &Statement, TokenRange Range, TokenIndex 
       return C.File.error(C.at(D->getLocation()),
                           "declare this in a statement of its own, since an await follows it");
     const auto &Var = *cast<VarDecl>(D);
-    Declarator Written{&Var, {Range.First, Range.Last - 1}, {}, {}, {}};
+    WrittenVariable Written{&Var, {Range.First, Range.Last - 1}, {}, {}, {}};
     if (Var.getIdentifier() || isa<DecompositionDecl>(Var))
-      Written = split(Var, Range, Previous ? &*Previous : nullptr);
+      Written = locateVariable(C, Var, Range, Previous ? &*Previous : nullptr);
     Previous = Written;
     if (isConstant(Var))
       moveConstant(Written, ScopeEnd, Out);
+    else if (canMoveThreadLocal(Written))
+      moveThreadLocal(Written, Out);
     else
       declare(Written, buildInit(Written), Out);
   }
@@ -109,7 +60,7 @@ static const Expr *soleArgument(const VarDecl &Var) {
   return PassesOn ? List->getInit(0) : nullptr;
 }
 
-ir::Expr *DeclBuilder::buildInit(Declarator &Written) {
+ir::Expr *DeclBuilder::buildInit(WrittenVariable &Written) {
   const VarDecl &Var = *Written.Var;
   if (Written.Style == InitStyle::None) return nullptr;
   if (Var.isStaticLocal()) return &C.Fn.addExpr(C.Code.text(Written.Init), Written.Init);
@@ -141,7 +92,7 @@ ir::Expr *DeclBuilder::buildInit(Declarator &Written) {
 }
 
 void DeclBuilder::buildImplied(const VarDecl &Var, TokenRange Range, Text Init, Statements &Out) {
-  Declarator Written = split(Var, Range, nullptr);
+  WrittenVariable Written = locateVariable(C, Var, Range);
   Written.Style = InitStyle::Copy;
   ir::Expr &Value = C.Fn.addExpr(std::move(Init), Range);
   Value.Under = C.Under;
@@ -151,7 +102,7 @@ void DeclBuilder::buildImplied(const VarDecl &Var, TokenRange Range, Text Init, 
 Text DeclBuilder::typeOfCaught(const VarDecl &Var, TokenRange Range) {
   if (!Var.getIdentifier()) return C.Code.text(Range);
   ir::Variable &Caught = *C.Variables.lookup(&Var);
-  spellType(Caught, split(Var, Range, nullptr));
+  spellType(Caught, locateVariable(C, Var, Range));
   return Caught.Type;
 }
 
@@ -171,31 +122,34 @@ ir::Variable &DeclBuilder::buildHidden(const VarDecl *Var, StringRef Name, bool 
   return Hidden;
 }
 
-void DeclBuilder::declare(const Declarator &Written, ir::Expr *Init, Statements &Out) {
+void DeclBuilder::declare(const WrittenVariable &Written, ir::Expr *Init, Statements &Out) {
   ir::Variable &Var = *C.Variables.lookup(Written.Var);
   const auto *Whole = dyn_cast<DecompositionDecl>(Written.Var);
+  bool IsUnused = replaceConstantUses(C, *Written.Var);
   if (Whole) {
     std::vector<StringRef> Parts;
     for (const BindingDecl *Part : Whole->bindings()) Parts.push_back(Part->getName().trim('_'));
     Var.Name = C.Fn.Namer->unique(llvm::join(Parts, "_") + "_whole");
     C.Code.replace(Written.Name, Text::name(Var));
+    IsUnused = llvm::none_of(Whole->bindings(), std::mem_fn(&Decl::isReferenced));
   } else if (Var.Name.empty()) {
     Var.Name = C.Fn.numbered("members");
     for (const FunctionContext::Mention &Member : C.Mentions[&Var])
       C.Code.edit(Member.Where).Before = Text::use(Var) + ".";
   }
 
-  ir::Stmt &Declare =
-      C.Fn.addStmt(ir::Stmt::Declare,
-                   {Written.Rest.First == NoToken ? Written.Specifiers.First : Written.Rest.First,
-                    Written.Init.Last});
+  ir::Stmt &Declare = C.Fn.addStmt(
+      ir::Stmt::Declare,
+      {Written.Declarator.First == NoToken ? Written.Specifiers.First : Written.Declarator.First,
+       Written.Init.Last});
   Declare.Var = &Var;
   Declare.Value = Init;
   Declare.Style = Written.Style;
-  const bool IsAdjacent = Written.Specifiers.Last + 1 == Written.Rest.First;
-  Declare.Code = C.Code.text(Written.Specifiers) +
-                 (IsAdjacent ? Text::gap(Written.Rest.First) : " ") +
-                 (Written.Rest.First == NoToken ? Text::name(Var) : C.Code.text(Written.Rest));
+  const bool IsAdjacent = Written.Specifiers.Last + 1 == Written.Declarator.First;
+  Declare.Code =
+      (IsUnused ? "[[maybe_unused]] " : "") + C.Code.text(Written.Specifiers) +
+      (IsAdjacent ? Text::gap(Written.Declarator.First) : " ") +
+      (Written.Declarator.First == NoToken ? Text::name(Var) : C.Code.text(Written.Declarator));
   spellType(Var, Written);
   if (Init && Init->Under &&
       (!ir::isSelfContained(Var) || Written.Var->getType()->isReferenceType()))
@@ -230,12 +184,14 @@ void DeclBuilder::describe(ir::Variable &Var, const VarDecl &Written, ir::Stmt &
       Var.Escapes |= !Stored->isReferenceType() && !C.File.Places.isBuiltInPrivate(*Init);
     }
     Var.HasDestructor |= hasDestructor(Stored);
+    Var.IsBuiltAsValue |= hasImmediateConstructor(Stored) || Stored->isVectorType();
     Var.EndsQuietly &= endsQuietly(Stored);
-    C.Fn.InvitesWarnings |= C.isShared() && !isExternallyVisible(Stored->getLinkage());
+    C.Fn.InvitesWarnings |= C.Fn.IsShared && !isExternallyVisible(Stored->getLinkage());
     Var.IsRelocatable &= Stored->isReferenceType() || isRelocatable(C.File.AST, Stored);
   }
   C.Fn.InvitesWarnings |=
       (IsDeduced || IsReference) && Declare.Value && Declare.Value->InvitesWarnings;
+  Var.IsThreadLocal = Written.getTLSKind() != VarDecl::TLS_None;
   if (Written.getType()->isVariablyModifiedType())
     Var.Refusal = "a variable-length array cannot live across an await";
   if (Written.hasAttr<CleanupAttr>()) {
@@ -246,7 +202,11 @@ void DeclBuilder::describe(ir::Variable &Var, const VarDecl &Written, ir::Stmt &
   if (!IsReference) {
     const QualType Type = Written.getType();
     // GCC warns about any `new` of an initializer_list, but not about one in a slot.
-    if (Declare.Value && Declare.Value->Kind == ir::Expr::List)
+    // GCC 12 refuses a `new` of an array of strings, but not that either.
+    const bool IsTable = Type->isArrayType() &&
+                         Type->getBaseElementTypeUnsafe()->isAnyCharacterType() &&
+                         C.File.AST.getAsArrayType(Type)->getElementType()->isArrayType();
+    if (Declare.Value && (Declare.Value->Kind == ir::Expr::List || IsTable))
       Var.SlotType = "movenext::gen::slot<" + Var.Type + ">";
     const bool IsPlain = Declare.Style == InitStyle::None || Declare.Style == InitStyle::Copy;
     Var.IsAssignable = !IsDependent && IsPlain && Type->isScalarType() && !Type.hasQualifiers();

@@ -7,7 +7,7 @@ namespace movenext {
 using namespace clang;
 using ir::InitStyle, ir::NoToken, ir::Text, ir::TokenIndex, ir::TokenRange;
 
-Text DeclBuilder::deducedType(const Declarator &Written, TypeLoc Placeholder) {
+Text DeclBuilder::deducedType(const WrittenVariable &Written, TypeLoc Placeholder) {
   const Text Init = Written.Var->isStaticLocal() ? C.Code.text(Written.Init) : Text::operand(0);
   const auto Auto = Placeholder.getAs<AutoTypeLoc>();
   if (!Auto) {
@@ -56,52 +56,81 @@ struct PlaceholderFinder : ConstDynamicRecursiveASTVisitor {
 };
 } // namespace
 
-void DeclBuilder::spellType(ir::Variable &Var, const Declarator &Written) {
+/// Whether the attribute is about the variable, and no part of its type.
+static bool concernsVariable(const ir::Source &Source, TokenRange Attribute) {
+  const bool IsGnu = Source[Attribute.First].Spelling.starts_with("__attribute");
+  if (!IsGnu && !Source.is(Attribute.First, "[")) return true;
+  for (TokenIndex Index = Attribute.First + 2 + IsGnu; Index < Attribute.Last; ++Index) {
+    const StringRef Name = Source[Index].Spelling.trim('_');
+    if (Name == "(") Index = Source.partner(Index);
+    const bool IsPartOfType = IsGnu
+                                  ? !llvm::is_contained({"unused", "used", "aligned", "cleanup",
+                                                         "deprecated", "uninitialized", "nonstring",
+                                                         "annotate", "section", "tls_model"},
+                                                        Name)
+                                  : llvm::is_contained({"vector_size", "mode"}, Name);
+    if (Source[Index].IsIdentifier && IsPartOfType) return false;
+  }
+  return true;
+}
+
+static bool setsAlignment(const ir::Source &Source, TokenRange Attribute) {
+  return llvm::any_of(llvm::seq_inclusive(Attribute.First, Attribute.Last), [&](TokenIndex Index) {
+    return llvm::is_contained({"alignas", "Alignas", "aligned"}, Source[Index].Spelling.trim('_'));
+  });
+}
+
+void DeclBuilder::spellType(ir::Variable &Var, const WrittenVariable &Written) {
   const ir::Source &Source = C.Source;
   const VarDecl &Declared = *Written.Var;
   PlaceholderFinder Placeholder;
   Placeholder.TraverseTypeLoc(Declared.getTypeSourceInfo()->getTypeLoc());
   const TokenRange Deduced =
       Placeholder.Found ? C.range(Placeholder.Found.getSourceRange()) : TokenRange{};
-  TokenRange Name = Written.Name;
-  while (Source.is(Name.First - 1, "(") && Source.is(Name.Last + 1, ")") &&
-         Written.Rest.contains(Name.Last + 1))
-    Name = {Name.First - 1, Name.Last + 1};
+  const TokenRange Name = Written.Name;
 
-  Var.Type = {};
+  // The last token of what starts here and is no part of the type, or NoToken.
+  const auto EndOfOmitted = [&](TokenIndex Index) {
+    if (Index == Name.First) return Name.Last;
+    if (Index == Deduced.First) return Deduced.Last;
+    if (llvm::is_contained(
+            {"static", "thread_local", "__thread", "register", "constinit", "constexpr"},
+            Source[Index].Spelling))
+      return Index;
+    // A field outlives the block that `restrict` makes its promise for.
+    if (Index + 1 == Name.First && Source[Index].Spelling.starts_with("__restrict")) return Index;
+    const TokenRange Attribute = {Index, endOfAttribute(Source, Index)};
+    if (Attribute.Last == NoToken) return NoToken;
+    if (setsAlignment(Source, Attribute)) Var.Alignment += C.Code.text(Attribute) + " ";
+    if (concernsVariable(Source, Attribute)) return Attribute.Last;
+    Var.TypeIsPrefix = false;
+    return NoToken;
+  };
+  Var.Type = Var.Alignment = {};
   const auto Append = [&](TokenRange Range, bool IsSpaced) {
     for (TokenIndex First = Range.First, Index = First; First != NoToken && Index <= Range.Last + 1;
          ++Index) {
-      const StringRef Word = Index <= Range.Last ? Source[Index].Spelling : "";
-      const bool IsAttribute = Word == "alignas" || Word == "__attribute__" ||
-                               (Word == "[" && Source.is(Index + 1, "["));
-      const bool IsLeftOut =
-          IsAttribute || Index == Name.First || Index == Deduced.First ||
-          llvm::is_contained({"", "static", "thread_local", "register", "constinit", "constexpr"},
-                             Word);
-      if (!IsLeftOut && Word == "{") Index = Source.partner(Index);
-      if (!IsLeftOut) continue;
+      const TokenIndex Last = Index > Range.Last ? Index : EndOfOmitted(Index);
+      if (Last == NoToken) {
+        if (Source.is(Index, "{")) Index = Source.partner(Index);
+        continue;
+      }
       if (First < Index) {
-        Var.Type += (Var.Type.empty() || !IsSpaced ? "" : " ") + C.Code.text({First, Index - 1});
+        const bool NeedsSpace = IsSpaced || Source[First].IsIdentifier || Source.is(First, "::") ||
+                                Source[First].Spelling.starts_with("__attribute");
+        Var.Type += (Var.Type.empty() || !NeedsSpace ? "" : " ") + C.Code.text({First, Index - 1});
         Var.TypeIsPrefix &= First < Name.First || Name.First == NoToken;
       }
-      TokenIndex Last = Index;
-      if (IsAttribute) Last = Source.partner(Word == "[" ? Index : Index + 1);
-      if (Index == Name.First) Last = Name.Last;
-      if (Index == Deduced.First) {
-        Last = Deduced.Last;
+      if (Index == Deduced.First)
         Var.Type += (Var.Type.empty() ? "" : " ") + deducedType(Written, Placeholder.Found);
-      }
-      if (IsAttribute && Declared.hasAttr<AlignedAttr>() && Word != "[")
-        Var.Alignment += C.Code.text({Index, Last}) + " ";
       First = (Index = Last) + 1;
     }
   };
   Append(Written.Specifiers, /*IsSpaced=*/true);
-  Append(Written.Rest, /*IsSpaced=*/false);
+  Append(Written.Declarator, /*IsSpaced=*/false);
 
   // `char word[] = "hello"`: the bound is left out, so the declaration's own is taken from the AST.
-  if (Name.First != NoToken && Source.is(Name.Last + 1, "[") && Source.is(Name.Last + 2, "]")) {
+  if (Written.OpenBound != NoToken) {
     std::set<uint64_t> Bounds;
     for (const VarDecl *Instance : Uses.of(Declared))
       if (const ConstantArrayType *Array = C.File.AST.getAsConstantArrayType(Instance->getType()))
@@ -109,7 +138,7 @@ void DeclBuilder::spellType(ir::Variable &Var, const Declarator &Written) {
     const auto *List = dyn_cast_or_null<InitListExpr>(Declared.getInit());
     if (List && Bounds.empty()) Bounds.insert(List->getNumInits());
     const auto Close = llvm::find_if(Var.Type.Pieces, [&](const ir::Piece &Part) {
-      return Part.Written.First == Name.Last + 2;
+      return Part.Written.First == Written.OpenBound;
     });
     const bool HasPack = List && llvm::any_of(List->inits(), llvm::IsaPred<PackExpansionExpr>);
     Text Bound = Bounds.empty() ? "" : std::to_string(*Bounds.begin());
@@ -129,7 +158,11 @@ void DeclBuilder::spellType(ir::Variable &Var, const Declarator &Written) {
   const Expr *Init = Declared.getInit();
   const bool IsDependent = Declared.getType()->isInstantiationDependentType() ||
                            (Init && Init->isInstantiationDependent() && Placeholder.Found);
-  Var.Under = IsDependent ? C.Under : nullptr;
+  const TokenIndex Last =
+      Init && Placeholder.Found && Written.Style != InitStyle::None
+          ? Written.Init.Last
+          : std::max(Written.Specifiers.Last, Name.First == NoToken ? 0 : Written.Declarator.Last);
+  Var.Under = IsDependent || C.needsImports({Written.Specifiers.First, Last}) ? C.Under : nullptr;
 }
 
 } // namespace movenext

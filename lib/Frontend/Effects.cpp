@@ -66,6 +66,11 @@ static bool keepsToItself(const Stmt *S, unsigned Depth) {
   const auto Keeps = [&](const Stmt *Part) { return keepsToItself(Part, Depth); };
   if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(S)) return Keeps(Default->getExpr());
   if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(S)) return Keeps(Default->getExpr());
+  if (const auto *Call = dyn_cast<CallExpr>(S)) {
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    return Callee && Callee->isConstexpr() && !Call->isValueDependent() &&
+           Call->isCXX11ConstantExpr(Callee->getASTContext());
+  }
   if (const auto *Name = dyn_cast<DeclRefExpr>(S)) {
     const auto *Var = dyn_cast<VarDecl>(Name->getDecl());
     return Name->isNonOdrUse() || isa<EnumConstantDecl, FunctionDecl>(Name->getDecl()) ||
@@ -106,6 +111,31 @@ static bool keepsToItself(const Stmt *S, unsigned Depth) {
 }
 
 bool isTimeless(const Expr &Initializer) { return keepsToItself(&Initializer, 0); }
+
+bool skipsTimelyMember(const Expr &Braces) {
+  const auto *List = dyn_cast<InitListExpr>(&Braces);
+  const RecordDecl *Class = Braces.getType()->getAsRecordDecl();
+  if (!List || !Class || Class->isUnion() || !List->getSyntacticForm()) return false;
+  unsigned Next = 0;
+  for (const Expr *Written : List->getSyntacticForm()->inits()) {
+    const auto *Designated = dyn_cast<DesignatedInitExpr>(Written);
+    const FieldDecl *Field = Designated && Designated->getDesignator(0)->isFieldDesignator()
+                                 ? Designated->getDesignator(0)->getFieldDecl()
+                                 : nullptr;
+    if (!Field) {
+      ++Next;
+      continue;
+    }
+    // The list has an entry for each base, and none for padding.
+    unsigned Index = cast<CXXRecordDecl>(Class)->getNumBases();
+    for (const FieldDecl *Earlier : Class->fields())
+      Index += Earlier->getFieldIndex() < Field->getFieldIndex() && !Earlier->isUnnamedBitField();
+    for (; Next < Index; ++Next)
+      if (!isTimeless(*List->getInit(Next))) return true;
+    Next = Index + 1;
+  }
+  return false;
+}
 
 bool isBuiltUnseen(const Expr &Value) {
   const Expr *Core = Value.IgnoreImplicit();

@@ -16,4 +16,7 @@ bool isBuiltUnseen(const clang::Expr &Value);
 /// Whether the initialiser of a member that braces leave out gives the same whenever it runs.
 bool isTimeless(const clang::Expr &Initializer);
 
+/// Whether designators skip a member that is not timeless, on their way to a later one.
+bool skipsTimelyMember(const clang::Expr &Braces);
+
 } // namespace movenext

@@ -1,6 +1,7 @@
 // Which member of an aggregate each element of its braces builds.
 
 #include "Builders.h"
+#include "Effects.h"
 #include "Types.h"
 
 namespace movenext {
@@ -79,11 +80,12 @@ private:
   bool add(const Expr *Init, QualType Type, const std::string &Path) {
     const ir::TokenRange Range = Init ? Exprs.rangeOf(*Init) : ir::TokenRange{};
     ir::Expr *Value = next();
-    const bool IsWritten = Value && Range.First == Value->Range.First;
+    const bool IsWritten =
+        Value && !isa_and_nonnull<CXXDefaultInitExpr>(Init) && Range.First == Value->Range.First;
     const auto *List = dyn_cast_or_null<InitListExpr>(Init ? writtenCore(Init) : nullptr);
     if (const auto *Default = dyn_cast_or_null<CXXDefaultInitExpr>(Init)) {
       const Expr &Written = *writtenCore(Default->getExpr());
-      const std::string Spelled = spellDefaultArgument(C, Written);
+      const std::string Spelled = spellDefault(C, Written, Braces.Range.Last);
       if (Spelled.empty() || needsItsOwnContext(Default->getExpr()) ||
           (Type->isArrayType() && !isa<InitListExpr>(Written)))
         return false;
@@ -101,14 +103,16 @@ private:
     } else {
       Value = &generated("{}", /*IsBraced=*/true);
     }
+    if (hasImmediateConstructor(Type)) Value->Style = ir::InitStyle::StrictCopy;
     Members.push_back({Path, Value, hasDestructor(Type)});
     return true;
   }
 };
 
-/// Whether an element would be seen to move, because a later one needs statements of its own.
+/// Whether an element would be seen to move, or a member to be built late, because a later one
+/// needs statements of its own.
 bool showsMove(const ir::Expr &Braces) {
-  bool Shows = false;
+  bool Shows = Braces.SkipsTimelyMember;
   for (const ir::Expr *Element : Braces.Operands) {
     const bool IsDesignated = Element->Keep == ir::Keeping::Operands && !Element->IsBraced &&
                               Element->Operands.size() == 1;

@@ -1,6 +1,7 @@
 // The shape of an expression: which operands it has, and in what order they are evaluated.
 
 #include "Builders.h"
+#include "Effects.h"
 #include "HeaderTemplates.h"
 #include "Types.h"
 
@@ -99,7 +100,9 @@ ir::Expr &ExprBuilder::buildArguments(const Expr &Init, TokenRange Range) {
   const llvm::SaveAndRestore Whole(Full, Range);
   ir::Expr &Node = C.Fn.addExpr({}, Range);
   Node.IsSequenced = C.Source.is(Range.First, "{");
-  if (IsList && !isa<ParenExpr>(Init))
+  if (IsList && isWhole(Core))
+    Node.Code = C.Code.text(Range);
+  else if (IsList && !isa<ParenExpr>(Init))
     buildPlain(Node, Core);
   else
     addOperands(Node, {&Init});
@@ -147,11 +150,21 @@ static bool makesStaleValue(const Use &Where) {
          Where.Places->mayGoStale(Block->getType(), nullptr);
 }
 
+/// The parts of a `consteval` call are constants only while they stay together.
+bool ExprBuilder::isWhole(const Expr &Core) const {
+  const llvm::ArrayRef<Use> Known = usesOf(Core);
+  return !Known.empty() && llvm::all_of(Known, std::mem_fn(&Use::isImmediate)) &&
+         !C.awaitsIn(Uses.rangeOfCore(Core));
+}
+
 ir::Expr &ExprBuilder::core(const Expr &Core, TokenRange Range) {
   ir::Expr &Node = C.Fn.addExpr({}, Range);
   InOpenCall = C.File.IsHeader && hasDependentPart(Core);
   const auto *New = dyn_cast<CXXNewExpr>(&Core);
-  if (C.awaitOperand(Core)) {
+  if (isWhole(Core)) {
+    Node.Code = C.Code.text(Range);
+    Node.IsBraced = C.Source.is(Range.First, "{");
+  } else if (C.awaitOperand(Core)) {
     buildAwait(Node, Core);
   } else if (const auto *Lambda = dyn_cast<LambdaExpr>(&Core)) {
     buildLambda(Node, *Lambda);
@@ -200,9 +213,18 @@ void ExprBuilder::buildPlain(ir::Expr &Node, const Expr &Core) {
   Node.IsBuiltin =
       Operator != OO_None && !IsOverloaded && !C.isOpen() && Node.Kind == ir::Expr::Plain;
   Node.ThrowsFirst = New != nullptr;
+  // Here the default arguments become operands, since they may have to be kept.
+  const TokenIndex Close = Uses.rangeOfCore(Core).Last;
+  const bool NamesCaller =
+      isa<CallExpr, CXXConstructExpr, CXXFunctionalCastExpr, CXXUnresolvedConstructExpr>(Core) &&
+      (Written.empty() || rangeOf(*Written.back()).Last != Close) &&
+      C.CallsThatNameCaller.erase(Close);
+  if (NamesCaller) C.Code.edit(Close).Before = {};
   addOperands(Node, Written);
-  if (!C.File.IsHeader || !hasDependentPart(Core)) addDefaultArguments(Node, Core);
+  if (!C.File.IsHeader || !hasDependentPart(Core)) addDefaultArguments(Node, Core, NamesCaller);
 
+  Node.SkipsTimelyMember = llvm::any_of(
+      usesOf(Core), [](const Use &U) { return skipsTimelyMember(*writtenCore(U.Outer)); });
   const auto IsAggregate = [](const Use &U) { return isa<InitListExpr>(writtenCore(U.Outer)); };
   if (Node.IsBraced && llvm::all_of(usesOf(Core), IsAggregate) &&
       !(C.File.IsHeader && Core.isInstantiationDependent()))

@@ -1,6 +1,8 @@
 // What a call adds to its written operands: default arguments, and a callee that may be fused.
 
 #include "Builders.h"
+#include "CallerNames.h"
+#include "Linkage.h"
 #include "Types.h"
 
 namespace movenext {
@@ -8,15 +10,8 @@ using namespace clang;
 using ir::Text, ir::TokenIndex;
 
 /// A call spells out its default arguments if one of them makes a temporary that may have to be
-/// kept.
-void ExprBuilder::addDefaultArguments(ir::Expr &Node, const Expr &Core) {
-  const auto DefaultsOf = [](const Expr &Call) {
-    Operands Found;
-    for (const Stmt *Child : Call.children())
-      if (const auto *Default = dyn_cast_or_null<CXXDefaultArgExpr>(Child))
-        Found.push_back(Default->getExpr());
-    return Found;
-  };
+/// kept, and always if `NamesCaller`.
+void ExprBuilder::addDefaultArguments(ir::Expr &Node, const Expr &Core, bool NamesCaller) {
   std::vector<Use> Calls = usesOf(Core);
   if (Calls.empty()) Calls.push_back({&C.File.Places, &C.Decl, &Core, nullptr});
   std::vector<std::vector<Use>> Arguments;
@@ -24,7 +19,7 @@ void ExprBuilder::addDefaultArguments(ir::Expr &Node, const Expr &Core) {
     const Expr *Consumer = writtenCore(Call.Outer);
     if (const auto *Cast = dyn_cast<ExplicitCastExpr>(Consumer))
       Consumer = Cast->getSubExpr()->IgnoreImplicit();
-    for (const auto &[Index, Default] : llvm::enumerate(DefaultsOf(*Consumer))) {
+    for (const auto &[Index, Default] : llvm::enumerate(defaultArgumentsOf(*Consumer))) {
       Arguments.resize(std::max(Arguments.size(), Index + 1));
       Arguments[Index].push_back({Call.Places, Call.Instance, Default, Consumer});
     }
@@ -37,7 +32,8 @@ void ExprBuilder::addDefaultArguments(ir::Expr &Node, const Expr &Core) {
            !isEmptyStdClass(U.Outer->getType());
   };
   while (!Arguments.empty() && llvm::none_of(Arguments.back(), Lasts) &&
-         llvm::none_of(Arguments.back(), HasEffects))
+         llvm::none_of(Arguments.back(), HasEffects) &&
+         !(NamesCaller && asksForFunctionName(*Arguments.back().front().Outer)))
     Arguments.pop_back();
   if (Arguments.empty()) return;
 
@@ -48,18 +44,7 @@ void ExprBuilder::addDefaultArguments(ir::Expr &Node, const Expr &Core) {
   });
   for (const std::vector<Use> &Known : Arguments) {
     const Expr &Default = *writtenCore(Known.front().Outer);
-    const auto Spell = [&](const Use &U) {
-      const Expr &Written = *writtenCore(U.Outer);
-      const auto *Construct = dyn_cast<CXXConstructExpr>(&Written);
-      const bool IsEmptyList =
-          (isa<InitListExpr>(Written) || (Construct && !isa<CXXTemporaryObjectExpr>(Construct))) &&
-          operandsOf(Written).empty();
-      const InitListExpr *List = dyn_cast<InitListExpr>(&Written);
-      return IsEmptyList
-                 ? "{}"
-                 : spellDefaultArgument(
-                       C, List && List->getSyntacticForm() ? *List->getSyntacticForm() : Written);
-    };
+    const auto Spell = [&](const Use &U) { return spellDefault(C, *U.Outer, Close); };
     const std::string Spelled = Spell(Known.front());
     ir::Expr &Value = C.Fn.addExpr(Spelled, Node.Range);
     Value.IsBraced = llvm::StringRef(Spelled).starts_with("{");
@@ -75,6 +60,12 @@ void ExprBuilder::addDefaultArguments(ir::Expr &Node, const Expr &Core) {
       Added.Refusal =
           "a default argument of this call makes a temporary that has to outlast an await, "
           "and cannot be written here; pass the argument explicitly";
+    if (NamesCaller && Added.Refusal.empty()) {
+      Added.Kind = ir::Expr::Plain;
+      Added.Code = std::exchange(Added.Operator, "") + Added.Code;
+      Added.Keep = ir::Keeping::Operands;
+      Added.IsTemporary = false;
+    }
     Added.summarise();
     if (At != Node.Code.Pieces.end())
       At = std::next(Node.Code.Pieces.insert(
@@ -86,7 +77,12 @@ void ExprBuilder::addDefaultArguments(ir::Expr &Node, const Expr &Core) {
 void ExprBuilder::findCallee(ir::CallSite &Site, const Expr &Operand) {
   const auto *Written = dyn_cast<CallExpr>(&Operand);
   if (!Written || isa<CXXOperatorCallExpr>(Written)) return;
-  Site.Name = C.at(Written->getCallee()->IgnoreImpCasts()->getExprLoc());
+  const Expr *Named = Written->getCallee()->IgnoreImpCasts();
+  const auto *Resolved = dyn_cast<DeclRefExpr>(Named);
+  const auto *Overloads = dyn_cast<OverloadExpr>(Named);
+  Site.Name = C.at(Resolved    ? Resolved->getLocation()
+                   : Overloads ? Overloads->getNameLoc()
+                               : Named->getExprLoc());
   const auto Block = [&](const char *Reason) {
     if (Site.Obstacle.empty()) Site.Obstacle = Reason;
   };
@@ -99,7 +95,7 @@ void ExprBuilder::findCallee(ir::CallSite &Site, const Expr &Operand) {
       continue;
     }
     Site.Callee = Target;
-    C.Fn.InvitesWarnings |= C.isShared() && !Callee->isExternallyVisible();
+    C.Fn.InvitesWarnings |= C.Fn.IsShared && !hasVagueLinkage(*Callee);
     if (Target == &C.Fn)
       C.SelfCallees[Instance.Instance->getCanonicalDecl()].push_back(Callee->getCanonicalDecl());
     const Expr *Name = Call->getCallee()->IgnoreImpCasts();
@@ -108,15 +104,19 @@ void ExprBuilder::findCallee(ir::CallSite &Site, const Expr &Operand) {
     if (const auto *Member = dyn_cast<MemberExpr>(Name)) Found = Member->getFoundDecl().getDecl();
     if (!Found || isa<UsingShadowDecl>(Found) || !C.Source.is(Site.Name, Target->Name))
       Block("it is not called by its own name");
-    if (Callee->getDefinition() && Callee->getDefinition()->getPreviousDecl() &&
+    if (Callee->getMostRecentDecl()->getPreviousDecl() &&
         llvm::any_of(Call->arguments(), llvm::IsaPred<CXXDefaultArgExpr>))
-      Block("it has default arguments in an earlier declaration");
+      Block("another declaration may have its default arguments");
+    if (C.isOpen() && Instance.Instance == &C.Decl &&
+        (Callee->isTemplated() || Callee->getTemplateInstantiationPattern()))
+      Block("other files may specialise it");
   }
   if (!Site.Callee) return;
   if (Site.Callee == &C.Fn)
     C.SelfCalls.push_back(&Site);
   else if (Site.Callee->Range.Last > C.Fn.Range.First)
     Block("it is defined later in the file");
+  if (!C.Fn.Attributes.empty()) Block("the caller is compiled in a way of its own");
   if (InExpansion) Block("the call is in a pack expansion");
   if (C.isOpen() && Operand.isTypeDependent())
     Block("other files may instantiate the call differently");

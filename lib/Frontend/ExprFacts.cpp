@@ -24,6 +24,13 @@ static void addStorage(ir::Expr &Node, const Layer &Known, bool IsFirst) {
   Node.IsExtended |= Known.isExtended();
 }
 
+static bool canBeBuiltLast(const ir::Expr &Node) {
+  if (Node.Kind == ir::Expr::Conditional) // Unless an arm throws.
+    return Node.Operands[1]->Keep != Keeping::Effect && Node.Operands[2]->Keep != Keeping::Effect;
+  return Node.Kind == ir::Expr::Plain || Node.Kind == ir::Expr::Conversion ||
+         Node.Kind == ir::Expr::Comma;
+}
+
 /// A value that is passed on cannot be kept if it is immovable, or if a move would leave it
 /// pointing at its old place. It is built last instead, where that is an order that C++ allows.
 static void checkMovable(const FunctionContext &C, ir::Expr &Node, const Layer &Known,
@@ -31,11 +38,15 @@ static void checkMovable(const FunctionContext &C, ir::Expr &Node, const Layer &
   Addresses &Places = C.File.Places;
   const QualType Type = Known.Value->getType();
   const bool IsPassedOn =
-      !Known.Temporary && !Known.Lasts && (Known.Value->isPRValue() || Known.IsRead);
+      !Known.Temporary && !Known.IsDiscarded && (Known.Value->isPRValue() || Known.IsRead);
   if (!IsPassedOn || Node.AwaitsTask) return;
   const bool IsElement = isa_and_nonnull<InitListExpr, CXXParenListInitExpr>(Where.Consumer);
   const bool IsImmovable = !isMovable(C.File.Sema, Type);
   Node.MoveShows |= IsImmovable || Places.effectOfMove(Type) != MoveEffect::None;
+  // An awaiter has had to hold its result somewhere else.
+  if (!IsImmovable && Node.Kind == ir::Expr::Await &&
+      Places.effectOfMove(Type) != MoveEffect::Stale)
+    return;
   // A copy points where its original does, and a result is moved in any case.
   if (!IsImmovable && (Known.IsRead || Where.IsResult || !Places.mayGoStale(Type, Where.Consumer)))
     return;
@@ -48,10 +59,18 @@ static void checkMovable(const FunctionContext &C, ir::Expr &Node, const Layer &
     Node.Refusal = "this value " + Fault +
                    ", and cannot be built before an await in the place where it stays; await into "
                    "a variable first";
-  else if (Node.Kind == ir::Expr::Plain || Node.Kind == ir::Expr::Conversion)
+  else if (canBeBuiltLast(Node))
     Node.Keep = Keeping::Operands;
   else
     Node.Refusal = "this value " + Fault + ", so it cannot be kept across a later await";
+}
+
+/// Call once every instantiation has had its say.
+static void refuseMixedKeeping(ir::Expr &Node) {
+  if (Node.Keep == Keeping::Operands && Node.IsTemporary)
+    Node.Refusal =
+        "some instantiations need this value to outlast an await, and others cannot move "
+        "it; await into a variable first";
 }
 
 /// `std::move(x)` or `std::forward<T>(x)`, whatever the type of `x` turns out to be.
@@ -118,7 +137,7 @@ void ExprBuilder::describe(ir::Expr &Node, const Expr &Core, llvm::ArrayRef<Use>
   const auto *Name = dyn_cast<DeclRefExpr>(&Core);
   const ir::Variable *Var = Name ? C.Variables.lookup(Name->getDecl()) : nullptr;
   if (Core.isInstantiationDependent() || isa<LambdaExpr, StmtExpr>(Core) || (Var && Var->Under) ||
-      llvm::any_of(Node.Operands, std::mem_fn(&ir::Expr::Under)))
+      C.needsImports(Node.Range) || llvm::any_of(Node.Operands, std::mem_fn(&ir::Expr::Under)))
     Node.Under = C.Under;
   llvm::SmallVector<Layer, 2> Layers;
   for (const Use &One : Known) Layers.push_back(One.layers().front());
@@ -127,6 +146,7 @@ void ExprBuilder::describe(ir::Expr &Node, const Expr &Core, llvm::ArrayRef<Use>
     addStorage(Node, One, &One == Layers.begin());
     if (Where.layers().size() == 1) checkMovable(C, Node, One, Where, InSequence);
   }
+  refuseMixedKeeping(Node);
   const bool IsCopied = llvm::any_of(
       Layers, [](const Layer &One) { return One.IsRead && !One.Value->getType()->isScalarType(); });
   if (InSequence && IsCopied &&
@@ -157,15 +177,17 @@ void ExprBuilder::describe(ir::Expr &Node, const Expr &Core, llvm::ArrayRef<Use>
   Node.HasEffects |= IsCopied && llvm::any_of(Layers, [&](const Layer &One) {
                        return !One.Value->getType().isTriviallyCopyableType(C.File.AST);
                      });
-  Node.IsDeferrable = isDeferrable(Node, Core);
+  Node.HasEffects &= !isWhole(Core);
+  Node.IsDeferrable = isWhole(Core) || isDeferrable(Node, Core);
   const auto IsFileLocal = [](const Layer &One) {
     return !isExternallyVisible(One.Value->getType()->getLinkage());
   };
-  const bool IsWrite = hasOwnEffects(Core) &&
-                       !isa<CallExpr, CXXConstructExpr, ExplicitCastExpr>(Core) &&
-                       Node.Kind != ir::Expr::Await && !Node.IsBraced;
+  const bool IsWrite =
+      hasOwnEffects(Core) && !isa<CallExpr, CXXConstructExpr, ExplicitCastExpr>(Core) &&
+      Node.Kind != ir::Expr::Await &&
+      (!Node.IsBraced || Core.HasSideEffects(C.File.AST, /*IncludePossibleEffects=*/false));
   Node.InvitesWarnings =
-      (IsWrite && !Core.isTypeDependent()) || (C.isShared() && llvm::any_of(Layers, IsFileLocal));
+      (IsWrite && !Core.isTypeDependent()) || (C.Fn.IsShared && llvm::any_of(Layers, IsFileLocal));
   Node.summarise();
 }
 
@@ -288,23 +310,36 @@ ir::Expr &ExprBuilder::addLayers(ir::Expr &Node, llvm::ArrayRef<Use> Known, bool
       const QualType Type = IsUniform ? Here.Value->getType() : One.Outer->getType();
       addStorage(Next, Here, Types.empty());
       if (Level + 1 == Layers.size()) checkMovable(C, Next, Here, One, InSequence);
-      Types.push_back({Type.getUnqualifiedType(), One.Instance});
+      // A conversion function may return a reference.
+      const bool Refers = Here.Value->isGLValue() && !Here.IsRead && IsUniform;
+      if (Refers && Next.Kind == ir::Expr::Conversion) Next.Keep = Keeping::Identity;
+      Types.push_back(
+          {Refers ? C.File.AST.getReferenceQualifiedType(Here.Value) : Type.getUnqualifiedType(),
+           One.Instance});
       IsBound &= One.Outer->isGLValue();
       IsStandard &= isPlainData(Type);
       if (hasExplicitConversion(writtenCore(One.Outer)->getType(), Type))
         Next.Style = ir::InitStyle::StrictCopy;
     }
+    refuseMixedKeeping(Next);
 
     if (Next.Kind == ir::Expr::Plain) {
       Top->Code += std::exchange(Top->KeptSuffix, "");
       Next.KeptSuffix = ".operator->()";
     } else {
       if (Top->IsBraced) Next.Style = ir::InitStyle::CopyList;
+      if (hasImmediateConstructor(Types.front().Type)) Next.Style = ir::InitStyle::StrictCopy;
       Next.Type = spellType(C, Types, Node.Range.First);
       Next.IsDeferrable = IsStandard && Top->IsDeferrable && Top->Keep != Keeping::Copy &&
                           llvm::all_of(Known, [](const Use &One) {
                             return isa<StringLiteral, IntegerLiteral>(writtenCore(One.Outer));
                           });
+      Next.IsDeferrable |=
+          Top->IsDeferrable && llvm::all_of(llvm::zip(Above, Known), [&](const auto &Entry) {
+            const auto &[Layers, One] = Entry;
+            return One.isImmediate() && hasImmediateConstructor(Layers[Level].Value->getType()) &&
+                   !hasDestructor(Layers[Level].Value->getType());
+          });
       Next.BindsReference = !IsUniform && IsBound && !Next.Type.empty();
       if (Next.BindsReference) Next.Type = "const " + Next.Type + "&";
       if (Next.Type.empty() && Next.IsTemporary && !Node.IsBraced && Above.front().size() == 1) {

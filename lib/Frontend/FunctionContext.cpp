@@ -1,5 +1,7 @@
 #include "FunctionContext.h"
 
+#include "UsingScopes.h"
+
 namespace movenext {
 using namespace clang;
 using ir::NoToken, ir::TokenIndex, ir::TokenRange;
@@ -67,6 +69,19 @@ bool FunctionContext::hasLoweredHeader(const Stmt &Loop) const {
     return Awaiting(While->getCond()) || (While->getConditionVariable() && IsLowered);
   const auto *Do = dyn_cast<DoStmt>(&Loop);
   return Do && Awaiting(Do->getCond());
+}
+
+bool FunctionContext::needsImports(TokenRange Range) const {
+  for (const ir::Branch *Scope = Under; Scope && Range.Last != NoToken; Scope = Scope->Outer)
+    if (const DeclStmt *Import = Imports.lookup(Scope); Import && mayAffect(*this, *Import, Range))
+      return true;
+  return false;
+}
+
+std::string FunctionContext::nameLiteral() const {
+  std::string Literal = "\"";
+  llvm::raw_string_ostream(Literal).write_escaped(Decl.getNameAsString()) << '"';
+  return Literal;
 }
 
 FunctionContext::Pack FunctionContext::firstPack(const Expr &Pattern) {

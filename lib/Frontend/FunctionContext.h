@@ -2,7 +2,7 @@
 //
 //   ControlScan    finds the awaits and jumps, and refuses what cannot cross an await
 //   NameScan       makes the variables, and notes what each name refers to
-//   SelfScan       rewrites `this`, written or implied
+//   SelfScan       rewrites `this`, written or implied; CallerNames and ConstantUses are alike
 //   StmtBuilder    builds the tree, with DeclBuilder and ExprBuilder
 //   Signature      builds the stub and its inputs, with Captures
 //   Companion      says whether callers can fuse it
@@ -62,7 +62,6 @@ struct FunctionContext {
   std::set<std::pair<const ir::Variable *, ir::TokenIndex>> Writes;
   /// References to enumerators, which may be qualified.
   llvm::DenseMap<const clang::ValueDecl *, std::vector<ir::TokenIndex>> EnumeratorUses;
-  std::vector<const clang::DeclRefExpr *> FunctionUses;
   /// Each identifier that is looked up unqualified, and where.
   llvm::StringMap<std::vector<ir::TokenIndex>> Identifiers;
   std::vector<const clang::LambdaExpr *> PlainLambdas; ///< At any depth.
@@ -71,10 +70,20 @@ struct FunctionContext {
   /// What `this` has become inside each lambda that captures it.
   llvm::DenseMap<const clang::LambdaExpr *, ir::Text> SelfInLambda;
   ElementWrapper Wrapper;   ///< Around this lambda.
-  bool NamesItself = false; ///< It uses `__PRETTY_FUNCTION__`.
+  bool NamesItself = false; ///< Its prologue asks for the function's name.
+  /// From CallerNames: the closing bracket of each call that has been given its default arguments,
+  /// and the constant that stands for `source_location::current()` at each place.
+  llvm::DenseSet<ir::TokenIndex> CallsThatNameCaller;
+  llvm::DenseMap<ir::TokenIndex, std::string> Locations;
+  /// From ConstantUses: each name of a variable in a constant expression, and that expression.
+  llvm::DenseMap<const clang::VarDecl *,
+                 std::vector<std::pair<const clang::DeclRefExpr *, const clang::Expr *>>>
+      ConstantUses;
 
   // While the tree is built.
   const ir::Branch *Under = nullptr;
+  /// The statement that each Branch of a using-directive or using-declaration repeats.
+  llvm::DenseMap<const ir::Branch *, const clang::DeclStmt *> Imports;
   llvm::DenseSet<const ir::Variable *> MovedVariables;
   /// Each `await emit(v)`.
   std::vector<ir::TokenIndex> Emits;
@@ -97,12 +106,13 @@ struct FunctionContext {
   ir::TokenIndex finallyOf(const clang::Stmt &Statement) const { return File.finallyOf(Statement); }
   /// Whether a loop has to become `while (true)`, with its header in the body.
   bool hasLoweredHeader(const clang::Stmt &Loop) const;
-  /// Whether its machine may be defined in several files.
-  bool isShared() const {
-    return (Decl.isInlined() || Decl.isTemplated() || Fn.ReturnsTask) && Decl.isExternallyVisible();
-  }
   /// Whether nothing is known about what the template may be instantiated with.
   bool isOpen() const { return Decl.isTemplated() && (File.IsHeader || Instances.empty()); }
+
+  /// Whether the tokens might mean something else outside `Under`, for want of a `using`.
+  bool needsImports(ir::TokenRange Range) const;
+  /// What `__func__` is.
+  std::string nameLiteral() const;
 
   struct Pack {
     ir::Text Name;
@@ -119,11 +129,15 @@ struct FunctionContext {
 void scanControl(FunctionContext &Context);
 void scanNames(FunctionContext &Context);
 void scanSelf(FunctionContext &Context);
+void findConstantUses(FunctionContext &Context);
+/// Lets the variable become a field. Returns whether it had any such use.
+bool replaceConstantUses(FunctionContext &Context, const clang::VarDecl &Declared);
 void buildBody(FunctionContext &Context);
 /// Returns the rewrites of the signature.
 Rewrites buildSignature(FunctionContext &Context);
 /// Returns the text that has to stand between the signature and the stub's body.
 ir::Text addCaptures(FunctionContext &Context, Rewrites &Signature);
+ir::Text bodyAttributes(const FunctionContext &Context);
 void buildCompanion(FunctionContext &Context, Rewrites &Signature);
 void buildDirectives(FunctionContext &Context);
 void findFlow(FunctionContext &Context);

@@ -1,5 +1,6 @@
 #include "HeaderTemplates.h"
 
+#include "Effects.h"
 #include "Usage.h"
 
 namespace movenext {
@@ -75,6 +76,8 @@ public:
       if (Outer && IsUnknown && Awaits) checkMoved(*Outer, *Parent);
       Awaits |= visit(Outer ? writtenCore(Outer) : Child, Outlasted);
     }
+    if (Awaits && isa<Expr>(Parent) && IsUnknown && skipsTimelyMember(*cast<Expr>(Parent)))
+      refuseSkipped(*Parent);
     return Awaits;
   }
 
@@ -89,6 +92,15 @@ private:
     if (isa<Expr>(S) && hasDependentPart(*cast<Expr>(S)))
       Unknown.insert({S->getBeginLoc(), S->getEndLoc()});
     for (const Stmt *Child : S->children()) findUnknown(Child);
+  }
+
+  void refuseSkipped(const Stmt &Braces) const {
+    DiagnosticsEngine &Diags = File.AST.getDiagnostics();
+    Diags.Report(Braces.getBeginLoc(),
+                 Diags.getCustomDiagID(DiagnosticsEngine::Error,
+                                       "in %0, these braces skip a member that a template in a "
+                                       "header would build after the await; give it a value here"))
+        << &Instance;
   }
 
   /// The header's lowering keeps such a value across the await, and then moves it.

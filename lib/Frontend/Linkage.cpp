@@ -30,11 +30,7 @@ struct IdentityFinder : ConstDynamicRecursiveASTVisitor {
 } // namespace
 
 bool hasIdentity(const FunctionDecl &Function) {
-  IdentityFinder Finder;
-  return !Finder.TraverseStmt(writtenBody(Function)) ||
-         llvm::any_of(Function.parameters(), [&](const ParmVarDecl *Parameter) {
-           return !Finder.TraverseDecl(Parameter);
-         });
+  return !IdentityFinder().TraverseStmt(writtenBody(Function));
 }
 
 } // namespace movenext

@@ -13,7 +13,7 @@ bool mayBeReplaced(const clang::FunctionDecl &Function);
 bool hasVagueLinkage(const clang::FunctionDecl &Function);
 
 /// Whether a program could tell two copies of the body apart: by a static variable, or by a type
-/// that is declared in it or in a default argument.
+/// that is declared in it.
 bool hasIdentity(const clang::FunctionDecl &Function);
 
 } // namespace movenext

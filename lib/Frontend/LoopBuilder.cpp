@@ -39,11 +39,13 @@ ir::Stmt &StmtBuilder::buildLoop(const Stmt &Loop, TokenRange Range) {
     if (While)
       Statement.Code = C.Code.text({C.at(While->getWhileLoc()), C.at(While->getRParenLoc())});
     if (Do) Statement.Code = "do";
+    Statement.Code = Text::hints(Range.First) + Statement.Code;
     Statement.Children = {&block(Body)};
     if (Do) Statement.Tail = " " + C.Code.text({C.at(Do->getWhileLoc()), Range.Last});
     return scoped(std::move(Header), Statement);
   }
 
+  Statement.Code = Text::hints(Range.First) + Statement.Code;
   Statements Steps;
   if (For) buildLoopTest(For->getCond(), For->getConditionVariableDeclStmt(), Range, Steps);
   if (While) buildLoopTest(While->getCond(), While->getConditionVariableDeclStmt(), Range, Steps);
@@ -87,7 +89,8 @@ ir::Stmt &StmtBuilder::buildRangeFor(const CXXForRangeStmt &For, TokenRange Rang
   ir::Stmt &Body = block(*For.getBody());
   Body.Children.insert(Body.Children.begin(), Steps.begin(), Steps.end());
   ir::Stmt &Statement = C.Fn.addStmt(ir::Stmt::Loop, Range,
-                                     "for (; " + Position + " != " + End + "; ++" + Position + ")");
+                                     Text::hints(Range.First) + "for (; " + Position +
+                                         " != " + End + "; ++" + Position + ")");
   Statement.Children = {&Body};
   return scoped(std::move(Header), Statement);
 }

@@ -3,6 +3,7 @@
 
 #include "Builders.h"
 #include "Types.h"
+#include "UsingScopes.h"
 
 namespace movenext {
 using namespace clang;
@@ -50,6 +51,12 @@ static bool isAlwaysConstant(const ASTContext &AST, const Stmt *S) {
 bool DeclBuilder::isConstant(const VarDecl &Var) const {
   if (isa<DecompositionDecl>(Var) || !Var.getIdentifier()) return false;
   if (Var.isConstexpr()) return true;
+  // No other closure could stand in for this one in a constant expression.
+  const auto *Lambda = Var.getInit() ? dyn_cast<LambdaExpr>(writtenCore(Var.getInit())) : nullptr;
+  if (Lambda && C.ConstantUses.contains(&Var) && Lambda->capture_size() == 0 &&
+      Lambda->getCaptureDefault() == LCD_None &&
+      Var.getTypeSourceInfo()->getType()->getAs<AutoType>())
+    return true;
   const llvm::ArrayRef<const VarDecl *> Known = Uses.of(Var);
   return !Known.empty() && llvm::all_of(Known, [&](const VarDecl *Instance) {
     const Expr *Init = Instance->getInit();
@@ -70,7 +77,21 @@ bool DeclBuilder::isConstant(const VarDecl &Var) const {
   });
 }
 
-void DeclBuilder::moveConstant(const Declarator &Written, TokenIndex ScopeEnd, Statements &Out) {
+/// The declaration of this variable alone.
+static Text definitionOf(FunctionContext &C, const WrittenVariable &Written) {
+  const bool HasEquals =
+      Written.Style == ir::InitStyle::Copy || Written.Style == ir::InitStyle::CopyList;
+  return C.Code.text(Written.Specifiers) + " " + C.Code.text(Written.Declarator) +
+         (HasEquals ? " = " : "") + C.Code.text(Written.Init) + ";";
+}
+
+static TokenRange rangeOf(const WrittenVariable &Written) {
+  return {Written.Specifiers.First,
+          Written.Style == ir::InitStyle::None ? Written.Declarator.Last : Written.Init.Last};
+}
+
+void DeclBuilder::moveConstant(const WrittenVariable &Written, TokenIndex ScopeEnd,
+                               Statements &Out) {
   const VarDecl &Declared = *Written.Var;
   ir::Variable &Var = *C.Variables.lookup(&Declared);
   C.MovedVariables.insert(&Var);
@@ -92,27 +113,12 @@ void DeclBuilder::moveConstant(const Declarator &Written, TokenIndex ScopeEnd, S
       if (Capture.capturesVariable() && Capture.getCapturedVar() == &Declared)
         C.Code.edit(C.at(Capture.getLocation())).Before = Name + " = ";
 
-  const bool HasEquals =
-      Written.Style == ir::InitStyle::Copy || Written.Style == ir::InitStyle::CopyList;
-  Text Value = C.Code.text(Written.Init);
-  // `std::size(array)` is a constant in the body, but the prologue has no array to name.
-  const auto Used = C.MentionsByToken.lower_bound(Written.Init.First);
-  const bool UsesVariable =
-      llvm::any_of(llvm::make_range(Used, C.MentionsByToken.upper_bound(Written.Init.Last)),
-                   [&](const auto &Entry) { return !C.MovedVariables.contains(Entry.second); });
-  if (UsesVariable && HasEquals && !Declared.getInit()->isValueDependent() &&
-      Declared.getType()->isIntegerType() && Declared.evaluateValue())
-    Value = "static_cast<" +
-            Declared.getType().getCanonicalType().getUnqualifiedType().getAsString(
-                C.File.AST.getPrintingPolicy()) +
-            ">(" + llvm::toString(Declared.evaluateValue()->getInt(), 10) + ")";
-
-  const Text Code = C.Code.text(Written.Specifiers) + " " + C.Code.text(Written.Rest) +
-                    (HasEquals ? " = " : "") + Value + ";";
+  const Text Code = definitionOf(C, Written);
   const Expr *Init = Declared.getInit();
   const bool IsDependent =
       Declared.getType()->isDependentType() || (Init && Init->isInstantiationDependent());
-  const bool StaysLocal = IsDependent && C.Under; // In a probe, which returns its value.
+  // In a probe, which returns its value.
+  const bool StaysLocal = (IsDependent && C.Under) || C.needsImports(rangeOf(Written));
   const Text Static = (Declared.isStaticLocal() ? "" : "static ") + Code;
   const char *Attribute = C.Fn.IsInstantiatedTwice ? "[[maybe_unused]] " : "";
   C.Fn.Moved.push_back({MovedDeclaration::Constant, Attribute + (StaysLocal ? Code : Static), Name,
@@ -121,11 +127,81 @@ void DeclBuilder::moveConstant(const Declarator &Written, TokenIndex ScopeEnd, S
   const auto IsClosure = [](const ir::Piece &Part) { return Part.Kind == ir::Piece::Closure; };
   if (!C.Fn.IsInstantiatedTwice || llvm::any_of(Code.Pieces, IsClosure)) return;
   C.Fn.InvitesWarnings = true;
-  Out.push_back(&C.Fn.addStmt(ir::Stmt::Verbatim, Written.Rest, Attribute + Static));
+  Out.push_back(&C.Fn.addStmt(ir::Stmt::Verbatim, Written.Declarator, Attribute + Static));
+}
+
+bool DeclBuilder::canMoveThreadLocal(const WrittenVariable &Written) const {
+  const TokenRange Range = rangeOf(Written);
+  const ir::Variable *Own = C.Variables.lookup(Written.Var);
+  return Written.Var->getTLSKind() != VarDecl::TLS_None && Written.Var->getIdentifier() &&
+         !C.Under &&
+         llvm::all_of(llvm::make_range(C.MentionsByToken.lower_bound(Range.First),
+                                       C.MentionsByToken.upper_bound(Range.Last)),
+                      [&](const auto &Entry) {
+                        return Entry.second == Own || C.MovedVariables.contains(Entry.second);
+                      });
+}
+
+/// A thread that resumes the function has not passed the declaration, so each use passes it:
+///
+///   struct cache_of_thread { static auto& get() { thread_local Cache cache; return cache; } };
+void DeclBuilder::moveThreadLocal(const WrittenVariable &Written, Statements &Out) {
+  ir::Variable &Var = *C.Variables.lookup(Written.Var);
+  C.MovedVariables.insert(&Var);
+  Var.Role = ir::Variable::Binding;
+  const std::string Holder = C.Fn.Namer->unique(StringRef(Var.Name).rtrim('_') + "_of_thread");
+  const std::string Object = Holder + "::get()";
+  C.Code.edit(Var.Where).Instead = Text::token(Var.Where);
+  for (const FunctionContext::Mention &Use : C.Mentions[&Var]) {
+    C.Code.edit(Use.Where).Instead =
+        rangeOf(Written).contains(Use.Where) ? Text::token(Use.Where) : Text(Object);
+    if (Use.IsTypeOnly)
+      C.Code.replace({Use.Where - 2, Use.Where + 1},
+                     Written.Var->getType()->isReferenceType()
+                         ? "decltype(" + Object + ")"
+                         : "std::remove_reference_t<decltype(" + Object + ")>");
+  }
+  C.Fn.Moved.push_back({MovedDeclaration::Other,
+                        "struct " + Holder + " { static auto& get() { " + definitionOf(C, Written) +
+                            " return " + Var.Name + "; } };",
+                        {}});
+  Out.push_back(&C.Fn.addStmt(ir::Stmt::Verbatim, Written.Declarator, Object + ";"));
+}
+
+void DeclBuilder::importNames(const DeclStmt &Statement, TokenRange Range, TokenIndex ScopeEnd,
+                              Statements &Out) {
+  const Text Code = C.Code.text(Range);
+  if (!C.needsImports(Range) && !mayAffect(C, Statement, {C.Fn.Range.First, Range.First - 1}) &&
+      !mayAffect(C, Statement, {ScopeEnd + 1, C.Fn.BodyRange.Last}))
+    return C.Fn.Moved.push_back({MovedDeclaration::Other, Code, {}});
+  C.Under = &C.Fn.Branches.emplace_back(ir::Branch{C.Under, Code, /*IsDeclaration=*/true});
+  C.Imports[C.Under] = &Statement;
+  Out.push_back(&C.Fn.addStmt(ir::Stmt::Verbatim, Range, Code));
+  Out.back()->OpensScope = true;
+}
+
+/// A class that leaves the pragmas around it behind takes their effect along.
+static Text withPacking(const FunctionContext &C, const Decl *D, const Text &Definition) {
+  if (!C.Fn.MayBePacked || !isa<RecordDecl>(D)) return Definition;
+  const auto *Limit = D->getAttr<MaxFieldAlignmentAttr>();
+  const std::string Bytes =
+      Limit ? std::to_string(Limit->getAlignment() / C.File.AST.getCharWidth()) : "";
+  return "_Pragma(\"pack(push)\") _Pragma(\"pack(" + Bytes + ")\") " + Definition +
+         " _Pragma(\"pack(pop)\")";
+}
+
+/// For a declaration that cannot be made inside a probe.
+static void requireNoImports(const FunctionContext &C, TokenRange Range) {
+  if (C.needsImports(Range))
+    C.File.error(Range.First, "this declaration, which an await follows, may depend on a 'using' "
+                              "of its block; put it before that, and qualify its names");
 }
 
 void DeclBuilder::moveTag(const TagDecl &Tag, TokenIndex ScopeEnd) {
-  const TokenRange Range = C.range(Tag.getSourceRange());
+  TokenRange Range = C.range(Tag.getSourceRange());
+  // An attribute after the brace is the class's own.
+  while (C.Source.is(Range.Last + 1, "__attribute__"))
+    Range.Last = C.Source.partner(Range.Last + 2);
   std::string Name =
       Tag.getIdentifier() ? claimName(Tag, {Range.First, ScopeEnd}) : C.Fn.numbered("unnamed");
   if (!Tag.getIdentifier()) {
@@ -139,74 +215,32 @@ void DeclBuilder::moveTag(const TagDecl &Tag, TokenIndex ScopeEnd) {
   if (const auto *Enum = dyn_cast<EnumDecl>(&Tag); Enum && !Enum->isScoped())
     for (const EnumConstantDecl *Enumerator : Enum->enumerators())
       claimName(*Enumerator, {Range.First, ScopeEnd});
-  C.Fn.Moved.push_back({MovedDeclaration::Type, C.Code.text(Range) + ";", Name,
-                        isa<EnumDecl>(Tag) ? nullptr : C.Under});
+  C.Fn.Moved.push_back({MovedDeclaration::Type, withPacking(C, &Tag, C.Code.text(Range) + ";"),
+                        Name, isa<EnumDecl>(Tag) ? nullptr : C.Under});
+  if (isa<EnumDecl>(Tag)) requireNoImports(C, Range);
   C.Code.replace(Range, Name);
-}
-
-/// A name that is declared elsewhere cannot change, so it must mean nothing else in the function.
-static void checkScope(FunctionContext &C, const NamedDecl &Named, TokenRange Scope) {
-  const auto *Using = dyn_cast<UsingDecl>(&Named);
-  const auto MeansAnother = [&](TokenIndex Index) {
-    if (Index < C.Fn.BodyRange.First || Scope.contains(Index) || Index == C.at(Named.getLocation()))
-      return false;
-    const auto Call = llvm::find_if(
-        C.FunctionUses, [&](const DeclRefExpr *Use) { return C.at(Use->getLocation()) == Index; });
-    return !Using || Call == C.FunctionUses.end() ||
-           llvm::none_of(Using->shadows(), [&](const UsingShadowDecl *Shadow) {
-             return declaresSameEntity(Shadow->getUnderlyingDecl(),
-                                       (*Call)->getFoundDecl()->getUnderlyingDecl());
-           });
-  };
-  if (llvm::any_of(C.Identifiers[Named.getName()], MeansAnother))
-    C.File.error(Scope.First, "'" + Named.getName() +
-                                  "' is also used outside the scope of this declaration, which an "
-                                  "await follows; move the declaration to the top of the function, "
-                                  "or qualify the name");
 }
 
 void DeclBuilder::moveWhole(const DeclStmt &Statement, TokenRange Range, TokenIndex ScopeEnd) {
   const TokenRange Scope = {Range.First, ScopeEnd};
   MovedDeclaration Moved;
   for (const Decl *D : Statement.decls()) {
-    if (const auto *Directive = dyn_cast<UsingDirectiveDecl>(D)) {
-      for (const DeclRefExpr *Use : C.FunctionUses) {
-        const auto Rivals =
-            Directive->getNominatedNamespace()->lookup(Use->getDecl()->getDeclName());
-        const auto IsSame = [&](const NamedDecl *Rival) {
-          return declaresSameEntity(Rival->getUnderlyingDecl()->getAsFunction(),
-                                    Use->getFoundDecl()->getUnderlyingDecl()->getAsFunction());
-        };
-        if (!Scope.contains(C.at(Use->getLocation())) && Use->getDecl()->getIdentifier() &&
-            !Rivals.empty() && llvm::none_of(Rivals, IsSame))
-          C.File.error(
-              Range.First,
-              "this directive would change the meaning of '" + Use->getDecl()->getName() +
-                  "' outside its scope; move it to the top of the function, or qualify the names");
-      }
-      continue;
-    }
-    if (const auto *Using = dyn_cast<UsingEnumDecl>(D)) {
-      for (const EnumConstantDecl *Enumerator : Using->getEnumDecl()->enumerators())
-        checkScope(C, *Enumerator, Scope);
-      continue;
-    }
     const auto *Named = dyn_cast<NamedDecl>(D);
     if (const auto *Enum = dyn_cast<EnumDecl>(D); Enum && !Enum->isScoped())
       for (const EnumConstantDecl *Enumerator : Enum->enumerators()) claimName(*Enumerator, Scope);
     if (!Named || !Named->getIdentifier()) continue;
-    if (isa<TypeDecl, NamespaceAliasDecl>(Named) && !isa<UnresolvedUsingTypenameDecl>(Named)) {
-      Moved.Name = claimName(*Named, Scope);
-      const auto *Alias = dyn_cast<TypedefNameDecl>(Named);
-      const bool MayBeIllFormed = Alias ? Alias->getUnderlyingType()->isInstantiationDependentType()
-                                        : isa<RecordDecl>(Named);
-      if (MayBeIllFormed && Statement.isSingleDecl())
-        Moved = {MovedDeclaration::Type, {}, Moved.Name, C.Under};
-    } else {
-      checkScope(C, *Named, Scope);
-    }
+    if (!isa<TypeDecl, NamespaceAliasDecl>(Named) || isa<UnresolvedUsingTypenameDecl>(Named))
+      continue;
+    Moved.Name = claimName(*Named, Scope);
+    const auto *Alias = dyn_cast<TypedefNameDecl>(Named);
+    const bool NeedsBranch =
+        Alias ? Alias->getUnderlyingType()->isInstantiationDependentType() || C.needsImports(Range)
+              : isa<RecordDecl>(Named);
+    if (NeedsBranch && Statement.isSingleDecl())
+      Moved = {MovedDeclaration::Type, {}, Moved.Name, C.Under};
   }
-  Moved.Code = C.Code.text(Range);
+  if (!Moved.Under) requireNoImports(C, Range);
+  Moved.Code = withPacking(C, *Statement.decl_begin(), C.Code.text(Range));
   C.Fn.Moved.push_back(std::move(Moved));
 }
 

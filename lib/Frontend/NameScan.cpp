@@ -1,3 +1,4 @@
+#include "CallerNames.h"
 #include "Usage.h"
 
 #include "clang/AST/QualTypeNames.h"
@@ -77,8 +78,6 @@ public:
     const ValueDecl *Target = Reference->getDecl();
     const TokenIndex Where = C.at(Reference->getLocation());
     if (isa<EnumConstantDecl>(Target)) C.EnumeratorUses[Target].push_back(Where);
-    if (isa<FunctionDecl>(Target) && !Reference->hasQualifier())
-      C.FunctionUses.push_back(Reference);
     if (!refer(*Target, Where, Reference) && !Reference->hasQualifier())
       qualify(*Reference->getFoundDecl(), Where);
     return true;
@@ -160,16 +159,14 @@ public:
     const bool IsPretty = Name->getIdentKind() == PredefinedIdentKind::PrettyFunction;
     if (Nesting || (IsPretty && C.File.AST.getSourceManager().isInSystemMacro(Name->getLocation())))
       return true;
-    if (IsPretty && !C.NamesItself) {
+    if (IsPretty && PrettyName.empty()) {
       PrettyName = C.Fn.Namer->unique("function_name");
       C.Fn.Moved.push_back({ir::MovedDeclaration::Other,
                             "static const auto& " + PrettyName + " = __PRETTY_FUNCTION__;",
                             {}});
       C.NamesItself = true;
     }
-    std::string Literal = "\"";
-    llvm::raw_string_ostream(Literal).write_escaped(C.Decl.getNameAsString()) << '"';
-    C.Code.edit(C.at(Name->getLocation())).Instead = IsPretty ? PrettyName : Literal;
+    C.Code.edit(C.at(Name->getLocation())).Instead = IsPretty ? PrettyName : C.nameLiteral();
     return true;
   }
 
@@ -289,6 +286,8 @@ void scanNames(FunctionContext &C) {
   if (C.Lambda) C.Wrapper = wrapForElement(C, *C.Lambda);
   NameScanner(C).run();
   scanSelf(C);
+  scanCallerNames(C);
+  findConstantUses(C);
 
   const ir::Source &Source = C.Source;
   for (TokenIndex Index = C.Fn.Range.First; Index <= C.Fn.Range.Last; ++Index)

@@ -1,5 +1,6 @@
 // The stub: its signature, and what it hands to the machine.
 
+#include "Linkage.h"
 #include "Types.h"
 
 namespace movenext {
@@ -61,6 +62,7 @@ static void addParameter(FunctionContext &C, const ParmVarDecl &Parameter, Rewri
   if (Var.IsPack) Var.Passing = ir::Variable::ByType;
   if (Type->isReferenceType()) Var.Escapes = false; // Its address is not the field's.
   Var.IsRelocatable = !Var.IsPack && (Type->isReferenceType() || isRelocatable(C.File.AST, Type));
+  if (!Var.IsPack) replaceConstantUses(C, Parameter);
   C.Fn.Inputs.push_back(&Var);
 }
 
@@ -97,6 +99,12 @@ Rewrites buildSignature(FunctionContext &C) {
   C.Fn.Builder =
       C.Decl.isMain() ? "movenext::main_builder" : "movenext::builder_for<" + C.Fn.ReturnType + ">";
   C.Fn.Instantiations = C.Instances.size();
+  // Even a private function of a header needs names that differ from those of its includers.
+  C.Fn.IsShared = hasVagueLinkage(C.Decl) || C.File.IsHeader;
+  C.Fn.HasIdentity = hasVagueLinkage(C.Decl) && hasIdentity(C.Decl);
+  C.Fn.Attributes = bodyAttributes(C);
+  C.Fn.NeedsOwnStackFrame |= !C.Fn.Attributes.empty() || C.Decl.hasAttr<TargetAttr>();
+  C.Fn.MayBePacked = C.File.Unit.MayBePacked;
   C.Fn.IsMarkedHot = C.Decl.hasAttr<HotAttr>();
   const auto *Method = dyn_cast<CXXMethodDecl>(&C.Decl);
   C.Fn.IsConst = C.Lambda || (Method && Method->isConst());
@@ -105,7 +113,8 @@ Rewrites buildSignature(FunctionContext &C) {
   C.Fn.IsInMemberInitializer = Scope->isRecord();
   C.Fn.IsInstantiatedTwice = isInstantiatedTwice(C);
   for (const FunctionDecl *Instance : C.Instances)
-    C.Fn.InvitesWarnings |= C.isShared() && !isExternallyVisible(Instance->getType()->getLinkage());
+    C.Fn.InvitesWarnings |=
+        C.Fn.IsShared && !isExternallyVisible(Instance->getType()->getLinkage());
   C.Fn.BuilderAlias = C.Fn.Namer->unique("builder_type");
   C.Fn.Signature =
       C.Wrapper.Before + Signature.text({C.Fn.Range.First, C.Fn.BodyRange.First - 1}) + Opening;

@@ -1,6 +1,8 @@
 // The only place where the tool writes a type or an expression that the user did not. A spelling
 // must not be private, local or a detail of one standard library.
 
+#include "Builders.h"
+#include "CallerNames.h"
 #include "Types.h"
 
 #include "clang/AST/QualTypeNames.h"
@@ -142,9 +144,12 @@ private:
 
 /// Prints an expression with every name qualified.
 struct QualifyingHelper : PrinterHelper {
-  explicit QualifyingHelper(const Speller &Names) : Names(Names) {}
+  QualifyingHelper(FunctionContext &Context, ir::TokenIndex Where)
+      : C(Context), Names(Context), Where(Where) {}
 
   bool handledStmt(Stmt *S, raw_ostream &Out) override {
+    if (const std::optional<std::string> Answer = answerFunctionName(C, *S, Where))
+      return write(*Answer, Out);
     if (const auto *Reference = dyn_cast<DeclRefExpr>(S)) {
       if (!Reference->getDecl()->getIdentifier()) return false;
       Failed |= Reference->hasExplicitTemplateArgs();
@@ -181,7 +186,9 @@ struct QualifyingHelper : PrinterHelper {
     return true;
   }
 
-  const Speller &Names;
+  FunctionContext &C;
+  Speller Names;
+  ir::TokenIndex Where;
   bool Failed = false;
 };
 
@@ -280,12 +287,18 @@ Text spellConversions(FunctionContext &C, llvm::ArrayRef<ConversionInInstance> K
   return Table + ">";
 }
 
-std::string spellDefaultArgument(FunctionContext &C, const Expr &Argument) {
-  const Speller Names(C);
-  QualifyingHelper Helper(Names);
+std::string spellDefault(FunctionContext &C, const Expr &Default, ir::TokenIndex Where) {
+  const Expr *Written = writtenCore(&Default);
+  const auto *Construct = dyn_cast<CXXConstructExpr>(Written);
+  const auto *List = dyn_cast<InitListExpr>(Written);
+  if ((List || (Construct && !isa<CXXTemporaryObjectExpr>(Construct))) &&
+      operandsOf(*Written).empty())
+    return "{}";
+  if (List && List->getSyntacticForm()) Written = List->getSyntacticForm();
+  QualifyingHelper Helper(C, Where);
   std::string Result;
   llvm::raw_string_ostream Out(Result);
-  Argument.printPretty(Out, &Helper, Names.policy());
+  Written->printPretty(Out, &Helper, Helper.Names.policy());
   return Helper.Failed ? "" : Result;
 }
 

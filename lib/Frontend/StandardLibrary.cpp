@@ -79,7 +79,10 @@ bool endsQuietly(QualType Type) {
 
 /// Plain data, or a read-only view of some.
 static bool isPlainInput(QualType Type) {
+  const bool IsWritable =
+      Type->isLValueReferenceType() && !Type->getPointeeType().isConstQualified();
   Type = Type.getNonReferenceType();
+  if (IsWritable) return isPlainData(Type);
   if (Type->isPointerType())
     return Type->getPointeeType().isConstQualified() && isPlainData(Type->getPointeeType());
   if (isStdClass(Type, {"basic_string_view", "initializer_list"}))
@@ -99,6 +102,7 @@ bool takesPlainData(const FunctionDecl &Function) {
   std::vector<QualType> Inputs;
   if (const TemplateArgumentList *Arguments = Function.getTemplateSpecializationArgs())
     addTypes(Arguments->asArray(), Inputs);
+  for (QualType &Argument : Inputs) Argument = Argument.getNonReferenceType();
   for (const ParmVarDecl *Parameter : Function.parameters()) Inputs.push_back(Parameter->getType());
   return llvm::all_of(Inputs, isPlainInput);
 }

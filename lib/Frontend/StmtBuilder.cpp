@@ -31,6 +31,7 @@ ir::Stmt &StmtBuilder::buildBody() {
 
 ir::Stmt &StmtBuilder::block(const Stmt &Statement) {
   const TokenRange Range = C.range(Statement);
+  const llvm::SaveAndRestore Scope(C.Under);
   Statements Children;
   if (const auto *Block = dyn_cast<CompoundStmt>(&Statement))
     buildChildren(*Block, Children);
@@ -41,6 +42,7 @@ ir::Stmt &StmtBuilder::block(const Stmt &Statement) {
 
 ir::Stmt &StmtBuilder::buildValueBlock(const CompoundStmt &Block, bool HasValue) {
   const TokenRange Range = C.range(Block);
+  llvm::SaveAndRestore Scope(C.Under);
   const llvm::SaveAndRestore Needed(NeededUntil, HasValue ? Range.Last : 0);
   const auto *Value = HasValue ? dyn_cast_or_null<Expr>(Block.body_back()) : nullptr;
   if (HasValue && !Value)
@@ -51,6 +53,9 @@ ir::Stmt &StmtBuilder::buildValueBlock(const CompoundStmt &Block, bool HasValue)
   if (Value) {
     Children.push_back(&C.Fn.addStmt(ir::Stmt::Evaluate, C.range(*Value)));
     Children.back()->Value = &Exprs.build(*Value);
+    if (C.Under != Scope.get() && C.needsImports(Children.back()->Range))
+      C.File.error(Children.back()->Range.First, "the value of a statement expression that awaits "
+                                                 "cannot depend on its 'using'; qualify the names");
   }
   return C.Fn.addBlock(Range, std::move(Children));
 }
@@ -82,7 +87,8 @@ void StmtBuilder::buildChildren(const CompoundStmt &Block, Statements &Out, cons
 }
 
 ir::Stmt &StmtBuilder::verbatim(TokenRange Range) {
-  ir::Stmt &Statement = C.Fn.addStmt(ir::Stmt::Verbatim, Range, C.Code.text(Range));
+  ir::Stmt &Statement =
+      C.Fn.addStmt(ir::Stmt::Verbatim, Range, Text::hints(Range.First) + C.Code.text(Range));
   const auto Label = llvm::lower_bound(C.Labels, Range.First);
   Statement.HasLabel = Label != C.Labels.end() && *Label <= Range.Last;
   for (auto Case = llvm::lower_bound(C.Cases, std::pair(Range.First, 0U));

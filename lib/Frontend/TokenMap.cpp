@@ -15,10 +15,14 @@ public:
     if (Range.getBegin().isFileID() && Range.getEnd().isFileID())
       Map.Output.File.Invocations[Map.offsetOf(Range.getBegin())] = Map.endOf(Range.getEnd());
     if (!Name.getIdentifierInfo()->isStr("__COUNTER__")) return;
-    Map.Counting.insert(Map.offsetOf(Range.getBegin()));
+    Map.Unrepeatable.insert(Map.offsetOf(Range.getBegin()));
     add(Directive::Counter, Range.getBegin());
   }
+  void PragmaDirective(SourceLocation Start, PragmaIntroducerKind) override {
+    Map.Pragmas.enter(Start);
+  }
   void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
+    Map.Pragmas.skip(Range);
     if (Map.isInMainFile(Range.getBegin()))
       Map.Output.File.Skipped[Map.offsetOf(Range.getBegin())] = Map.offsetOf(Range.getEnd());
   }
@@ -71,7 +75,7 @@ static bool usesBacktrace(const Token &Tok, const SourceManager &SM) {
 }
 
 TokenMap::TokenMap(Preprocessor &PP, ir::Unit &Output)
-    : PP(PP), SM(PP.getSourceManager()), Output(Output), Rewriter(PP) {
+    : PP(PP), SM(PP.getSourceManager()), Output(Output), Rewriter(PP), Pragmas(PP, Output) {
   Output.File.Text = SM.getBufferData(SM.getMainFileID()).str();
   PP.addPPCallbacks(std::make_unique<Callbacks>(*this));
   PP.setTokenWatcher([this](const Token &Seen) {
@@ -120,6 +124,7 @@ void TokenMap::record(const Token &Tok, TokenRewriter::Role Role) {
   Tokens.push_back(Added);
   Locations.push_back(Loc);
   Indices[Loc] = Index;
+  Output.MayBePacked |= Pragmas.isPacking();
   if (Role == TokenRewriter::Await) Awaits.push_back(Index);
   if (Role == TokenRewriter::AsyncAttribute) AsyncAttributes.push_back(Index);
   if (Role == TokenRewriter::FinallyAttribute) FinallyAttributes.push_back(Index);
@@ -127,13 +132,16 @@ void TokenMap::record(const Token &Tok, TokenRewriter::Role Role) {
 
 void TokenMap::finish() {
   PP.setTokenWatcher(nullptr);
+  // The output has such a pragma apart from its macro.
+  for (const auto &[_, Found] : Output.File.Pragmas)
+    if (Found.Kind == ir::Pragma::Pack) Unrepeatable.insert(Found.Offset);
   const ir::Token *Next = nullptr;
   for (ir::Token &Tok : llvm::reverse(Output.File.Tokens)) {
     if (Next && Tok.isFromMacro() && Tok.Macro.First == Next->Macro.First) {
       Tok.Macro = Next->Macro;
       Tok.End = std::max(Tok.End, Next->End);
     }
-    Tok.MustExpand = Counting.contains(Tok.Begin);
+    Tok.MustExpand = Unrepeatable.contains(Tok.Begin);
     Next = &Tok;
   }
 }

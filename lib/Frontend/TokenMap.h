@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Pragmas.h"
 #include "Syntax.h"
 #include "movenext/IR/Function.h"
 
@@ -43,10 +44,11 @@ private:
   const clang::SourceManager &SM;
   ir::Unit &Output;
   TokenRewriter Rewriter;
+  PragmaWatcher Pragmas;
   std::vector<clang::SourceLocation> Locations;
   llvm::DenseMap<clang::SourceLocation, ir::TokenIndex> Indices;
-  /// Where the macro invocations that use `__COUNTER__` begin.
-  llvm::DenseSet<unsigned> Counting;
+  /// Where the macro invocations begin that use `__COUNTER__` or `#pragma pack`.
+  llvm::DenseSet<unsigned> Unrepeatable;
 };
 
 } // namespace movenext

@@ -22,6 +22,17 @@ bool isRelocatable(const ASTContext &AST, QualType Type) {
          (!Class || Class->canPassInRegisters());
 }
 
+bool hasImmediateConstructor(QualType Type) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition()) return false;
+  return llvm::any_of(Class->getDefinition()->decls(), [](const Decl *Member) {
+    if (const auto *Inherited = dyn_cast<UsingShadowDecl>(Member))
+      Member = Inherited->getTargetDecl();
+    const FunctionDecl *Function = Member->getAsFunction();
+    return isa_and_nonnull<CXXConstructorDecl>(Function) && Function->isConsteval();
+  });
+}
+
 bool isMovable(Sema &S, QualType Type) {
   CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
   if (!Class || !Class->hasDefinition()) return true;

@@ -12,6 +12,8 @@ bool hasDestructor(clang::QualType Type);
 /// Whether an object of the type may be moved by copying its bytes.
 bool isRelocatable(const clang::ASTContext &AST, clang::QualType Type);
 
+bool hasImmediateConstructor(clang::QualType Type);
+
 bool isMovable(clang::Sema &S, clang::QualType Type);
 
 /// Whether `T x(e)` could pick a constructor or conversion that `T x = e` would not.
@@ -39,7 +41,9 @@ struct ConversionInInstance {
 /// argument, for which an Operand piece stands. Returns empty text if no table would do.
 ir::Text spellConversions(FunctionContext &Context, llvm::ArrayRef<ConversionInInstance> Known);
 
-/// A default argument as an expression that means the same at the call, or an empty string.
-std::string spellDefaultArgument(FunctionContext &Context, const clang::Expr &Argument);
+/// A default argument or member initialiser as an expression that means the same at `Where`, or an
+/// empty string.
+std::string spellDefault(FunctionContext &Context, const clang::Expr &Default,
+                         ir::TokenIndex Where);
 
 } // namespace movenext

@@ -41,6 +41,14 @@ const Expr *returnedValue(const Stmt &Statement) {
   return Call && Call->getNumArgs() ? Call->getArg(0) : Async->getOperand();
 }
 
+llvm::SmallVector<const Expr *, 4> defaultArgumentsOf(const Expr &Call) {
+  llvm::SmallVector<const Expr *, 4> Found;
+  for (const Stmt *Child : Call.children())
+    if (const auto *Default = dyn_cast_or_null<CXXDefaultArgExpr>(Child))
+      Found.push_back(Default->getExpr());
+  return Found;
+}
+
 const Expr *castOperand(const ExplicitCastExpr &Cast) {
   const Expr *Operand = Cast.getSubExpr();
   if (Cast.getCastKind() != CK_ConstructorConversion) return Operand;
@@ -65,15 +73,21 @@ static bool discards(const Stmt *Consumer, const Expr *Operand) {
   return Comma && Comma->isCommaOp() && Comma->getLHS() == Operand;
 }
 
+static bool isImmediateInvocation(const Expr *Step) {
+  const auto *Constant = dyn_cast<ConstantExpr>(Step);
+  return Constant && Constant->isImmediateInvocation();
+}
+
 llvm::SmallVector<Layer, 2> Use::layers() const {
   llvm::SmallVector<const Expr *, 8> Steps = {Outer};
   while (const Expr *Inner = stepInside(Steps.back())) Steps.push_back(Inner);
   llvm::SmallVector<Layer, 2> Result = {{Layer::Written, Steps.pop_back_val()}};
   const auto Settle = [&](const Stmt *Next) {
     Layer &Top = Result.back();
+    Top.IsDiscarded = discards(Next, Outer);
     if (Top.Temporary)
       Top.Lasts = !Places->canEndEarly(*Top.Temporary, Next);
-    else if (Top.Value->isPRValue() && discards(Next, Outer))
+    else if (Top.Value->isPRValue() && Top.IsDiscarded)
       Top.Lasts = !Places->canEndEarly(*Top.Value);
   };
   const auto Add = [&](enum Layer::Kind Kind, const Expr *Value) {
@@ -90,7 +104,10 @@ llvm::SmallVector<Layer, 2> Use::layers() const {
     const Layer &Top = Result.back();
     const bool IsSameType = Step->getType()->getCanonicalTypeUnqualified() ==
                             Top.Value->getType()->getCanonicalTypeUnqualified();
-    if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(Step)) {
+    if (isImmediateInvocation(Step)) {
+      // What it is made from never exists at run time.
+      for (Layer &Inner : Result) Inner.Lasts = false;
+    } else if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(Step)) {
       if (!Top.Value->isPRValue() || Top.Temporary || !IsSameType)
         Add(Layer::Conversion, Temporary->getSubExpr());
       Result.back().Temporary = Temporary;
@@ -100,12 +117,20 @@ llvm::SmallVector<Layer, 2> Use::layers() const {
       Result.back().IsRead = true;
     } else if (isa<CXXOperatorCallExpr>(Step)) {
       Add(Layer::Arrow, Step);
-    } else if (Construct || PromotesBitField || (isa<CallExpr>(Step) && Step->isPRValue())) {
+    } else if (Construct || PromotesBitField || isa<CallExpr>(Step)) {
       Add(Layer::Conversion, Step);
     }
   }
   Settle(Consumer);
   return Result;
+}
+
+bool Use::isImmediate() const {
+  for (const Expr *Step = Outer; Step; Step = stepInside(Step))
+    if (isImmediateInvocation(Step)) return true;
+  const auto *Cast = dyn_cast<ExplicitCastExpr>(writtenCore(Outer));
+  return Cast && Cast->getCastKind() == CK_ConstructorConversion &&
+         Use{Places, Instance, Cast->getSubExpr(), Cast}.isImmediate();
 }
 
 bool Use::listLasts() const {

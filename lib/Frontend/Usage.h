@@ -19,6 +19,8 @@ const clang::Expr *returnedValue(const clang::Stmt &Statement);
 /// Whether the type of the expression, or of an operand, depends on a template parameter.
 bool hasDependentPart(const clang::Expr &E);
 
+llvm::SmallVector<const clang::Expr *, 4> defaultArgumentsOf(const clang::Expr &Call);
+
 /// What an explicit cast converts: the argument of its constructor, if it calls one.
 const clang::Expr *castOperand(const clang::ExplicitCastExpr &Cast);
 
@@ -33,6 +35,7 @@ struct Layer {
   const clang::MaterializeTemporaryExpr *Temporary = nullptr;
   /// It makes an object whose early end could be noticed.
   bool Lasts = false;
+  bool IsDiscarded = false;
 
   bool isExtended() const { return Temporary && Temporary->getExtendingDecl(); }
 };
@@ -49,6 +52,8 @@ struct Use {
 
   /// From the written expression outwards.
   llvm::SmallVector<Layer, 2> layers() const;
+  /// Whether a `consteval` function makes the value, or converts it.
+  bool isImmediate() const;
   /// Whether the array behind an `initializer_list` has to outlast the consumer.
   bool listLasts() const;
 };

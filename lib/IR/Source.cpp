@@ -41,6 +41,7 @@ static size_t directiveLength(StringRef Text) {
 std::vector<Trivia> Source::triviaBefore(TokenIndex Index) const {
   std::vector<Trivia> Items;
   const unsigned End = Tokens[Index].Begin;
+  const bool StartsLoop = is(Index, "for") || is(Index, "while") || is(Index, "do");
   for (unsigned At = Index ? Tokens[Index - 1].End : End; At < End;) {
     const StringRef Rest = bytes(At, End);
     size_t Length = 1;
@@ -48,10 +49,18 @@ std::vector<Trivia> Source::triviaBefore(TokenIndex Index) const {
       Items.push_back({Kind, Rest.take_front(Size)});
       Length = Size;
     };
+    const auto PragmaOr = [&](enum Trivia::Kind Otherwise) {
+      for (const auto &[_, Found] : llvm::make_range(Pragmas.equal_range(Index))) {
+        if (Found.Offset != At) continue;
+        if (Found.Kind != Pragma::LoopHint || !StartsLoop) return Trivia::Pragma;
+        Otherwise = Trivia::LoopHint;
+      }
+      return Otherwise;
+    };
     if (const unsigned SkippedEnd = Skipped.lookup(At))
       Length = SkippedEnd - At;
     else if (const unsigned MacroEnd = Invocations.lookup(At))
-      Add(Trivia::Comment, MacroEnd - At);
+      Add(PragmaOr(Trivia::Comment), MacroEnd - At);
     else if (Rest.starts_with("//"))
       Add(Trivia::Comment, logicalLineLength(Rest));
     else if (Rest.starts_with("/*"))
@@ -61,12 +70,22 @@ std::vector<Trivia> Source::triviaBefore(TokenIndex Index) const {
     else if (Rest.starts_with(" ") || Rest.starts_with("\t"))
       Add(Trivia::Space, 1);
     else if (Rest.starts_with("#") && Rest.drop_front().ltrim().starts_with("pragma"))
-      Add(Trivia::Pragma, directiveLength(Rest));
+      Add(PragmaOr(Trivia::Pragma), directiveLength(Rest));
     else if (Rest.starts_with("#"))
       Length = directiveLength(Rest);
     At += static_cast<unsigned>(Length);
   }
   return Items;
+}
+
+std::vector<std::string> Source::pragmasInMacroBefore(TokenIndex Index,
+                                                      enum Pragma::Kind Kind) const {
+  std::vector<std::string> Lines;
+  for (const auto &[_, Found] : llvm::make_range(Pragmas.equal_range(Index)))
+    if (Found.Kind == Kind &&
+        (Found.Offset == Tokens[Index].Begin || Found.Offset == Tokens[Index - 1].Begin))
+      Lines.push_back("#pragma " + Found.Text);
+  return Lines;
 }
 
 StringRef Source::directiveAt(unsigned Offset) const {

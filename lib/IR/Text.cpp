@@ -56,6 +56,12 @@ Text Text::async(Function &Fn) {
   return Result;
 }
 
+Text Text::companion(Function &Fn) {
+  Piece Result(Piece::Companion);
+  Result.Fn = &Fn;
+  return Result;
+}
+
 TokenIndex Text::firstToken() const {
   for (const Piece &Part : Pieces)
     if (Part.Written.First != NoToken) return Part.Written.First;

@@ -66,7 +66,7 @@ void FullExpression::buildMember(const Member &Part, const Text &Place) {
                         ? "std::remove_reference_t<decltype((" + Place + "))>"
                         : "decltype(" + Place + ")";
   if (Value.Style == InitStyle::StrictCopy)
-    Init = "([&]() -> " + Type + " { return " + Init + "; }())";
+    Init = "([&]()" + Fn.Attributes + " -> " + Type + " { return " + Init + "; }())";
   else if (!Value.IsBraced && Value.Style != InitStyle::CopyList)
     Init = "(" + Init + ")";
   emit(Stmt::Verbatim, Value.Range,

@@ -34,9 +34,16 @@ void FullExpression::end() {
   Temporaries.clear();
 }
 
+/// Whether the braces that make this value skip a member that cannot wait.
+static bool skipsMember(const Expr &Node) {
+  return Node.SkipsTimelyMember || (Node.Operands.size() == 1 && skipsMember(*Node.Operands[0]));
+}
+
 Text FullExpression::lowerOperand(Expr &Node, Context Where) {
   const bool NeedsPlace = Where.Outlived || (Node.Pauses && buildsInPlace(Node));
-  return Node.IsExtended || (Node.IsTemporary && NeedsPlace) ? keep(Node) : lower(Node, Where);
+  const bool NeedsOrder = needsStatements(Node, Where) && buildsInPlace(Node) && skipsMember(Node);
+  return Node.IsExtended || (Node.IsTemporary && NeedsPlace) || NeedsOrder ? keep(Node)
+                                                                           : lower(Node, Where);
 }
 
 Text FullExpression::lower(Expr &Node, Context Where) {
@@ -78,7 +85,8 @@ static size_t firstInResidue(const Expr &Node, llvm::function_ref<bool(const Exp
   };
   if (Node.MakesTemporary && llvm::any_of(llvm::ArrayRef(Node.Operands).take_front(First), IsLoud))
     while (First < Node.Operands.size() && Node.Operands[First]->Refusal.empty()) ++First;
-  if (Node.IsSequenced || First == Node.Operands.size() || !Node.Operands[First]->Pauses)
+  if (Node.IsSequenced || First == Node.Operands.size() ||
+      llvm::none_of(Node.Operands, std::mem_fn(&Expr::Pauses)))
     return First;
   // Compilers differ here, and the language promises left to right. A plain read may stay beside
   // a `get_result()`.
@@ -91,6 +99,10 @@ static size_t firstInResidue(const Expr &Node, llvm::function_ref<bool(const Exp
 }
 
 Text FullExpression::lowerPlain(Expr &Node, Context Where) {
+  if (Node.SkipsTimelyMember)
+    Fn.Errors.push_back({Node.Range.First, "a member that these braces skip cannot be built in its "
+                                           "turn, before the await; give it a value here, or await "
+                                           "into a variable first"});
   const size_t First =
       firstInResidue(Node, [&](const Expr &Operand) { return needsStatements(Operand, Where); });
   Where.Risky |= Node.ThrowsFirst;
@@ -118,6 +130,12 @@ Text FullExpression::lowerPlain(Expr &Node, Context Where) {
 }
 
 Text FullExpression::keepOperands(Expr &Node) {
+  if (Node.Kind == Expr::Conditional)
+    return lowerBranches(Node, [&](Expr &Arm) { return keep(Arm); });
+  if (Node.Kind == Expr::Comma) {
+    discard(*Node.Operands[0]);
+    return Node.Type.withOperands({keep(*Node.Operands[1])});
+  }
   std::vector<Text> Parts;
   Parts.reserve(Node.Operands.size());
   for (Expr *Operand : Node.Operands)
@@ -165,6 +183,8 @@ Text FullExpression::keep(Expr &Node, Category Wanted) {
   if (Node.BindsReference)
     return StoreInSlot("movenext::gen::reference_slot<",
                        Node.Type.withOperands({declType(Value)}) + ", " + declType(Value));
+  if (Node.Kind == Expr::Conversion && Node.Keep == Keeping::Identity)
+    return StoreInSlot("movenext::gen::slot<", Node.Type);
   if (Node.Kind == Expr::Conversion) return StoreValue(Node.Type, Node.Style);
   if (Node.Keep == Keeping::Value) return StoreValue(declType(Value), InitStyle::Copy);
   if (Node.Keep == Keeping::Copy)
@@ -222,15 +242,19 @@ Text FullExpression::lowerChoice(Expr &Node, Context Where) {
     for (Expr *Operand : Node.Operands) Parts.push_back(lowerOperand(*Operand, Where));
     return Node.Code.withOperands(Parts);
   }
+  return lowerBranches(Node, [&](Expr &Arm) { return lowerOperand(Arm, Where); });
+}
 
+Text FullExpression::lowerBranches(Expr &Node, llvm::function_ref<Text(Expr &)> LowerArm) {
+  const bool IsElvis = Node.Kind == Expr::Elvis;
   const Text Test =
       IsElvis ? keep(*Node.Operands[0]) : lowerOperand(*Node.Operands[0], {/*Outlived=*/true});
   const Text Flag = Text::use(addFlag(Node.Range, "condition", "static_cast<bool>(" + Test + ")"));
-  Parts.push_back(Flag);
+  std::vector<Text> Parts = {Flag};
   Stmt &If = Fn.addStmt(Stmt::If, Node.Range, "if");
-  for (Expr *Arm : Arms)
+  for (Expr *Arm : llvm::drop_begin(Node.Operands))
     If.Children.push_back(
-        &Fn.addBlock(Arm->Range, branch([&] { Parts.push_back(lowerOperand(*Arm, Where)); })));
+        &Fn.addBlock(Arm->Range, branch([&] { Parts.push_back(LowerArm(*Arm)); })));
   const bool Inverted = Node.Kind == Expr::Or || IsElvis || If.Children[0]->Children.empty();
   llvm::erase_if(If.Children, [](const Stmt *Arm) { return Arm->Children.empty(); });
   If.Value = &Fn.addExpr(Inverted ? "!" + Flag : Flag);
@@ -270,6 +294,7 @@ Text FullExpression::lowerStatements(Expr &Node) {
 
 /// The lambda may move to the prologue, where it can reach temporaries only as it does variables.
 Text FullExpression::lowerClosure(Expr &Node) {
+  Fn.InvitesWarnings = true;
   std::vector<Text> Parts;
   for (Expr *Operand : Node.Operands) {
     Parts.push_back(keep(*Operand));

@@ -51,6 +51,7 @@ private:
   ir::Text lowerPlain(ir::Expr &Node, Context Where);
   ir::Text lowerAwait(ir::Expr &Node, Context Where);
   ir::Text lowerChoice(ir::Expr &Node, Context Where);
+  ir::Text lowerBranches(ir::Expr &Node, llvm::function_ref<ir::Text(ir::Expr &)> LowerArm);
   ir::Text lowerNew(ir::Expr &Node, Context Where);
   ir::Text lowerStatements(ir::Expr &Node);
   ir::Text lowerClosure(ir::Expr &Node);

@@ -20,7 +20,7 @@ static void fuse(Stmt &Build, Stmt &Await) {
     return Part.Kind == Piece::Token && Part.Written.First == Call.Name;
   });
   Companion.IsUsed = true;
-  *Name = Text(Companion.Name).Pieces[0];
+  *Name = Text::companion(*Call.Callee).Pieces[0];
   Await.IsFused = true;
   Await.Var->Type = "movenext::fused_awaiter<decltype(" + Operand + ")>";
   Build.Value->Code = "([&] { return " + Operand + "; })";

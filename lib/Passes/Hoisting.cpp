@@ -13,8 +13,9 @@ constexpr unsigned Never = ~0U;
 
 /// What comes after a statement in its block.
 struct Future {
-  unsigned Resume = Never;  ///< The next statement with an await in it.
-  unsigned Barrier = Never; ///< The next label or `static`, which no added brace may enclose.
+  unsigned Resume = Never; ///< The next statement with an await in it.
+  unsigned Barrier =
+      Never; ///< The next label, `static` or `using`, which no added brace may enclose.
 };
 
 class Hoister {
@@ -41,7 +42,8 @@ private:
       if (Where.hasEnd(Var)) return "belongs to an expression that awaits";
       if (Var.HasDestructor) return "is destroyed after an await";
       if (Var.Escapes) return "may be reached through its address after an await";
-      if (After.Barrier <= End) return "shares its scope with an await and a label or static";
+      if (After.Barrier <= End)
+        return "shares its scope with an await and a label, static or using";
     }
     if (Where.hasEnd(Var) && After.Barrier <= End)
       return "belongs to a condition that a jump passes";
@@ -63,9 +65,13 @@ private:
         if (const char *Reason = reasonToHoist(*Child, After, End))
           hoist({&Var, Span.First, End}, Reason);
         if (Var.Role == Variable::Static) After.Barrier = Span.First;
+        if (Var.IsThreadLocal && After.Resume <= Where.lastUse(Var))
+          Fn.Errors.push_back({Var.Where, "the thread that resumes the function would not have "
+                                          "built this thread_local; declare it after the await, or "
+                                          "outside the function"});
       }
       if (Span.Resumes) After.Resume = Span.First;
-      if (Span.isJumpedInto()) After.Barrier = Span.First;
+      if (Span.isJumpedInto() || Child->OpensScope) After.Barrier = Span.First;
     }
   }
 

@@ -18,6 +18,7 @@ void lower(ir::Unit &Input, const LoweringOptions &Options, PassObserver AfterPa
     Run("states", buildStates);
   }
   tuneMachines(Input, Options.Compact);
+  nameEditions(Input);
 }
 
 } // namespace movenext

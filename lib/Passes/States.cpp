@@ -189,8 +189,12 @@ public:
   /// Returns the states that the block holds, if any.
   Cases dispatchInside(Stmt &Block) {
     Cases Inside = routeBlock(Block);
-    if (!Inside.empty())
-      Block.Children.insert(Block.Children.begin(), dispatch(Inside, Block.Range));
+    if (Inside.empty()) return Inside;
+    const bool HasPragma =
+        Block.Children.front()->Kind == Stmt::Comments &&
+        llvm::any_of(llvm::make_range(Fn.File->Pragmas.equal_range(Block.Range.First + 1)),
+                     [](const auto &Entry) { return Entry.second.Kind == Pragma::BlockStart; });
+    Block.Children.insert(Block.Children.begin() + HasPragma, dispatch(Inside, Block.Range));
     return Inside;
   }
 

@@ -64,14 +64,9 @@ bool keepsObjects(const Function &Fn) {
   });
 }
 
-/// Code for a newer processor cannot be inlined into the runtime's, which came before the pragma.
-bool mayChangeTarget(llvm::StringRef Text) {
-  return Text.contains("GCC target") || Text.contains("clang attribute");
-}
-
 class Tuner {
 public:
-  explicit Tuner(Unit &Input) : MayChangeTarget(mayChangeTarget(Input.File.Text)) {
+  explicit Tuner(Unit &Input) : MayChangeTarget(Input.MayChangeTarget) {
     for (Function &Fn : Input.Functions) {
       if (!Fn.Body) continue;
       Functions.push_back(&Fn);
@@ -126,6 +121,7 @@ private:
     return Found;
   }
 
+  /// Code for a newer processor cannot be inlined into the runtime's, which came before the pragma.
   bool canInline(const Function &Fn) const { return !Fn.NeedsOwnStackFrame && !MayChangeTarget; }
 
   bool isWorthInlining(const Function &Fn) {

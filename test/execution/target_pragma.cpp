@@ -1,5 +1,9 @@
 // A function that a pragma gives another instruction set is not inlined into the runtime's code.
 // RUN: %lower_and_run -O2 | FileCheck %s
+// RUN: not grep 'MOVENEXT_INLINE [v]oid' %t.lowered.cpp
+// The words in a comment, as in "#pragma GCC target", change nothing.
+// RUN: grep -v '^#pragma' %s > %t.comment.cpp
+// RUN: %movenext %t.comment.cpp | grep 'MOVENEXT_INLINE [v]oid'
 #include <movenext/async.hpp>
 
 #include <cstdio>

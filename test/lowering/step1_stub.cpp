@@ -10,6 +10,7 @@ struct Page {
 };
 // CHECK:     {{^}}  task<int> size(Client &client, std::string url) const {
 // CHECK:       struct [[MACHINE:.*]] {
-// CHECK:       return {{.*}}::start([&] { return [[MACHINE]](this, client, std::move(url)); });
+// CHECK:       return {{.*}}::start(
+// CHECK-NEXT:    [&]({{.*}}) { return [[MACHINE]](this, client, std::move(url)); });
 // CHECK-NEXT: }
 // CHECK-NEXT: int base;

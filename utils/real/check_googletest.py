@@ -46,11 +46,7 @@ LEFT_PLAIN = {
         "compares the addresses of locals, which a pause takes off the stack"),
     "gtest_unittest.cc": {
         "NullLiteralTest_ImplicitConversion_Test":
-            "has an #if on __clang__, and the tool lowers Clang's side",
-        **dict.fromkeys(
-            ("ArrayEqTest_WorksForTwoDimensionalArrays_Test",
-             "NativeArrayTest_WorksForTwoDimensionalArray_Test"),
-            "keeps an array of strings across an await, which GCC 12 cannot build with `new`")}}
+            "has an #if on __clang__, and the tool lowers Clang's side"}}
 
 
 class Project:

@@ -97,6 +97,9 @@ struct Expr {
   bool IsBraced = false;     ///< A braced list with no type before it.
   bool ThrowsFirst = false;  ///< It may throw before it has evaluated its operands.
 
+  /// Braces whose designators pass over a member that has to be built in its turn.
+  bool SkipsTimelyMember = false;
+
   // Of the whole subtree; see `summarise`.
   bool Pauses = false; ///< It needs statements of its own, as an await does.
   bool MakesTemporary = false;

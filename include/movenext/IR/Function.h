@@ -65,6 +65,8 @@ struct Function {
   Text Closing;
   Text ReturnType;
   Text Builder; ///< The builder's type.
+  /// Those that say how the body is compiled, each after a space.
+  Text Attributes;
   bool ReturnsTask = false;
   bool HasExceptions = true;
   bool HasBacktrace = false; ///< It shows in `async_backtrace`.
@@ -90,6 +92,13 @@ struct Function {
     size_t Levels = 1; ///< How deep the instantiations of a template that awaits itself nest.
   } Companion;
 
+  /// Other files may define it too, and lower it in another way.
+  bool IsShared = false;
+  /// It has statics or types, so that a program must run only one lowering of it.
+  bool HasIdentity = false;
+  /// Ends the names of a shared function's machine and companion; see Editions.cpp.
+  std::string Edition;
+
   /// A template in a header, whose lowering holds only for instantiations that the tool has
   /// checked.
   bool NeedsCheckedInstantiations = false;
@@ -106,9 +115,11 @@ struct Function {
   /// the machine. Closures then come from local classes, and the body declares constants again.
   bool IsInstantiatedTwice = false;
 
-  bool NeedsOwnStackFrame = false; ///< For `setjmp`, `alloca` or a computed `goto`.
-  bool IsMarkedHot = false;        ///< It has `[[gnu::hot]]`.
-  bool IsInlined = false;          ///< Its `move_next` is, by force.
+  /// For `setjmp`, `alloca`, a computed `goto`, or attributes that its callers lack.
+  bool NeedsOwnStackFrame = false;
+  bool MayBePacked = false; ///< A `#pragma pack` may be in force.
+  bool IsMarkedHot = false; ///< It has `[[gnu::hot]]`.
+  bool IsInlined = false;   ///< Its `move_next` is, by force.
 
   /// Shared with the functions nested in this one.
   std::shared_ptr<Names> Namer;
@@ -120,6 +131,9 @@ struct Function {
   std::deque<Branch> Branches;
   std::deque<Expansion> Expansions;
 
+  std::string withEdition(const std::string &Stem) const {
+    return Edition.empty() ? Stem : Stem + "_" + Edition;
+  }
   /// A fresh name made of `Stem` and the next number.
   std::string numbered(llvm::StringRef Stem);
   /// A fresh name that no nested function needs to mention, so that those may use it too.
@@ -161,6 +175,9 @@ struct Unit {
   bool ChecksHeaderTemplates = false;
   /// It, a header that it includes, or the rest of its program calls `async_backtrace`.
   bool UsesBacktraces = false;
+  /// A pragma may compile its functions for another processor than the runtime's.
+  bool MayChangeTarget = false;
+  bool MayBePacked = false;
   /// Every file that the parse read.
   std::vector<std::string> Dependencies;
   /// Keeps the spellings of tokens that macros made.

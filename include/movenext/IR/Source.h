@@ -6,6 +6,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringRef.h"
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -41,8 +42,17 @@ struct Token {
 
 /// One piece of what stands between two tokens.
 struct Trivia {
-  enum Kind : unsigned char { Space, Newline, Comment, Pragma } Kind;
+  enum Kind : unsigned char { Space, Newline, Comment, Pragma, LoopHint } Kind;
   llvm::StringRef Text;
+};
+
+/// A `#pragma` or `_Pragma`.
+struct Pragma {
+  enum Kind : unsigned char { Other, Pack, LoopHint, IgnoredWarning, BlockStart } Kind;
+  /// Where it starts, or the macro invocation that it comes from.
+  unsigned Offset;
+  /// What follows the word `pragma`; or only the warning's name, in quotes.
+  std::string Text;
 };
 
 class Source {
@@ -53,6 +63,8 @@ public:
   llvm::DenseMap<unsigned, unsigned> Skipped;
   /// Byte ranges, by their start, of macro invocations. Those met between tokens expand to nothing.
   llvm::DenseMap<unsigned, unsigned> Invocations;
+  /// By the token that follows.
+  std::multimap<TokenIndex, Pragma> Pragmas;
 
   const Token &operator[](TokenIndex Index) const { return Tokens[Index]; }
   bool is(TokenIndex Index, llvm::StringRef Spelling) const {
@@ -64,6 +76,9 @@ public:
 
   /// What stands before a token, without skipped text or any directive but `#pragma`.
   std::vector<Trivia> triviaBefore(TokenIndex Index) const;
+  /// The pragmas of one kind before a token that come from a macro along with other tokens, and so
+  /// are not trivia.
+  std::vector<std::string> pragmasInMacroBefore(TokenIndex Index, enum Pragma::Kind Kind) const;
   /// The whole preprocessor directive on the line that holds byte `Offset`.
   llvm::StringRef directiveAt(unsigned Offset) const;
   TokenRange withoutParentheses(TokenRange Range) const;

@@ -50,6 +50,7 @@ struct Stmt {
   TokenIndex Target = NoToken;
   bool HasLabel = false;    ///< It is, or its text holds, a label of the user's.
   bool HasCase = false;     ///< Likewise for a `case` of a `switch` outside it.
+  bool OpensScope = false;  ///< Verbatim: it declares names for the rest of its block.
   bool IsConstexpr = false; ///< If.
   bool MayBeVoid = false;   ///< Return: in some instantiations the value is a void expression.
   bool IsDeferred = false;  ///< Declare: an Assign builds the variable, on some paths.

@@ -17,6 +17,7 @@ struct Piece {
   enum Kind : unsigned char {
     Token,     ///< A source token.
     Gap,       ///< The white space and comments before a source token.
+    Hints,     ///< The pragmas that stand before a loop, and are about it.
     Literal,   ///< Generated text.
     Use,       ///< A variable as an lvalue, wherever it ends up being stored.
     Name,      ///< A variable's name where it is declared.
@@ -25,6 +26,7 @@ struct Piece {
     Closure,   ///< A lambda expression.
     Statement, ///< A `return` or jump inside a statement that is otherwise left alone.
     Async,     ///< An async function or lambda.
+    Companion, ///< The name of the function that returns an async function's machine.
   } Kind;
   /// The token, or the source tokens that the piece is spelled with if nothing changes.
   TokenRange Written;
@@ -50,6 +52,7 @@ public:
 
   static Text token(TokenIndex Index) { return Piece(Piece::Token, {Index, Index}); }
   static Text gap(TokenIndex Index) { return Piece(Piece::Gap, {Index, Index}); }
+  static Text hints(TokenIndex Loop) { return Piece(Piece::Hints, {Loop, Loop}); }
   /// The tokens as they are written, with no hole in them.
   static Text tokens(TokenRange Range);
   static Text use(Variable &Var, TokenIndex Written = NoToken);
@@ -59,6 +62,7 @@ public:
   static Text closure(Lambda &Lam);
   static Text statement(Stmt &Child);
   static Text async(Function &Fn);
+  static Text companion(Function &Fn);
 
   bool empty() const { return Pieces.empty(); }
   /// The first source token that the text is made from, or NoToken.

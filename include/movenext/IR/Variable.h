@@ -6,11 +6,12 @@
 
 namespace movenext::ir {
 
-/// A branch of an `if constexpr` that depends on a template parameter. A type written there may be
-/// ill-formed when the branch is discarded.
+/// A part of the body in which a type may mean what it cannot outside: a branch of an
+/// `if constexpr` that depends on a template parameter, or the scope of a `using`.
 struct Branch {
   const Branch *Outer;
   Text Condition;
+  bool IsDeclaration = false; ///< `Condition` is the statement that opens the scope.
 };
 
 /// A pack expansion with an await in its pattern, which runs as a loop over the elements.
@@ -60,6 +61,10 @@ struct Variable {
   bool TypeIsPrefix = true; ///< `Type Name` is a valid declaration.
   bool IsPack = false;
   bool IsThis = false;
+  bool IsThreadLocal = false;
+  /// GCC 12 cannot `new` it from its arguments: a vector, or a class with a `consteval`
+  /// constructor.
+  bool IsBuiltAsValue = false;
   bool IsEmpty = false;       ///< It is likely to take a byte or two.
   bool IsAssignable = false;  ///< A scalar that `=` can initialise.
   bool HasDestructor = true;  ///< Or may have one, in a template.

@@ -26,6 +26,9 @@ void buildStates(ir::Function &Fn);
 /// compile.
 void tuneMachines(ir::Unit &Input, bool Compact);
 
+/// Gives each way of lowering an inline function or a template symbols of its own.
+void nameEditions(ir::Unit &Input);
+
 struct LoweringOptions {
   bool Fusion = true;
   bool Compact = false; ///< Tune only the functions that are marked hot.

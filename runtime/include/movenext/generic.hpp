@@ -29,6 +29,9 @@ template <auto Value> using constant = std::integral_constant<decltype(Value), V
 // The array behind an `initializer_list`, where instantiations differ in its length or elements.
 template <class T, std::size_t Size> found<T[Size]> backing_array(const T (&elements)[Size]);
 
+// Stands for a variable in a constant expression, which can use nothing of it but its type.
+template <class T> inline constexpr T any_object{};
+
 // The type of a field whose branch is discarded.
 struct absent {};
 

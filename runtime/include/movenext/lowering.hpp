@@ -5,6 +5,7 @@
 #include <movenext/closure.hpp>
 #include <movenext/compact_builder.hpp>
 #include <movenext/description.hpp>
+#include <movenext/edition.hpp>
 #include <movenext/fused.hpp>
 #include <movenext/generic.hpp>
 #include <movenext/packs.hpp>

@@ -116,7 +116,14 @@ inline Mask operator~(Mask) { return low; }
   }
 }
 
+// A later operand makes a temporary that the next await outlasts.
+int note(int digit) { return say("note", digit), digit; }
+int sum_of(int a, int b, int c) { return a + b + c; }
+int listed(std::initializer_list<int>) { return note(2); }
+[[async]] task<> order_after_await() { sum_of(await hop(1), listed({note(1), 0}), note(3)), await hop(); }
+
 int main() {
+  drive(order_after_await);
   drive(conversions);
   drive(operators);
 }

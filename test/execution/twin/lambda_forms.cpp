@@ -65,7 +65,17 @@ template <class... Numbers> [[async]] task<int> packs(Numbers &&...numbers) {
   return sum() + await hop([&] { return (0 + ... + std::forward<decltype(numbers)>(numbers)); }());
 }
 
+template <class T> [[async]] task<int> nested_generic(T n) {
+  auto outer = [n] [[async]] (auto a) -> task<int> {
+    auto inner = [n, a] [[async]] (auto b) -> task<int> { return n + a + await hop(b); };
+    await hop();
+    return await inner(n);
+  };
+  return await outer(n);
+}
+
 int main() {
+  say("nested generic", drive([] { return nested_generic(1); }));
   Widget widget;
   say("run", drive([&] { return widget.run(5); }));
   say("later", widget.later());

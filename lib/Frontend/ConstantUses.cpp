@@ -1,0 +1,88 @@
+// A constant expression may name a local variable or a parameter, as long as it reads nothing from
+// it: `std::array<int, sizes.size()>`, or a call of a lambda without captures. It may not name a
+// field, so each such use is given something else that has the same meaning.
+
+#include "FunctionContext.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace movenext {
+using namespace clang;
+using ir::Text;
+namespace {
+
+class ConstantUseFinder : public ConstDynamicRecursiveASTVisitor {
+public:
+  explicit ConstantUseFinder(FunctionContext &Context) : C(Context) {}
+
+  bool TraverseConstantExpr(const ConstantExpr *E) override { return enter(E->getSubExpr()); }
+  bool TraverseTemplateArgumentLoc(const TemplateArgumentLoc &Argument) override {
+    return Argument.getArgument().getKind() == TemplateArgument::Expression
+               ? enter(Argument.getSourceExpression())
+               : ConstDynamicRecursiveASTVisitor::TraverseTemplateArgumentLoc(Argument);
+  }
+  bool VisitStaticAssertDecl(const StaticAssertDecl *D) override { return add(D->getAssertExpr()); }
+  bool VisitIfStmt(const IfStmt *If) override { return !If->isConstexpr() || add(If->getCond()); }
+  bool VisitCaseStmt(const CaseStmt *Case) override { return add(Case->getLHS()); }
+  bool VisitArrayTypeLoc(ArrayTypeLoc Array) override {
+    return Array.getTypePtr()->isVariableArrayType() || add(Array.getSizeExpr());
+  }
+  bool VisitVarDecl(const VarDecl *Var) override {
+    const bool IsConstant =
+        Var->isConstexpr() || (Var->getInit() && !Var->getInit()->isValueDependent() &&
+                               Var->isUsableInConstantExpressions(C.File.AST));
+    return !IsConstant || add(Var->getInit());
+  }
+
+  bool TraverseStmt(const Stmt *S) override {
+    const llvm::SaveAndRestore Inside(Whole);
+    if (!Whole && Constants.contains(S)) Whole = cast<Expr>(S);
+    if (isa_and_nonnull<LambdaExpr>(S)) Whole = nullptr;
+    return ConstDynamicRecursiveASTVisitor::TraverseStmt(S);
+  }
+
+  bool VisitDeclRefExpr(const DeclRefExpr *Name) override {
+    const auto *Var = dyn_cast<VarDecl>(Name->getDecl());
+    if (Whole && Var && !Name->isNonOdrUse() && Var->hasLocalStorage() &&
+        !Var->getType()->isReferenceType() && !Var->getType()->isScalarType())
+      C.ConstantUses[Var].push_back({Name, Whole});
+    return true;
+  }
+
+private:
+  FunctionContext &C;
+  llvm::DenseSet<const Stmt *> Constants;
+  const Expr *Whole = nullptr; ///< The outermost constant expression around the node.
+
+  bool add(const Expr *Constant) {
+    if (Constant) Constants.insert(Constant);
+    return true;
+  }
+  bool enter(const Expr *Constant) { return add(Constant) && TraverseStmt(Constant); }
+};
+
+} // namespace
+
+void findConstantUses(FunctionContext &C) { ConstantUseFinder(C).TraverseStmt(&C.Body); }
+
+bool replaceConstantUses(FunctionContext &C, const VarDecl &Declared) {
+  const auto Found = C.ConstantUses.find(&Declared);
+  if (Found == C.ConstantUses.end()) return false;
+  ir::Variable &Var = *C.Variables.lookup(&Declared);
+  for (const auto &[Name, Whole] : Found->second) {
+    const QualType Type = Whole->getType().getCanonicalType().getUnqualifiedType();
+    const std::optional<llvm::APSInt> Value = Whole->isValueDependent() || !Type->isBuiltinType()
+                                                  ? std::nullopt
+                                                  : Whole->getIntegerConstantExpr(C.File.AST);
+    if (Value)
+      C.Code.replace(C.range(Whole->getSourceRange()),
+                     "static_cast<" + Type.getAsString(C.File.AST.getPrintingPolicy()) + ">(" +
+                         llvm::toString(*Value, 10) + ")");
+    else
+      C.Code.edit(C.at(Name->getLocation())).Instead =
+          "movenext::gen::any_object<" + Text::typeOf(Var) + ">";
+  }
+  return true;
+}
+
+} // namespace movenext

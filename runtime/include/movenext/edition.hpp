@@ -1,0 +1,25 @@
+// Several files may define one inline function or template, and lower it in different ways.
+#pragma once
+
+#include <movenext/detail/config.hpp>
+
+#include <cstdint>
+
+#if defined(__has_attribute) && __has_attribute(noipa)
+#define MOVENEXT_ONE_COPY __attribute__((noipa))
+#else
+#define MOVENEXT_ONE_COPY MOVENEXT_NOINLINE
+#endif
+
+namespace movenext::gen {
+
+// As the type of a lambda's parameter, gives the lambda symbols of its own in each lowering.
+template <std::uint32_t Hash> struct edition {};
+
+// Starts the machine of a function that has statics or local types. This has the same symbol in
+// each lowering and is never copied into a caller, so the linker picks the one that all calls run.
+template <class Make> MOVENEXT_ONE_COPY auto start_once(Make make) {
+  return decltype(decltype(make())::builder)::start(make);
+}
+
+} // namespace movenext::gen
