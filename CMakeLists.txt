@@ -23,6 +23,12 @@ target_include_directories(movenext_runtime INTERFACE
 target_compile_features(movenext_runtime INTERFACE cxx_std_17)
 find_package(Threads REQUIRED)
 target_link_libraries(movenext_runtime INTERFACE Threads::Threads)
+# A program exports the runtime's state, so that its plug-ins share it. A library stays loaded, since
+# that state may point into it. The flags are in a file, because pkg-config would escape their `*`.
+file(STRINGS cmake/link.flags link_flags)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cmake/link.flags)
+list(TRANSFORM link_flags REPLACE ".+" "$<$<PLATFORM_ID:Linux>:LINKER:\\0>")
+target_link_options(movenext_runtime INTERFACE ${link_flags})
 
 if(MOVENEXT_BUILD_TOOL)
   # LLVM's package probes the system in C.

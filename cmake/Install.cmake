@@ -20,6 +20,10 @@ write_basic_package_version_file(movenextConfigVersion.cmake
                                  COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
 install(FILES ${PROJECT_BINARY_DIR}/movenextConfigVersion.cmake DESTINATION ${package_dir})
 
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  # Next to `-pthread`, pkgconf would not escape a space in the path, hence the `-L` between them.
+  set(pc_link_flags " -L\${prefix}/lib -Wl,@\${prefix}/${package_dir}/link.flags")
+endif()
 configure_file(cmake/movenext.pc.in movenext.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/movenext.pc DESTINATION lib/pkgconfig)
 

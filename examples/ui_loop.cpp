@@ -13,6 +13,12 @@ using movenext::task;
 // All that a toolkit must provide is a way to run a callback on its thread.
 class MessageLoop : public movenext::scheduler {
 public:
+  // Functions that still wait to resume here are abandoned.
+  ~MessageLoop() override {
+    end_context();
+    for (const movenext::continuation message : messages_) abandon_work(message);
+  }
+
   void post(movenext::continuation work) override {
     const std::lock_guard<std::mutex> hold(lock_);
     messages_.push_back(work);

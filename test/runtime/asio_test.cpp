@@ -4,10 +4,12 @@
 #include <boost/asio.hpp>
 namespace net = boost::asio;
 using net_error = boost::system::system_error;
+using boost::system::error_code;
 #else
 #include <asio.hpp>
 namespace net = asio;
 using net_error = std::system_error;
+using std::error_code;
 #endif
 
 #include <movenext/asio.hpp>
@@ -94,10 +96,117 @@ TEST_F(Asio, TheSchedulerMayBeDestroyedBeforeItsIoContext) {
     const scheduler_scope scope(context);
     orphan = await_once([&] { return net::post(other, use_task); });
   }
-  EXPECT_FALSE(orphan.is_completed());
+  EXPECT_EQ(orphan.status(), task_status::canceled);
+}
+
+TEST_F(Asio, TheSchedulerMayOutliveItsIoContext) {
+  auto other = std::make_unique<net::io_context>();
+  asio_scheduler context(net::make_strand(*other));
+  const task_source<> source;
+  task<> queued, waiting, timer;
+  {
+    const scheduler_scope scope(context);
+    queued = await_once(yield);
+    waiting = await_once([&] { return source.get_task(); });
+    timer = delay(1ms);
+  }
+  other.reset();
+  source.set_result();
+  EXPECT_EQ(queued.status(), task_status::canceled);
+  EXPECT_EQ(waiting.status(), task_status::canceled);
+  EXPECT_EQ(run(context, nothing{}).status(), task_status::canceled);
+  EXPECT_NO_THROW(timer.get());
+}
+
+TEST_F(Asio, TimersCountAsWorkAndCallBackOnTheExecutor) {
+  asio_scheduler context(io.get_executor());
+  const cancellation_source source;
+  bool was_on_executor = false;
+  cancellation_registration registration;
+  task<> waited = run(context, [&] {
+    registration = source.token().on_cancel(
+        [&] { was_on_executor = io.get_executor().running_in_this_thread(); });
+    source.cancel_after(1ms);
+    delay(1h).forget();
+    return delay(1h, source.token());
+  });
+  io.run();
+  EXPECT_THROW(waited.get(), operation_canceled);
+  EXPECT_TRUE(was_on_executor);
+}
+
+TEST_F(Asio, ATimerFiresAfterItsIoContextHasStopped) {
+  asio_scheduler context(io.get_executor());
+  task<> timer;
+  run(context, [&] {
+    timer = delay(1ms);
+    io.stop();
+  }).forget();
+  io.run();
+  EXPECT_NO_THROW(timer.get());
+}
+
+TEST_F(Asio, RedirectingTheErrorKeepsTheByteCount) {
+  error_code error;
+  task<std::size_t> read =
+      net::async_read(near, net::buffer(data), net::redirect_error(use_task, error));
+  far.send(net::buffer("a"));
+  far.close();
+  io.run();
+  EXPECT_EQ(read.get(), 2U);
+  EXPECT_EQ(error, net::error::eof);
 }
 
 #if !defined(TEST_BOOST_ASIO) || BOOST_ASIO_VERSION >= 101900
+TEST_F(Asio, AnObjectMayBeDestroyedAroundItsCancellation) {
+  asio_scheduler context(io.get_executor());
+  for (int yields = -1; yields < 12; ++yields) {
+    const cancellation_source source;
+    auto timer = std::make_unique<net::steady_timer>(io, 1h);
+    task<> waited = timer->async_wait(use_task(source.token()));
+    run(context, [&] {
+      if (yields < 0) timer.reset();
+      source.cancel();
+      return await_each(yields, [](int) { return yield(); }, nothing{}, [&] { timer.reset(); });
+    }).forget();
+    io.restart();
+    io.run();
+    EXPECT_EQ(waited.status(), task_status::canceled);
+  }
+}
+
+TEST_F(Asio, ASignalFindsTheExecutorOfAnOperationThatHidesIt) {
+  const cancellation_source source;
+  int on_executor = 0;
+  const auto start = [&](auto handler, auto... stream) {
+    if (sizeof...(stream) == 0)
+      static_cast<void>(net::get_associated_executor(handler, io.get_executor()));
+    auto slot = net::get_associated_cancellation_slot(handler);
+    slot.assign([&, kept = std::move(handler)](net::cancellation_type) mutable {
+      on_executor += io.get_executor().running_in_this_thread();
+      net::post(io, std::move(kept));
+    });
+  };
+  auto token = use_task(source.token());
+  task<> asks = net::async_initiate<cancellable_use_task&, void()>(start, token);
+  task<> has_stream = net::async_initiate<cancellable_use_task&, void()>(start, token, &near);
+  source.cancel();
+  io.run();
+  EXPECT_EQ(on_executor, 2);
+}
+
+TEST_F(Asio, SeveralSignaturesGiveAVariantIfTheirValuesDiffer) {
+  using code = error_code;
+  use_task_t token;
+  task<int> same = net::async_initiate<use_task_t&, void(int), void(code, int) noexcept>(
+      [](auto handler) { handler(code(), 1); }, token);
+  EXPECT_EQ(same.get(), 1);
+  task<std::variant<std::monostate, int, std::tuple<int, char>>> several =
+      net::async_initiate<use_task_t&, void(code), void(code, int) &&, void(int, char)>(
+          [](auto handler) { handler(2, 'c'); }, token);
+  EXPECT_EQ(std::get<2>(several.get()), std::tuple(2, 'c'));
+}
+
 TEST_F(Asio, ATokenCancelsOneOperationFromAnotherThread) {
   const cancellation_source source;
   net::steady_timer timer(io, 1h);

@@ -87,6 +87,7 @@ TEST(WithTimeout, CancelsACallableAndWaitsForItsEnd) {
   const auto slow = [&](cancellation_token token) {
     return delay(1h, token).then([](task<>) { return delay(2ms); }).then([&](task<>) {
       cleaned_up = true;
+      return from_canceled();
     });
   };
   EXPECT_THROW(with_timeout(slow, 1ms).get(), timeout_error);

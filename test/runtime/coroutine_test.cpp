@@ -4,8 +4,30 @@
 
 #include <coroutine>
 
+// Argument-dependent lookup finds neither.
+std::suspend_never operator co_await(std::byte) { return {}; }
+template <class Rep, class Period> auto operator co_await(std::chrono::duration<Rep, Period>) {
+  return std::suspend_never();
+}
+
 namespace testing_support {
 namespace {
+
+struct owned {
+  struct promise_type {
+    owned get_return_object() { return {std::coroutine_handle<promise_type>::from_promise(*this)}; }
+    std::suspend_never initial_suspend() { return {}; }
+    std::suspend_always final_suspend() noexcept { return {}; }
+    void return_void() {}
+    void unhandled_exception() { std::terminate(); }
+  };
+  std::coroutine_handle<> handle;
+};
+
+template <class Make> owned never_resumed(Make make) {
+  static_cast<void>(co_await make());
+  ADD_FAILURE();
+}
 
 struct detached {
   struct promise_type {
@@ -91,6 +113,56 @@ TEST(CoAwait, KeepsTheContextAndAsyncLocals) {
   EXPECT_EQ(seen, 3);
 }
 
+TEST(CoAwait, DestroyingTheCoroutineWithdrawsItsWait) {
+  channel<int> items(0);
+  never_resumed([&] { return items.receive(); }).handle.destroy();
+  never_resumed([&] { return items.receive().configure_await(false); }).handle.destroy();
+  EXPECT_FALSE(items.try_send(1));
+
+  const task_source<> source;
+  task<> borrowed = source.get_task();
+  never_resumed([&]() -> task<>& { return borrowed; }).handle.destroy();
+  never_resumed([&] { return when_any(borrowed); }).handle.destroy();
+  const shared_task<> shared = borrowed.share();
+  never_resumed([&] { return shared; }).handle.destroy();
+  never_resumed([&] { return await_once<lazy_task<>>([&] { return shared; }); }).handle.destroy();
+  source.set_result();
+}
+
+TEST(CoAwait, ACoroutineMayBeDestroyedWhileItIsQueued) {
+  manual_scheduler context;
+  channel<int> items(0);
+  owned yielding, receiving;
+  {
+    const scheduler_scope scope(context);
+    yielding = never_resumed(yield);
+    receiving = never_resumed([&] { return items.receive(); });
+  }
+  EXPECT_TRUE(items.try_send(1));
+  yielding.handle.destroy();
+  receiving.handle.destroy();
+  EXPECT_EQ(context.drain(), 2);
+  EXPECT_EQ(items.try_receive(), 1);
+}
+
+TEST(CoAwait, ACoroutineWhoseContextIsGoneKeepsNoLock) {
+  async_mutex mutex;
+  async_mutex::guard held = mutex.try_lock();
+  const owned waiting =
+      event_loop().run([&] { return never_resumed([&] { return mutex.lock(); }); });
+  held.release();
+  EXPECT_TRUE(mutex.try_lock());
+  waiting.handle.destroy();
+}
+
+TEST(Await, DestroyingTheHandleAbandonsTheFunction) {
+  std::coroutine_handle<> parked;
+  task<> waiting =
+      await_once([&] { return suspending{[&](std::coroutine_handle<> self) { parked = self; }}; });
+  parked.destroy();
+  EXPECT_EQ(waiting.status(), task_status::canceled);
+}
+
 TEST(Await, TakesEveryFormOfAwaitSuspendWithoutGrowingTheStack) {
   using handle = std::coroutine_handle<>;
   EXPECT_EQ(await_standard(100'000, [](handle) { return false; }), 700'000);
@@ -103,6 +175,8 @@ TEST(Await, TakesEveryFormOfAwaitSuspendWithoutGrowingTheStack) {
 TEST(Await, FindsOperatorCoAwait) {
   EXPECT_TRUE(await_once([] { return with_member_operator{}; }).is_completed());
   EXPECT_TRUE(await_once([] { return with_free_operator{}; }).is_completed());
+  EXPECT_TRUE(await_once([] { return std::byte(); }).is_completed());
+  EXPECT_TRUE(await_once([] { return 1ms; }).is_completed());
   static_assert(!is_awaitable_v<with_member_operator&> && !is_awaitable_v<int>);
 }
 

@@ -41,6 +41,8 @@ template <class Return, class Produce, class Consume, class Finish> struct loop_
           builder.await_on_completed(awaiter, *this, turn);
           return;
         }
+      } else if (turn.abandons(awaiter)) {
+        return;
       }
       state = -1;
       if constexpr (detail::is_valid<stopper, operand>)
@@ -109,10 +111,12 @@ template <class Pause> struct counting_machine {
   void body(builder_type::turn_type& turn) {
     switch (state) {
     case 0:
+      if (turn.abandons(paused)) return;
       goto resume0;
     case 1:
       goto resume1;
     case 2:
+      if (turn.abandons(paused)) return;
       goto resume2;
     }
     for (; i < count; ++i) {

@@ -268,7 +268,7 @@ TEST(Race, DestroyingALoopAgainstAWake) {
     task<> orphan;
     loop->run([&] { orphan = await_once([&] { return source.get_task(); }); });
     race([&] { loop.reset(); }, [&] { source.set_result(); });
-    ASSERT_FALSE(orphan.is_completed());
+    ASSERT_EQ(orphan.status(), task_status::canceled);
   }
 }
 

@@ -91,22 +91,100 @@ TEST(Stack, WaitersOnOneMutex) {
   });
 }
 
-TEST(Stack, BlockingRunsWhatTheThreadHasDeferred) {
-  std::vector<task_source<>> sources(100);
-  int completed = 0;
-  for (std::size_t index = 0; index + 1 < sources.size(); ++index) {
-    const auto step = [&, index] {
-      const task_source<> inner;
-      task<> waiting = await_once([&] { return inner.get_task(); });
-      inner.set_result();
-      waiting.get();
-      ++completed;
-      sources[index + 1].set_result();
+TEST(Stack, AChainOfLazyTasksIsStartedOrDropped) {
+  const auto make_chain = [](int& count) {
+    lazy_task<> last = await_once<lazy_task<>>(completed_task);
+    for (int index = 0; index < million; ++index)
+      last = await_once<lazy_task<>>(
+          [before = std::move(last)]() mutable { return std::move(before); }, [&] { ++count; });
+    return last;
+  };
+  on_small_stack([&] {
+    int count = 0;
+    static_cast<void>(make_chain(count));
+    EXPECT_EQ(make_chain(count).start().status(), task_status::completed);
+    event_loop().run([&] { return make_chain(count); });
+    EXPECT_EQ(count, 2 * million);
+  });
+}
+
+TEST(Stack, AChainOfLinkedSourcesIsCancelledOrDropped) {
+  on_small_stack([] {
+    for (const bool cancels : {false, true}) {
+      const cancellation_source first;
+      cancellation_token last = first.token();
+      for (int index = 0; index < million; ++index)
+        last = cancellation_source::linked(last).token();
+      task<> waiting = delay(1h, last);
+      if (!cancels) continue;
+      event_loop().run([&] {
+        first.cancel_after(1ms);
+        return when_any(waiting);
+      });
+      EXPECT_EQ(waiting.status(), task_status::canceled);
+    }
+  });
+}
+
+TEST(Stack, AChainOfLimitsIsDropped) {
+  on_small_stack([] {
+    task<> last = delay(1h);
+    for (int index = 0; index < million / 10; ++index) last = with_timeout(std::move(last), 1h);
+  });
+}
+
+TEST(Stack, AChainOfFunctionsIsAbandoned) {
+  on_small_stack([] {
+    const task_source<> source;
+    task<> last = source.get_task();
+    event_loop().run([&] {
+      for (int index = 0; index < million; ++index)
+        last = await_once([before = std::move(last)]() mutable { return std::move(before); });
+    });
+    source.set_result();
+    EXPECT_EQ(last.status(), task_status::canceled);
+  });
+}
+
+TEST(Stack, ADeferredFunctionResumesOnItsOwnContext) {
+  on_small_stack([] {
+    event_loop loop;
+    std::vector<task_source<>> sources(20'001);
+    int at_home = 0;
+    const auto link = [&](std::size_t index) {
+      const auto step = [&, index, home = scheduler::current()] {
+        at_home += scheduler::current() == home;
+        sources[index + 1].set_result();
+      };
+      await_once([&] { return sources[index].get_task(); }, step).forget();
     };
-    await_once([&] { return sources[index].get_task(); }, step).forget();
-  }
-  sources[0].set_result();
-  EXPECT_EQ(completed, 99);
+    for (std::size_t index = 10'000; index < 20'000; ++index) link(index);
+    loop.run([&] {
+      for (std::size_t index = 0; index < 10'000; ++index) link(index);
+      sources[0].set_result();
+    });
+    EXPECT_EQ(at_home, 20'000);
+  });
+}
+
+TEST(Stack, BlockingRunsWhatTheThreadHasDeferred) {
+  on_small_stack([] {
+    std::vector<task_source<>> sources(1000);
+    int completed = 0;
+    for (std::size_t index = 0; index + 1 < sources.size(); ++index) {
+      const auto step = [&, index] {
+        const task_source<> inner;
+        task<> waiting = await_once([&] { return inner.get_task(); });
+        inner.set_result();
+        waiting.get();
+        ++completed;
+        sources[index + 1].set_result();
+      };
+      await_once([&] { return sources[index].get_task(); }, step).forget();
+    }
+    sources[0].set_result();
+    EXPECT_EQ(completed, 999);
+  });
 }
 
 TEST(Delays, AllFire) {
@@ -151,8 +229,9 @@ TEST(Memory, WarmOperationsDoNotAllocate) {
     task<> waiting = source.get_task(), other = run(loop, nothing{});
     when_any(waiting, other).forget();
     source.set_result();
-    items.receive().forget();
+    task<std::optional<int>> received = items.receive();
     items.send(1).get();
+    received.get();
     const async_mutex::guard held = mutex.try_lock();
     mutex.lock().forget();
     count_to(3).next().forget();
@@ -180,7 +259,7 @@ TEST(Memory, ThePoolIsBoundedWhenOneThreadAllocatesAndAnotherFrees) {
 TEST(Memory, ShortLivedLoopsAreRecycled) {
   const long before = heap::live_blocks;
   for (int round = 0; round < 50'000; ++round) event_loop().run(nothing{});
-  EXPECT_LT(heap::live_blocks - before, 5000);
+  EXPECT_LT(heap::live_blocks - before, 10);
 }
 
 // An idle worker that polled, however slowly, would be switched out again and again.

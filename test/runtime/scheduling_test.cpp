@@ -1,7 +1,6 @@
 #include "support.hpp"
 
 #include <atomic>
-#include <future>
 
 namespace testing_support {
 
@@ -87,16 +86,6 @@ TEST(EventLoop, NestsOnOneThreadAndRefusesASecond) {
     EXPECT_EQ(loop.run([&] { return run(loop, [] { return 4; }); }), 4);
     std::thread([&] { EXPECT_THROW(loop.run(nothing{}), std::logic_error); }).join();
   });
-}
-
-TEST(EventLoop, AFunctionThatOutlivesItIsNotResumed) {
-  const task_source<> source;
-  task<> orphan;
-  std::make_unique<event_loop>()->run(
-      [&] { orphan = await_once([&] { return source.get_task(); }); });
-  source.set_result();
-  event_loop().run([] { return await_once(yield); });
-  EXPECT_FALSE(orphan.is_completed());
 }
 
 TEST(MainBuilder, RunsOnALoopAndReturnsZeroAtTheEnd) {
@@ -209,46 +198,6 @@ TEST(Delay, ABlockedContinuationDoesNotHoldUpOtherTimers) {
   task<> outer = await_once([] { return delay(1ms); }, [] { delay(1ms).get(); });
   outer.wait();
   EXPECT_EQ(outer.status(), task_status::completed);
-}
-
-TEST(Timers, ExpireInOrderWhileOthersAreRemoved) {
-  struct probe final : detail::timer {
-    void on_expiry() noexcept override {
-      order->push_back(rank);
-      if (rank == 199) done.set_result();
-    }
-    int rank = 0;
-    ints* order = nullptr;
-    task_source<> done;
-  };
-  // Holds the timer thread, so that nothing expires before the heap is built.
-  std::promise<void> entered, built;
-  const cancellation_source gate;
-  const auto holding = gate.token().on_cancel([&] {
-    entered.set_value();
-    built.get_future().wait();
-  });
-  gate.cancel_after(1ns);
-  entered.get_future().wait();
-
-  detail::timer_queue& timers = detail::timer_queue::instance();
-  probe probes[200];
-  ints order, expected;
-  for (int index = 0; index < 200; ++index) {
-    probe& next = probes[index * 73 % 200];
-    next.rank = index * 73 % 200;
-    next.order = &order;
-    timers.arm(next, detail::clock::time_point(std::chrono::nanoseconds(next.rank)));
-  }
-  for (probe& next : probes) {
-    if (next.rank % 3 == 0)
-      EXPECT_TRUE(timers.disarm(next));
-    else
-      expected.push_back(next.rank);
-  }
-  built.set_value();
-  probes[199].done.get_task().get();
-  EXPECT_EQ(order, expected);
 }
 
 TEST(AsyncLocal, FlowsDownAndAcrossAwaitsButNeverUp) {

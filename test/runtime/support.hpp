@@ -71,6 +71,11 @@ private:
 // A context that runs only when it is told to.
 class manual_scheduler : public scheduler {
 public:
+  ~manual_scheduler() override {
+    end_context();
+    for (const continuation work : queue_) abandon_work(work);
+  }
+
   void post(continuation work) override { queue_.push_back(work); }
 
   int drain() {

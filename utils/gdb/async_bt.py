@@ -152,7 +152,7 @@ def task_states(value: gdb.Value) -> Iterator[int]:
     kind = value.type.strip_typedefs()
     if (kind.name or "").startswith("movenext::task<"):
         outcome = dict(members(value["local_"]))
-        if str(outcome["kind_"]).endswith("elsewhere"):
+        if str(outcome["kind_"]).endswith(("elsewhere", "operation")):
             yield int(outcome["state_"])
     elif re.match(r"std::(\w+::)?vector<", kind.name or ""):
         first, last = itertools.islice(pointers_to(kind.template_argument(0), value), 2)
@@ -175,15 +175,18 @@ def pointers_to(target: gdb.Type, value: gdb.Value) -> Iterator[gdb.Value]:
 def gathering_of(state: int) -> int:
     """The `when_all` that holds a task but is waiting for another, or zero; see gathering.hpp."""
     try:
-        entry = gdb.parse_and_eval("'movenext::detail::gathering::first_'")
+        entry = gdb.parse_and_eval("'movenext::detail::process_wide::first_gathering'")
     except gdb.error:
         return 0
     while entry:
         code = function_block(int(entry["holds_"]))
         kind = template_argument(code, "Operation") if code is not None else None
         address = int(entry["operation_"])
-        if kind is not None and state in task_states(object_at(address, kind)["inputs"]["tasks_"]):
-            return address
+        if kind is not None:
+            relay = next(base for base in kind.fields() if "::relay<" in base.name)
+            inputs = dict(members_at(address - relay.bitpos // 8, kind))["inputs"]
+            if state in task_states(inputs["tasks_"]):
+                return address
         entry = entry["next_"]
     return 0
 

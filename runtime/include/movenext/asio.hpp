@@ -5,8 +5,8 @@
 #pragma once
 
 #include <movenext/async.hpp>
+#include <movenext/detail/asio_binding.hpp>
 #include <movenext/detail/asio_handler.hpp>
-#include <movenext/detail/stand_in.hpp>
 
 #include <memory>
 #include <system_error>
@@ -29,8 +29,10 @@
 // The two libraries' executor headers clash, so with both in sight the user's own include decides.
 #if !defined(BOOST_ASIO_DETAIL_CONFIG_HPP)
 #include <asio/post.hpp>
+#include <asio/steady_timer.hpp>
 #elif !defined(ASIO_DETAIL_CONFIG_HPP)
 #include <boost/asio/post.hpp>
+#include <boost/asio/steady_timer.hpp>
 #endif
 
 namespace movenext {
@@ -48,68 +50,42 @@ struct use_task_t {
 };
 inline constexpr use_task_t use_task{};
 
-// Runs continuations on an executor, and is the context while they do. It does not count as work
-// for the executor, so `io_context::run` needs a work guard while functions wait for other things.
-class asio_scheduler : public scheduler {
+// Runs continuations on an executor, and is the context while they do. Its timers are Asio's, so
+// they count as work. It ends with its execution context, if that goes first.
+class asio_scheduler : public timer_scheduler {
 public:
   template <class Executor>
   explicit asio_scheduler(Executor executor)
-      : executor_(std::make_unique<holder<Executor>>(std::move(executor))),
-        stand_in_(detail::stand_in::acquire(*this)) {}
-  asio_scheduler(const asio_scheduler&) = delete;
-  asio_scheduler& operator=(const asio_scheduler&) = delete;
-  ~asio_scheduler() override { stand_in_.retire(); }
+      : binding_(std::make_unique<
+                 detail::executor_binding<typename detail::asio_of<Executor>::type, Executor>>(
+            *this, detail::scheduler_access::id(*this), actions(), std::move(executor))) {}
+  ~asio_scheduler() override {
+    binding_->leave();
+    end_context();
+  }
 
-  void post(continuation work) override { executor_->post(job(stand_in_, work)); }
+  void post(continuation work) override { binding_->post(work); }
 
 private:
-  class job {
-  public:
-    job(scheduler& context, continuation work) noexcept : context_(&context), work_(work) {}
-    job(job&& other) noexcept : context_(other.context_), work_(std::exchange(other.work_, {})) {}
-    ~job() {
-      if (work_) detail::stand_in::park(work_);
-    }
+  static detail::asio_binding::owner_actions actions() noexcept {
+    return {[](post_target& self) noexcept { static_cast<asio_scheduler&>(self).run_timers(); },
+            [](post_target& self) noexcept { static_cast<asio_scheduler&>(self).end_context(); }};
+  }
 
-    void operator()() {
-      scheduler* const outer = std::exchange(detail::this_thread.context, context_);
-      const detail::rollback restore([outer] { detail::this_thread.context = outer; });
-      std::exchange(work_, {})();
-    }
+  bool is_running_here() const noexcept override { return binding_->is_running_here(); }
+  timer_scheduler* timekeeper() noexcept override {
+    return binding_->keeps_time() ? this : nullptr;
+  }
+  void set_alarm(time_point when) noexcept override { binding_->set_alarm(when); }
+  bool is_stopped() const noexcept override { return binding_->is_stopped(); }
 
-  private:
-    scheduler* context_;
-    continuation work_;
-  };
-
-  struct any_executor {
-    virtual ~any_executor() = default;
-    virtual void post(job&& work) = 0;
-    virtual bool is_running_here() const noexcept = 0;
-  };
-  template <class Executor> struct holder final : any_executor {
-    explicit holder(Executor&& from) : executor(std::move(from)) {}
-    void post(job&& work) override { detail::post_to(executor, std::move(work)); }
-    bool is_running_here() const noexcept override {
-      if constexpr (detail::is_valid<detail::running_test, Executor>)
-        return executor.running_in_this_thread();
-      else
-        return false;
-    }
-
-    Executor executor;
-  };
-
-  scheduler* counterpart() noexcept override { return &stand_in_; }
-  bool is_running_here() const noexcept override { return executor_->is_running_here(); }
-
-  std::unique_ptr<any_executor> executor_;
-  detail::stand_in& stand_in_;
+  const std::unique_ptr<detail::asio_binding> binding_;
 };
 
 } // namespace movenext
 
 #if defined(ASIO_DETAIL_CONFIG_HPP)
+#include <asio/associated_executor.hpp>
 #include <asio/async_result.hpp>
 #include <asio/error.hpp>
 #include <asio/system_error.hpp>
@@ -126,23 +102,52 @@ struct standalone_asio {
 #if ASIO_VERSION >= 101900
   using cancellation_signal = ::asio::cancellation_signal;
   using cancellation_slot = ::asio::cancellation_slot;
-  static void emit(cancellation_signal& signal) { signal.emit(::asio::cancellation_type::all); }
-  static bool is_aborted(error_code code) { return code == ::asio::error::operation_aborted; }
+  using system_executor = ::asio::system_executor;
+  static void cancel(cancellation_signal& signal) { signal.emit(::asio::cancellation_type::all); }
+#endif
+#if defined(ASIO_STEADY_TIMER_HPP)
+  using execution_context = ::asio::execution_context;
+  template <class Executor>
+  using timer = ::asio::basic_waitable_timer<clock, ::asio::wait_traits<clock>, Executor>;
+  template <class Service> static Service& service(execution_context& of) {
+    return ::asio::use_service<Service>(of);
+  }
 #endif
 };
+
+#if defined(ASIO_STEADY_TIMER_HPP)
+template <class Context>
+struct asio_of_context<Context,
+                       std::enable_if_t<std::is_base_of_v<::asio::execution_context, Context>>>
+    : type_tag<standalone_asio> {};
+#endif
 } // namespace movenext::detail
 
 namespace asio {
+#if ASIO_VERSION >= 101900
+template <ASIO_COMPLETION_SIGNATURE... Signatures>
+class async_result<movenext::use_task_t, Signatures...>
+    : public movenext::detail::asio_launcher<movenext::detail::standalone_asio, Signatures...> {};
+template <ASIO_COMPLETION_SIGNATURE... Signatures>
+class async_result<movenext::cancellable_use_task, Signatures...>
+    : public movenext::detail::asio_launcher<movenext::detail::standalone_asio, Signatures...> {};
+
+template <class Asio, class Result, class Executor>
+struct associated_executor<movenext::detail::cancellable_asio_handler<Asio, Result>, Executor>
+    : movenext::detail::cancellable_asio_handler<Asio, Result>::template association<Executor> {};
+#else
 template <class R, class... Arguments>
 class async_result<movenext::use_task_t, R(Arguments...)>
-    : public movenext::detail::asio_launcher<movenext::detail::standalone_asio, Arguments...> {};
+    : public movenext::detail::asio_launcher<movenext::detail::standalone_asio, R(Arguments...)> {};
 template <class R, class... Arguments>
 class async_result<movenext::cancellable_use_task, R(Arguments...)>
-    : public movenext::detail::asio_launcher<movenext::detail::standalone_asio, Arguments...> {};
+    : public movenext::detail::asio_launcher<movenext::detail::standalone_asio, R(Arguments...)> {};
+#endif
 } // namespace asio
 #endif
 
 #if defined(BOOST_ASIO_DETAIL_CONFIG_HPP)
+#include <boost/asio/associated_executor.hpp>
 #include <boost/asio/async_result.hpp>
 #include <boost/asio/error.hpp>
 #include <boost/asio/version.hpp>
@@ -159,20 +164,48 @@ struct boost_asio {
 #if BOOST_ASIO_VERSION >= 101900
   using cancellation_signal = boost::asio::cancellation_signal;
   using cancellation_slot = boost::asio::cancellation_slot;
-  static void emit(cancellation_signal& signal) {
+  using system_executor = boost::asio::system_executor;
+  static void cancel(cancellation_signal& signal) {
     signal.emit(boost::asio::cancellation_type::all);
   }
-  static bool is_aborted(error_code code) { return code == boost::asio::error::operation_aborted; }
+#endif
+#if defined(BOOST_ASIO_STEADY_TIMER_HPP)
+  using execution_context = boost::asio::execution_context;
+  template <class Executor>
+  using timer = boost::asio::basic_waitable_timer<clock, boost::asio::wait_traits<clock>, Executor>;
+  template <class Service> static Service& service(execution_context& of) {
+    return boost::asio::use_service<Service>(of);
+  }
 #endif
 };
+
+#if defined(BOOST_ASIO_STEADY_TIMER_HPP)
+template <class Context>
+struct asio_of_context<Context,
+                       std::enable_if_t<std::is_base_of_v<boost::asio::execution_context, Context>>>
+    : type_tag<boost_asio> {};
+#endif
 } // namespace movenext::detail
 
 namespace boost::asio {
+#if BOOST_ASIO_VERSION >= 101900
+template <BOOST_ASIO_COMPLETION_SIGNATURE... Signatures>
+class async_result<movenext::use_task_t, Signatures...>
+    : public movenext::detail::asio_launcher<movenext::detail::boost_asio, Signatures...> {};
+template <BOOST_ASIO_COMPLETION_SIGNATURE... Signatures>
+class async_result<movenext::cancellable_use_task, Signatures...>
+    : public movenext::detail::asio_launcher<movenext::detail::boost_asio, Signatures...> {};
+
+template <class Asio, class Result, class Executor>
+struct associated_executor<movenext::detail::cancellable_asio_handler<Asio, Result>, Executor>
+    : movenext::detail::cancellable_asio_handler<Asio, Result>::template association<Executor> {};
+#else
 template <class R, class... Arguments>
 class async_result<movenext::use_task_t, R(Arguments...)>
-    : public movenext::detail::asio_launcher<movenext::detail::boost_asio, Arguments...> {};
+    : public movenext::detail::asio_launcher<movenext::detail::boost_asio, R(Arguments...)> {};
 template <class R, class... Arguments>
 class async_result<movenext::cancellable_use_task, R(Arguments...)>
-    : public movenext::detail::asio_launcher<movenext::detail::boost_asio, Arguments...> {};
+    : public movenext::detail::asio_launcher<movenext::detail::boost_asio, R(Arguments...)> {};
+#endif
 } // namespace boost::asio
 #endif

@@ -27,6 +27,7 @@
 #include <movenext/task_source.hpp>
 #include <movenext/then.hpp>
 #include <movenext/thread_pool.hpp>
+#include <movenext/timer_scheduler.hpp>
 #include <movenext/when_all.hpp>
 #include <movenext/when_any.hpp>
 #include <movenext/when_each.hpp>

@@ -7,7 +7,7 @@
 namespace movenext {
 
 // A fair lock that may be held across an await: `auto guard = await m.lock();`. It is not
-// recursive, and must outlive its guards.
+// recursive.
 class async_mutex {
 public:
   using guard = async_semaphore::permit;

@@ -4,15 +4,19 @@
 #include <movenext/ready.hpp>
 
 #include <cstddef>
+#include <memory>
 #include <mutex>
 #include <utility>
 
 namespace movenext {
 
-// Hands out a limited number of permits, in the order they were asked for. It must outlive them.
+// Hands out a limited number of permits, in the order they were asked for.
 class async_semaphore {
+  struct state;
+
 public:
-  // Goes back to the semaphore when it is destroyed, on any thread.
+  // Goes back to the semaphore when it is destroyed, on any thread, or else nowhere if that is
+  // gone.
   class [[nodiscard]] permit {
   public:
     permit() = default;
@@ -28,65 +32,77 @@ public:
 
     // Gives it back early.
     void release() noexcept {
-      if (owner_) std::exchange(owner_, nullptr)->give_back();
+      if (owner_) give_back(*std::exchange(owner_, nullptr));
     }
 
   private:
     friend async_semaphore;
-    explicit permit(async_semaphore& owner) noexcept : owner_(&owner) {}
+    explicit permit(state& owner) noexcept : owner_(&owner) {}
 
-    async_semaphore* owner_ = nullptr;
+    state* owner_ = nullptr;
   };
 
-  explicit async_semaphore(std::size_t permits) noexcept : available_(permits) {}
+  explicit async_semaphore(std::size_t permits) : state_(std::make_shared<state>(permits)) {}
   async_semaphore(const async_semaphore&) = delete;
   async_semaphore& operator=(const async_semaphore&) = delete;
 
   // Whoever still waits gets broken_promise.
   ~async_semaphore() {
     detail::served_waits<wait> served;
-    const std::lock_guard<std::mutex> hold(lock_);
-    while (wait* next = served.take_from(waiting_))
-      next->result.set_error(detail::make_error<broken_promise>());
+    const std::lock_guard<std::mutex> hold(state_->lock);
+    if (state_->available != state_->total) state_->self = state_;
+    while (wait* next = served.take_from(state_->waiting))
+      next->result().set_error(detail::make_error<broken_promise>());
   }
 
+  // Dropping the task gives up its place in line, or its permit.
   task<permit> acquire(cancellation_token token = {}) {
     if (token.is_cancellation_requested()) return from_canceled<permit>();
-    const std::lock_guard<std::mutex> hold(lock_);
-    if (available_ == 0) return wait::join(waiting_, lock_, std::move(token));
-    --available_;
-    return from_result(permit(*this));
+    const std::lock_guard<std::mutex> hold(state_->lock);
+    if (state_->available == 0) return (new wait(state_))->join(state_->waiting, std::move(token));
+    --state_->available;
+    return from_result(permit(*state_));
   }
 
   // An empty permit if none is free.
   permit try_acquire() noexcept {
-    const std::lock_guard<std::mutex> hold(lock_);
-    if (available_ == 0) return {};
-    --available_;
-    return permit(*this);
+    const std::lock_guard<std::mutex> hold(state_->lock);
+    if (state_->available == 0) return {};
+    --state_->available;
+    return permit(*state_);
   }
 
   std::size_t available() const noexcept {
-    const std::lock_guard<std::mutex> hold(lock_);
-    return available_;
+    const std::lock_guard<std::mutex> hold(state_->lock);
+    return state_->available;
   }
 
 private:
-  using wait = detail::queued_wait<permit>;
+  using wait = detail::queued_wait<permit, state>;
+
+  // It outlives the semaphore if a permit does, as in a function that is abandoned later.
+  struct state {
+    explicit state(std::size_t permits) noexcept : total(permits), available(permits) {}
+
+    std::mutex lock;
+    const std::size_t total;
+    std::size_t available;
+    detail::intrusive_list<wait> waiting;
+    std::shared_ptr<state> self; // From the semaphore's end until the last permit is back.
+  };
 
   // The permit passes straight to the first in line, so nobody can overtake.
-  void give_back() noexcept {
+  static void give_back(state& to) noexcept {
+    std::shared_ptr<state> last;
     detail::served_waits<wait> served;
-    const std::lock_guard<std::mutex> hold(lock_);
-    if (wait* next = served.take_from(waiting_))
-      next->result.set_value(permit(*this));
-    else
-      ++available_;
+    const std::lock_guard<std::mutex> hold(to.lock);
+    if (wait* next = served.take_from(to.waiting))
+      next->result().set_value(permit(to));
+    else if (++to.available == to.total)
+      last = std::move(to.self);
   }
 
-  mutable std::mutex lock_;
-  std::size_t available_;
-  detail::intrusive_list<wait> waiting_;
+  const std::shared_ptr<state> state_;
 };
 
 } // namespace movenext

@@ -70,7 +70,7 @@ inline std::vector<async_frame> async_backtrace(const char* file = __builtin_FIL
                                                 int line = __builtin_LINE()) {
   std::vector<async_frame> frames;
   const unsigned depth = detail::this_thread.depth;
-  const detail::activation* next = detail::activation::innermost;
+  const detail::activation* next = detail::innermost_activation;
   for (; next && next->depth == depth; next = next->outer) {
     if (next->machine) {
       const machine_place place = next->place_of(next->machine);

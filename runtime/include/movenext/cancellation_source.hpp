@@ -1,13 +1,12 @@
 #pragma once
 
 #include <movenext/cancellation_token.hpp>
-#include <movenext/detail/timer_queue.hpp>
+#include <movenext/detail/context_timers.hpp>
 
 #include <chrono>
 #include <memory>
 #include <mutex>
 #include <utility>
-#include <vector>
 
 namespace movenext {
 
@@ -23,7 +22,7 @@ public:
   // A source that is also cancelled when any of `tokens` is.
   template <class... Tokens> static cancellation_source linked(const Tokens&... tokens) {
     cancellation_source source;
-    (source.follow(tokens), ...);
+    (state::follow(source.state_, detail::token_access::state(tokens)), ...);
     return source;
   }
 
@@ -31,43 +30,48 @@ public:
   bool is_cancellation_requested() const noexcept { return state_->is_requested(); }
 
   // Runs every callback, newest first, then throws the first exception that one of them threw.
-  void cancel() const {
-    const std::shared_ptr<state> alive = state_; // A callback may destroy this source.
-    alive->cancel();
-  }
+  void cancel() const { state::cancel(state_); }
 
-  // Replaces any earlier countdown. The callbacks will run on the timer thread.
+  // Replaces any earlier countdown that has not run out. The context counts, if it keeps time.
   template <class Rep, class Period>
   void cancel_after(std::chrono::duration<Rep, Period> wait) const {
     if (wait <= wait.zero()) return cancel();
     auto next = std::make_shared<countdown>(state_);
-    next->start(next, detail::deadline_after(wait));
+    const detail::clock::time_point deadline = next->queue().deadline_after(wait);
     const std::lock_guard<std::mutex> hold(state_->countdown_lock);
-    if (state_->pending) state_->pending->stop();
-    state_->pending = std::move(next);
+    if (state_->is_requested()) return;
+    next->start(next, deadline);
+    const bool is_polled = next->queue().can_fall_behind();
+    if (const auto replaced = std::exchange(state_->pending, std::move(next))) replaced->stop();
+    state::set_deadline(state_, is_polled ? deadline : detail::never);
   }
 
 private:
-  class countdown final : detail::timer {
+  class countdown final : public detail::timer {
   public:
     explicit countdown(std::weak_ptr<detail::cancellation_state> target)
-        : target_(std::move(target)) {}
+        : timer(detail::context_timers::current()), target_(std::move(target)) {}
 
-    void start(std::shared_ptr<countdown> self, detail::clock::time_point deadline) noexcept {
+    void start(std::shared_ptr<countdown> self, detail::clock::time_point due) noexcept {
       armed_ = std::move(self);
-      timers_.arm(*this, deadline);
+      arm(due);
     }
     void stop() noexcept {
-      if (timers_.disarm(*this)) armed_.reset();
+      if (disarm()) armed_.reset();
     }
 
   private:
-    void on_expiry() noexcept override {
+    // Standing in for a busy context, the timer thread leaves that its own callbacks.
+    void on_expiry(detail::context_id busy) noexcept override {
       const std::shared_ptr<countdown> self = std::move(armed_);
-      if (const auto target = target_.lock()) detail::cancel_and_report(*target);
+      const auto target = target_.lock();
+      if (!target) return;
+      detail::cancel_and_report(target, busy);
+      if (busy == detail::context_id::none) return;
+      armed_ = self;
+      expire_again();
     }
 
-    detail::timer_queue& timers_ = detail::timer_queue::instance();
     std::weak_ptr<detail::cancellation_state> target_;
     std::shared_ptr<countdown> armed_; // The timer queue's reference.
   };
@@ -77,16 +81,9 @@ private:
       if (pending) pending->stop();
     }
 
-    std::vector<cancellation_registration> links;
     std::mutex countdown_lock;
     std::shared_ptr<countdown> pending;
   };
-
-  template <class Token> void follow(const Token& token) {
-    state_->links.push_back(token.on_cancel([target = std::weak_ptr<state>(state_)] {
-      if (const auto alive = target.lock()) alive->cancel();
-    }));
-  }
 
   std::shared_ptr<state> state_;
 };

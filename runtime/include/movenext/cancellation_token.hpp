@@ -12,6 +12,7 @@ namespace movenext {
 namespace detail {
 
 struct owned_hook : cancellation_hook, pooled {
+  owned_hook() noexcept : cancellation_hook(this_thread.context) {}
   virtual ~owned_hook() = default;
 };
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <movenext/detail/queued_wait.hpp>
-#include <movenext/detail/ring.hpp>
+#include <movenext/detail/channel_state.hpp>
 #include <movenext/ready.hpp>
 
 #include <cstddef>
 #include <exception>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -17,31 +17,43 @@ namespace movenext {
 template <class T> class channel {
 public:
   // The buffer grows on demand, so a huge capacity costs nothing.
-  explicit channel(std::size_t capacity) noexcept : capacity_(capacity) {}
+  explicit channel(std::size_t capacity) : state_(std::make_shared<state>(capacity)) {}
   channel(const channel&) = delete;
   channel& operator=(const channel&) = delete;
-  ~channel() { close(); }
+  ~channel() {
+    close();
+    detail::ring<T> items; // They go with the channel, and not with its last task.
+    {
+      const std::lock_guard<std::mutex> hold(state_->lock);
+      state_->is_gone = true;
+      items.swap(state_->buffer);
+    }
+    while (receiver* unread = state_->returned.pop_front()) destroy(*unread);
+  }
 
   // Throws channel_closed if the channel is closed before the item is accepted.
   task<> send(T value, cancellation_token token = {}) {
     if (token.is_cancellation_requested()) return from_canceled();
-    detail::served_waits<receiver> served;
-    const std::lock_guard<std::mutex> hold(lock_);
-    if (closed_) return from_exception(detail::make_error<channel_closed>());
-    if (offer(std::move(value), served)) return completed_task();
+    served_receivers served;
+    const std::lock_guard<std::mutex> hold(state_->lock);
+    if (state_->is_closed) return from_exception(detail::make_error<channel_closed>());
+    if (state_->offer(std::move(value), served)) return completed_task();
     // NOLINTNEXTLINE(bugprone-use-after-move): `offer` takes the value only if it succeeds.
-    return sender::join(senders_, lock_, std::move(token), std::move(value));
+    return (new sender(state_, std::move(value)))->join(state_->senders, std::move(token));
   }
 
   // Gives nothing once the channel is closed and drained, or throws what it was closed with.
+  // Dropping the task gives up its place in line, or puts back the item if that was never read.
   task<std::optional<T>> receive(cancellation_token token = {}) {
     if (token.is_cancellation_requested()) return from_canceled<std::optional<T>>();
-    detail::served_waits<sender> served;
-    const std::lock_guard<std::mutex> hold(lock_);
-    if (has_item()) return from_result(take(served));
-    if (!closed_) return receiver::join(receivers_, lock_, std::move(token));
+    served_senders served;
+    const std::lock_guard<std::mutex> hold(state_->lock);
+    if (!state_->returned.empty()) return state_->take_returned(served).make_finished_task();
+    if (state_->has_new_item()) return receive_now(served);
+    if (!state_->is_closed)
+      return (new receiver(state_))->join(state_->receivers, std::move(token));
     task<std::optional<T>> end;
-    store_end(detail::task_access::local(end));
+    state_->store_end(detail::task_access::local(end));
     return end;
   }
 
@@ -51,88 +63,59 @@ public:
 
   // Nothing if no item is there now.
   std::optional<T> try_receive() {
-    detail::served_waits<sender> served;
-    const std::lock_guard<std::mutex> hold(lock_);
-    return has_item() ? take(served) : std::nullopt;
-  }
-
-  // Buffered items can still be received. Only the first call has an effect, and returns true.
-  bool close(std::exception_ptr error = nullptr) noexcept {
-    detail::served_waits<receiver> ended;
-    detail::served_waits<sender> refused;
-    const std::lock_guard<std::mutex> hold(lock_);
-    if (std::exchange(closed_, true)) return false;
-    error_ = std::move(error);
-    while (receiver* next = ended.take_from(receivers_)) store_end(next->result);
-    while (sender* next = refused.take_from(senders_))
-      next->result.set_error(detail::make_error<channel_closed>());
-    return true;
-  }
-
-private:
-  using sender = detail::queued_wait<void, T>;
-  using receiver = detail::queued_wait<std::optional<T>>;
-
-  template <class From> bool try_offer(From&& value) {
-    detail::served_waits<receiver> served;
-    const std::lock_guard<std::mutex> hold(lock_);
-    return !closed_ && offer(std::forward<From>(value), served);
-  }
-
-  // The rest need the lock. Receivers wait only while there is no item, so only one of the two
-  // queues is ever in use.
-
-  template <class From> bool offer(From&& value, detail::served_waits<receiver>& served) {
-    if (receiver* first = receivers_.front()) {
-      first->result.set_value(std::in_place, std::forward<From>(value));
-      served.take_from(receivers_);
-      return true;
-    }
-    if (buffer_.size() == capacity_) return false;
-    buffer_.push(std::forward<From>(value));
-    return true;
-  }
-
-  bool has_item() const noexcept { return !buffer_.empty() || !senders_.empty(); }
-
-  std::optional<T> take(detail::served_waits<sender>& served) {
-    const bool buffered = !buffer_.empty();
-    std::optional<T> item(std::in_place,
-                          std::move(buffered ? buffer_.front() : senders_.front()->payload));
-    if (buffered) {
-      buffer_.drop_front();
-      refill(served);
-    } else {
-      served.take_from(senders_)->result.set_value();
+    std::optional<T> item;
+    served_senders served;
+    const std::lock_guard<std::mutex> hold(state_->lock);
+    if (receiver* unread = state_->returned.front()) {
+      item.emplace(std::move(*unread->result().get()));
+      destroy(state_->take_returned(served));
+    } else if (state_->has_new_item()) {
+      state_->take_new([&](T&& first) { item.emplace(std::move(first)); }, served);
     }
     return item;
   }
 
-  // Gives the free place to the first sender whose item can be moved.
-  void refill(detail::served_waits<sender>& served) noexcept {
-    while (sender* first = served.take_from(senders_)) {
-      MOVENEXT_TRY {
-        buffer_.push(std::move(first->payload));
-        return first->result.set_value();
-      }
-      MOVENEXT_CATCH_ALL { first->result.set_error(std::current_exception()); }
-    }
+  // Buffered items can still be received. Only the first call has an effect, and returns true.
+  bool close(std::exception_ptr error = nullptr) noexcept {
+    served_receivers ended;
+    served_senders refused;
+    const std::lock_guard<std::mutex> hold(state_->lock);
+    if (std::exchange(state_->is_closed, true)) return false;
+    state_->error = std::move(error);
+    while (auto* next = ended.take_from(state_->receivers)) state_->store_end(next->result());
+    while (auto* next = refused.take_from(state_->senders))
+      next->result().set_error(detail::make_error<channel_closed>());
+    return true;
   }
 
-  void store_end(detail::outcome<std::optional<T>>& result) const noexcept {
-    if (error_)
-      result.set_error(error_);
-    else
-      result.set_value();
+private:
+  using state = detail::channel_state<T>;
+  using sender = typename state::sender;
+  using receiver = typename state::receiver;
+  using served_senders = detail::served_waits<typename state::sending>;
+  using served_receivers = detail::served_waits<typename state::receiving>;
+
+  static void destroy(receiver& unread) noexcept {
+    unread.result().clear();
+    delete &unread;
   }
 
-  std::mutex lock_;
-  const std::size_t capacity_;
-  detail::ring<T> buffer_;
-  detail::intrusive_list<sender> senders_;
-  detail::intrusive_list<receiver> receivers_;
-  std::exception_ptr error_;
-  bool closed_ = false;
+  template <class From> bool try_offer(From&& value) {
+    served_receivers served;
+    const std::lock_guard<std::mutex> hold(state_->lock);
+    return !state_->is_closed && state_->offer(std::forward<From>(value), served);
+  }
+
+  // Needs the lock.
+  task<std::optional<T>> receive_now(served_senders& served) {
+    auto made = std::make_unique<receiver>(state_);
+    state_->take_new([&](T&& first) { made->result().set_value(std::in_place, std::move(first)); },
+                     served);
+    made->number = ++state_->taken;
+    return made.release()->make_finished_task();
+  }
+
+  const std::shared_ptr<state> state_;
 };
 
 } // namespace movenext

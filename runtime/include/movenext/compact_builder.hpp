@@ -70,7 +70,10 @@ bare_outcome step_compact(void* frame, continuation::function_type self,
   machine.move_next(current);
   if (current.suspending) return {current.again ? frame : nullptr, holds::elsewhere};
   machine.~Machine();
-  return word.value.release();
+  if constexpr (is_word<T>)
+    return word.value.release();
+  else
+    return {nullptr, holds::nothing};
 }
 
 template <class T, class Machine> void resume_compact(void* frame) {

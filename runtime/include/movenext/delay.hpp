@@ -1,8 +1,8 @@
 #pragma once
 
 #include <movenext/cancellation_token.hpp>
-#include <movenext/detail/promise.hpp>
-#include <movenext/detail/timer_queue.hpp>
+#include <movenext/detail/context_timers.hpp>
+#include <movenext/detail/operation.hpp>
 #include <movenext/ready.hpp>
 
 #include <chrono>
@@ -12,37 +12,41 @@ namespace movenext {
 namespace detail {
 
 // Whoever takes the timer out of the queue, or keeps it from getting in, finishes the task.
-struct delay_operation final : timer, cancellation_hook, pooled {
-  explicit delay_operation(task<>& consumer) : done(consumer) {}
-  ~delay_operation() { detach(); }
+class delay_operation final : public operation<void>, public timer, cancellation_hook {
+public:
+  delay_operation() : timer(context_timers::current()) {}
 
-  static task<> start(clock::time_point deadline, cancellation_token token) {
-    timer_queue& timers = timer_queue::instance();
-    expect_delay(deadline);
-    task<> delayed;
-    auto* operation = new delay_operation(delayed);
-    if (!operation->attach(token_access::state(std::move(token))) ||
-        !timers.arm(*operation, deadline))
-      retire(operation).set_error(cancellation_error());
-    return delayed;
+  task<> start(clock::time_point due, cancellation_token token) noexcept {
+    if (!attach(token_access::state(std::move(token))) || !arm(due)) end(false);
+    return make_task();
   }
 
-  void on_expiry() noexcept override { retire(this).set_value(); }
-  void on_cancel() override {
-    if (timer_queue::instance().disarm(*this)) retire(this).set_error(cancellation_error());
+private:
+  void on_expiry(context_id) noexcept override { end(true); }
+  void on_cancel() override { withdraw(withdrawal::dropped); }
+  bool withdraw(withdrawal) noexcept override {
+    if (disarm()) end(false);
+    return true;
   }
+  bool matters_only_to(context_id context) noexcept override { return is_awaited_only_on(context); }
 
-  promise<void> done;
+  void end(bool has_expired) noexcept {
+    detach();
+    has_expired ? result().set_value() : result().set_error(cancellation_error());
+    finish();
+  }
 };
 
 } // namespace detail
 
-// A task that finishes no sooner than `wait` from now, and holds no thread meanwhile.
+// A task that finishes no sooner than `wait` from now, and holds no thread meanwhile. Dropping it
+// frees the timer.
 template <class Rep, class Period>
 task<> delay(std::chrono::duration<Rep, Period> wait, cancellation_token token = {}) {
   if (token.is_cancellation_requested()) return from_canceled();
   if (wait <= wait.zero()) return completed_task();
-  return detail::delay_operation::start(detail::deadline_after(wait), std::move(token));
+  auto* const operation = new detail::delay_operation;
+  return operation->start(operation->queue().deadline_after(wait), std::move(token));
 }
 
 } // namespace movenext

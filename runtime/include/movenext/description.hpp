@@ -64,6 +64,12 @@ template <class Builder, class Machine> struct machine_home {
   static bool is_called_again(void*) noexcept { return false; }
 };
 
+class frame_kind;
+
+inline namespace process_wide {
+MOVENEXT_SHARED inline frame_kind* first_frame_kind = nullptr;
+}
+
 // Tells which continuations resume a machine, and how to read its frame. There is one for each
 // async function that has run, until its library is unloaded.
 class MOVENEXT_SHARED frame_kind {
@@ -73,20 +79,20 @@ public:
       : resumer(Home::resumer()), machine(&Home::machine), awaiters(&Home::awaiters),
         place_of(place) {
     const std::lock_guard<std::mutex> hold(chain_walk::lock());
-    next_ = std::exchange(first_, this);
-    chain_walk::is_possible.store(true, std::memory_order_relaxed);
+    next_ = std::exchange(first_frame_kind, this);
+    chain_walk_is_possible.store(true, std::memory_order_relaxed);
   }
   frame_kind(const frame_kind&) = delete;
   frame_kind& operator=(const frame_kind&) = delete;
   ~frame_kind() {
     const std::lock_guard<std::mutex> hold(chain_walk::lock());
-    frame_kind** place = &first_;
+    frame_kind** place = &first_frame_kind;
     while (*place != this) place = &(*place)->next_;
     *place = next_;
   }
 
   static const frame_kind* of(continuation paused, const chain_walk&) noexcept {
-    const frame_kind* kind = first_;
+    const frame_kind* kind = first_frame_kind;
     while (kind && kind->resumer != paused.function()) kind = kind->next_;
     return kind;
   }
@@ -97,8 +103,6 @@ public:
   machine_place (*const place_of)(void* machine);
 
 private:
-  static inline frame_kind* first_ = nullptr;
-
   frame_kind* next_;
 };
 

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <movenext/detail/config.hpp>
+#include <movenext/detail/context_table.hpp>
 
 #include <cstdio>
 #include <exception>
 #include <functional>
+#include <memory>
 #include <mutex>
 #include <new>
 #include <stdexcept>
@@ -38,9 +40,11 @@ using exception_handler = std::function<void(std::exception_ptr)>;
 
 namespace detail {
 
+// Shared, so that calling one takes no memory.
+using handler_pointer = std::shared_ptr<const exception_handler>;
+
 struct exception_handlers {
-  std::mutex lock;
-  exception_handler unhandled, unobserved;
+  handler_pointer unhandled, unobserved;
 };
 
 // Never destroyed: tasks may end while the process exits.
@@ -50,14 +54,19 @@ MOVENEXT_SHARED inline exception_handlers& handlers() noexcept {
   return *instance;
 }
 
-inline exception_handler copy_of(const exception_handler& handler) {
-  const std::lock_guard<std::mutex> hold(handlers().lock);
+inline handler_pointer copy_of(const handler_pointer& handler) noexcept {
+  const std::lock_guard<std::mutex> hold(process.locks.handlers);
   return handler;
 }
 
-inline exception_handler replace(exception_handler& handler, exception_handler replacement) {
-  const std::lock_guard<std::mutex> hold(handlers().lock);
-  return std::exchange(handler, std::move(replacement));
+inline exception_handler replace(handler_pointer& handler, exception_handler replacement) {
+  handler_pointer other;
+  if (replacement) other = std::make_shared<const exception_handler>(std::move(replacement));
+  {
+    const std::lock_guard<std::mutex> hold(process.locks.handlers);
+    handler.swap(other);
+  }
+  return other ? *other : exception_handler();
 }
 
 // An Error, or else the exception that making one threw.
@@ -86,12 +95,11 @@ MOVENEXT_SHARED inline std::exception_ptr cancellation_error() noexcept {
   MOVENEXT_CATCH_ALL { return std::current_exception(); }
 }
 
-inline bool is_cancellation(const std::exception_ptr& error) noexcept {
-  if (error == cancellation_error()) return true;
+template <class Error> bool is_error([[maybe_unused]] const std::exception_ptr& error) noexcept {
 #if defined(__cpp_exceptions)
   try {
     std::rethrow_exception(error);
-  } catch (const operation_canceled&) {
+  } catch (const Error&) {
     return true;
   } catch (...) {
     return false;
@@ -99,6 +107,10 @@ inline bool is_cancellation(const std::exception_ptr& error) noexcept {
 #else
   return false;
 #endif
+}
+
+inline bool is_cancellation(const std::exception_ptr& error) noexcept {
+  return error == cancellation_error() || is_error<operation_canceled>(error);
 }
 
 inline void print(const char* heading, [[maybe_unused]] const std::exception_ptr& error) noexcept {
@@ -125,14 +137,18 @@ inline void print(const char* heading, [[maybe_unused]] const std::exception_ptr
 }
 
 MOVENEXT_COLD inline void report_unhandled(const std::exception_ptr& error) noexcept {
-  if (const exception_handler handler = copy_of(handlers().unhandled)) return handler(error);
+  if (const handler_pointer handler = copy_of(handlers().unhandled)) return (*handler)(error);
   print("unhandled exception in an async void function", error);
   std::terminate();
 }
 
 MOVENEXT_COLD inline void report_unobserved(const std::exception_ptr& error) noexcept {
   if (is_cancellation(error)) return;
-  if (const exception_handler handler = copy_of(handlers().unobserved)) return handler(error);
+  // What an abandoned function was waiting for is often torn down along with its context.
+  if (is_ghost(this_thread.context) &&
+      (is_error<broken_promise>(error) || is_error<channel_closed>(error)))
+    return;
+  if (const handler_pointer handler = copy_of(handlers().unobserved)) return (*handler)(error);
   print("unobserved exception in a dropped task", error);
 }
 

@@ -3,13 +3,13 @@
 #include <movenext/detail/invoke.hpp>
 #include <movenext/detail/link.hpp>
 #include <movenext/detail/ring.hpp>
-#include <movenext/detail/stand_in.hpp>
-#include <movenext/detail/timer_queue.hpp>
-#include <movenext/scheduler.hpp>
+#include <movenext/detail/waiting_thread.hpp>
+#include <movenext/timer_scheduler.hpp>
 
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
+#include <cstddef>
 #include <mutex>
 #include <stdexcept>
 #include <thread>
@@ -17,32 +17,31 @@
 
 namespace movenext {
 
-// A single-threaded context. Work runs in the order it was posted, on the thread that is in `run`.
-class MOVENEXT_SHARED event_loop : public scheduler {
+// A single-threaded context. Work runs in the order it was posted, on the thread that is in `run`,
+// which also serves the timers that are started there.
+class MOVENEXT_SHARED event_loop : public timer_scheduler {
 public:
   event_loop() {
     local_.grow();
     remote_.grow();
-    stand_in_ = &detail::stand_in::acquire(*this);
   }
-  event_loop(const event_loop&) = delete;
-  event_loop& operator=(const event_loop&) = delete;
 
-  // Functions that are still waiting to resume here never do.
+  // Functions that wait to resume here are abandoned: those in the queue now, and any other when it
+  // is woken.
   ~event_loop() override {
-    stand_in_->retire();
-    const std::lock_guard<std::mutex> hold(lock_);
-    while (!local_.empty()) detail::stand_in::park(local_.pop());
-    while (!remote_.empty()) detail::stand_in::park(remote_.pop());
+    end_context();
+    while (continuation work = take_leftover()) {
+      const detail::abandonment_batch batch;
+      for (; work; work = take_leftover()) abandon_work(work);
+    }
   }
 
   void post(continuation work) override {
-    if (detail::this_thread.pumping == this && !has_remote()) return local_.push(work);
+    if (detail::this_thread.pumping == this && !has_news()) return local_.push(work);
     // All under the lock, because the work may lead the loop's thread to destroy the loop.
     const std::lock_guard<std::mutex> hold(lock_);
     remote_.push(work);
-    has_remote_.store(true, std::memory_order_relaxed);
-    arrived_.notify_one();
+    announce();
   }
 
   // Calls `start()` with this loop as the context, runs queued work until the task that it returns
@@ -50,90 +49,162 @@ public:
   template <class Start> detail::unwrapped_result_t<Start> run(Start&& start) {
     const session running(*this);
     auto started = detail::invoke_as_task(start);
-    if (!started.is_completed()) pump_until_finished(*detail::task_access::local(started).state());
+    if (!detail::task_access::has_finished(started))
+      pump_until_finished(*detail::task_access::local(started).state());
     return std::move(started).get();
   }
 
 private:
-  static constexpr unsigned spin_rounds = 64; // Before an idle loop goes to sleep.
+  static constexpr unsigned spin_rounds = 64;      // Before an idle loop goes to sleep.
+  static constexpr std::size_t longest_round = 64; // Pieces of work between looks at the clock.
   // How late Linux ends a timed sleep.
   static constexpr std::chrono::microseconds timer_slack{50};
 
   // One call of `run`. Such calls may nest, on one thread.
   class session {
   public:
-    explicit session(event_loop& loop) : loop_(loop), context_(loop) {
+    explicit session(event_loop& loop)
+        : loop_(loop), context_(loop, forbid_blocking), waiting_(detail::this_thread.context) {
       const std::lock_guard<std::mutex> hold(loop.lock_);
-      if (loop.sessions_ > 0 && loop.runner_ != std::this_thread::get_id())
+      if (!loop.is_stopped() && loop.runner_ != &detail::this_thread)
         detail::fail<std::logic_error>("the event_loop is already running on another thread");
-      ++loop.sessions_;
-      loop.runner_ = std::this_thread::get_id();
-      detail::this_thread.pumping = &loop; // Until `context_` ends.
+      loop.sessions_.fetch_add(1, std::memory_order_relaxed);
+      loop.runner_ = &detail::this_thread;
     }
     session(const session&) = delete;
     session& operator=(const session&) = delete;
     ~session() {
-      const std::lock_guard<std::mutex> hold(loop_.lock_);
-      --loop_.sessions_;
+      {
+        const std::lock_guard<std::mutex> hold(loop_.lock_);
+        if (loop_.sessions_.fetch_sub(1, std::memory_order_relaxed) > 1) return;
+      }
+      loop_.note_stopped();
     }
 
   private:
     event_loop& loop_;
     scheduler_scope context_;
+    detail::waiting_thread waiting_;
+    detail::scoped_value<scheduler*> pumping_{detail::this_thread.pumping, &loop_};
+    detail::scoped_value<void (*)(continuation)> hand_off_{detail::this_thread.hand_off, nullptr};
+    detail::hidden_exceptions hidden_;
   };
 
-  scheduler* counterpart() noexcept override { return stand_in_; }
+  // Relaxed, as are the next three: each only says when to take a lock, which orders the rest.
+  bool is_stopped() const noexcept override {
+    return sessions_.load(std::memory_order_relaxed) == 0;
+  }
+  bool has_news() const noexcept { return has_news_.load(std::memory_order_relaxed); }
+  time_point alarm() const noexcept { return alarm_.load(std::memory_order_relaxed); }
 
-  // Relaxed: the flag only says when to take the lock.
-  bool has_remote() const noexcept { return has_remote_.load(std::memory_order_relaxed); }
+  void set_alarm(time_point when) noexcept override {
+    if (alarm_.exchange(when, std::memory_order_relaxed) <= when) return;
+    if (detail::this_thread.pumping == this) return;
+    const std::lock_guard<std::mutex> hold(lock_);
+    announce();
+  }
+
+  // Needs the lock.
+  void announce() noexcept {
+    has_news_.store(true, std::memory_order_relaxed);
+    arrived_.notify_one();
+  }
+
+  continuation take_leftover() noexcept {
+    const std::lock_guard<std::mutex> hold(lock_);
+    if (local_.empty()) local_.swap(remote_);
+    return local_.empty() ? continuation() : local_.pop();
+  }
+
+  // Takes its turn in the queue, behind the work that came before the task ended.
+  struct end_of_run : detail::link {
+    static void note(void* address) {
+      auto& self = static_cast<end_of_run&>(from_argument(address));
+      // There was no memory to queue it, but `run` cannot return without it.
+      if (detail::take_abandonment_reason())
+        return detail::post_or_abandon(self.context, self.resume);
+      self.finished = true;
+    }
+
+    bool finished;
+  };
 
   void pump_until_finished(detail::shared_state_base& state) noexcept {
-    struct end_of_run : detail::link {
-      static void note(void* self) {
-        static_cast<end_of_run&>(from_argument(self)).finished = true;
-      }
-      bool finished;
-    } node{{{{}, {stand_in_}}, &detail::no_waiter}, false};
+    end_of_run node{{{{}, detail::this_thread.context}, &detail::no_waiter}, false};
     node.resume = node.calling(&end_of_run::note);
     if (!state.try_wait(node)) return;
-    for (;;) {
-      detail::run_deferred(); // There are some only if `run` was itself called from a resumption.
+    for (std::size_t round = 0;; --round) {
+      // There are some only if `run` was itself called from a resumption.
+      if (MOVENEXT_UNLIKELY(detail::this_thread.resumptions.waiting.first)) detail::run_deferred();
       if (node.finished) return;
-      if (local_.empty()) take_remote();
+      if (round == 0 || local_.empty()) round = begin_round();
       local_.pop()();
     }
   }
 
-  void spin() const noexcept {
-    for (unsigned round = 0; round < spin_rounds && !has_remote(); ++round)
-      std::this_thread::yield();
+  // Waits for work, and returns how much of it to run before the next look at the clock.
+  std::size_t begin_round() noexcept {
+    for (;;) {
+      const time_point next_look = look_at_clock();
+      if (!local_.empty()) return local_.size() < longest_round ? local_.size() : longest_round;
+      wait_for_news(next_look);
+    }
   }
 
-  void take_remote() noexcept {
-    const detail::clock::time_point expected = detail::take_expected_delay();
-    spin();
-    std::unique_lock<std::mutex> hold(lock_);
-    if (remote_.empty() && expected > detail::clock::now() + timer_slack &&
-        !arrived_.wait_until(hold, expected - timer_slack, [this] { return !remote_.empty(); })) {
-      hold.unlock();
-      spin();
-      hold.lock();
+  // Returns when to look again. Timers take their turn in the queue, so that a result that has
+  // arrived beats its timeout.
+  time_point look_at_clock() noexcept {
+    if (timers_are_queued_) return time_point::min();
+    const time_point own = alarm();
+    if (own == detail::never) return detail::rescue_overdue_timers();
+    const time_point time = detail::clock::now();
+    if (own <= time) {
+      queue_timers();
+      return time_point::min();
     }
-    arrived_.wait(hold, [this] { return !remote_.empty(); });
+    const time_point others = detail::rescue_timers(time);
+    return own < others ? own : others;
+  }
+
+  void queue_timers() noexcept {
+    const auto serve = [](void* address) {
+      if (detail::take_abandonment_reason()) return; // The loop may be gone.
+      auto& self = *static_cast<event_loop*>(address);
+      self.timers_are_queued_ = false;
+      self.run_timers();
+    };
+    timers_are_queued_ = true;
+    MOVENEXT_TRY { event_loop::post({serve, this}); }
+    MOVENEXT_CATCH_ALL { serve(this); }
+  }
+
+  // May return early.
+  void wait_for_news(time_point until) noexcept {
+    if (!detail::is_only_thread())
+      for (unsigned round = 0; round < spin_rounds && !has_news(); ++round) {
+        if (until != detail::never && detail::clock::now() + timer_slack >= until) break;
+        std::this_thread::yield();
+      }
+    std::unique_lock<std::mutex> hold(lock_);
+    if (until == detail::never)
+      arrived_.wait(hold, [this] { return has_news(); });
+    else if (!has_news() && detail::clock::now() + timer_slack < until)
+      arrived_.wait_until(hold, until - timer_slack);
     local_.swap(remote_);
-    has_remote_.store(false, std::memory_order_relaxed);
+    has_news_.store(false, std::memory_order_relaxed);
   }
 
   // The running thread's own queue, which needs no lock. All of it is older than `remote_`.
   detail::ring<continuation> local_;
-  detail::stand_in* stand_in_ = nullptr;
-  std::atomic<bool> has_remote_{false};
+  bool timers_are_queued_ = false;
+  std::atomic<bool> has_news_{false}; // There is work in `remote_`, or the alarm is sooner.
+  std::atomic<time_point> alarm_{detail::never};
 
   std::mutex lock_;
   std::condition_variable arrived_;
   detail::ring<continuation> remote_;
-  std::thread::id runner_;
-  unsigned sessions_ = 0;
+  const detail::thread_state* runner_ = nullptr;
+  std::atomic<unsigned> sessions_{0};
 };
 
 } // namespace movenext

@@ -50,7 +50,7 @@ private:
 
   struct call : link, pooled {
     explicit call(for_each_operation& from)
-        : link{{{}, {from.context_}}, from.done.awaiters()}, owner(from), item(*from.position_) {
+        : link{{{}, from.context_}, from.done.awaiters()}, owner(from), item(*from.position_) {
       resume = calling(&on_wake);
     }
 
@@ -62,7 +62,9 @@ private:
   static void on_wake(void* address) noexcept {
     auto* ended = static_cast<call*>(&link::from_argument(address));
     for_each_operation& self = ended->owner;
+    const std::exception_ptr* const reason = take_abandonment_reason();
     std::unique_lock<std::mutex> hold = self.end_call(ended);
+    if (reason) self.failed_.add(*reason);
     if (!self.launching_) self.launch_while_room(hold, false);
   }
 
@@ -129,7 +131,7 @@ private:
   bool begun_ = false;
   Function function_;
   captured_locals locals_;
-  scheduler* const context_ = this_thread.context;
+  const context_id context_ = this_thread.context;
 
   std::mutex lock_;
   const std::size_t limit_;

@@ -62,34 +62,35 @@ template <class Machine> struct callee<Machine, false> {
 class surroundings {
 public:
   MOVENEXT_INLINE surroundings() noexcept {
-    word_ = reinterpret_cast<std::uintptr_t>(this_thread.context);
+    word_ = static_cast<std::uint64_t>(this_thread.context);
     if (MOVENEXT_LIKELY(!this_thread.locals)) return;
     locals_ = retain_on_credit();
     word_ |= has_locals;
   }
 
-  // Restores the values. Returns the context if this thread is not on it, or else null.
-  MOVENEXT_INLINE scheduler* restore() noexcept {
-    if (MOVENEXT_LIKELY((word_ | reinterpret_cast<std::uintptr_t>(this_thread.locals)) == 0))
-      return nullptr;
-    install(word_ & has_locals ? locals_ : nullptr);
-    auto* context = reinterpret_cast<scheduler*>(word_ & ~has_locals); // NOLINT(*-no-int-to-ptr)
-    return context == this_thread.context ? nullptr : context;
+  // Restores the values. Returns whether this thread has the context too, as it must have if the
+  // callee cannot have paused.
+  MOVENEXT_INLINE bool restore(bool may_have_paused) noexcept {
+    const std::uint64_t changes = may_have_paused
+                                      ? word_ ^ static_cast<std::uint64_t>(this_thread.context)
+                                      : word_ & has_locals;
+    if (MOVENEXT_LIKELY((changes | reinterpret_cast<std::uintptr_t>(this_thread.locals)) == 0))
+      return true;
+    replace_locals(word_ & has_locals ? locals_ : nullptr);
+    return !may_have_paused || context() == this_thread.context;
   }
 
+  MOVENEXT_INLINE context_id context() const noexcept { return context_id{word_ & ~has_locals}; }
+
 private:
-  static constexpr std::uintptr_t has_locals = 1;
-  std::uintptr_t word_;
+  static constexpr std::uint64_t has_locals = 1;
+  std::uint64_t word_;
   ambient* locals_; // Left unset without `has_locals`, which saves a store for each call.
 };
 
-// Returns whether the context ran the continuation at once.
-MOVENEXT_COLD inline bool return_to(scheduler& context, continuation resume) noexcept {
-  struct {
-    void on_completed(continuation next) const { target.post(next); }
-    scheduler& target;
-  } hop{context};
-  return pause_on(hop, resume);
+// The machine may have gone on, or even ended, by the time this returns.
+MOVENEXT_COLD inline void return_to(context_id context, continuation resume) noexcept {
+  wake({continuation_with_locals::wrap_if_any(resume), context});
 }
 
 MOVENEXT_BEGIN_TAGGED_UNION
@@ -139,9 +140,10 @@ class fused_awaiter : detail::callee<Machine>, public detail::fused_result<T> {
 
 public:
   template <class Make> MOVENEXT_INLINE explicit fused_awaiter(Make make) : callee(make) {}
+  MOVENEXT_INLINE ~fused_awaiter() = default;
 
   // Starts or resumes the callee. If it pauses, so has the caller, whose machine must not be
-  // touched.
+  // touched. The answer is also false if the caller is abandoned, which is no pause.
   template <class Turn> MOVENEXT_INLINE bool is_completed(Turn& caller) noexcept {
     caller.undo_return();
     // A word is stored last, away from every rare call, so that it passes from level to level in a
@@ -150,6 +152,7 @@ public:
     detail::kept_outcome<T> word;
     detail::outcome<T>& ended = is_word ? word.value : this->result_;
     if (MOVENEXT_UNLIKELY(callee::is_marked())) {
+      if (caller.abandons(*this)) return false;
       if constexpr (is_word) ended.adopt(this->result_.release());
     } else {
       turn<T> inner{{caller.resume, false, false, caller.on_stack}, ended};
@@ -161,12 +164,11 @@ public:
         return false;
       }
       callee::end();
-      scheduler* home = this->caller_.restore();
-      if (MOVENEXT_UNLIKELY(home && !caller.on_stack)) {
+      if (MOVENEXT_UNLIKELY(!this->caller_.restore(!caller.on_stack))) {
         if constexpr (is_word) this->result_.adopt(ended.release());
         callee::mark_ended();
         caller.suspending = true;
-        caller.again = detail::return_to(*home, caller.resume);
+        detail::return_to(this->caller_.context(), caller.resume);
         return false;
       }
     }

@@ -10,6 +10,20 @@ namespace movenext {
 
 template <class T> struct lazy_task_builder;
 
+namespace detail {
+
+// In a chain of lazy tasks each starts the next, and those that find the stack deep wait their
+// turn.
+MOVENEXT_COLD inline bool try_start_later(continuation start) noexcept {
+  MOVENEXT_TRY { start = continuation_with_locals::wrap_if_any(start); }
+  MOVENEXT_CATCH_ALL { return false; }
+  if (try_postpone(this_thread.resumptions.waiting, {start, this_thread.context})) return true;
+  continuation_with_locals::discard(start);
+  return false;
+}
+
+} // namespace detail
+
 // A call of an async function that has not begun. It starts when it is awaited, or on `start()`.
 // Dropping it before then only destroys the arguments.
 template <class T = void> class [[nodiscard]] lazy_task {
@@ -30,7 +44,7 @@ public:
     return *this;
   }
   ~lazy_task() {
-    if (frame_) actions_->discard(frame_);
+    if (frame_) detail::dispose({actions_->discard, frame_});
   }
 
   // Consumes the lazy task, and runs the function up to its first pause.
@@ -47,7 +61,7 @@ private:
 
   struct actions {
     task<T> (*launch)(detail::shared_state<T>*);
-    void (*discard)(detail::shared_state<T>*) noexcept;
+    continuation::function_type discard;
   };
 
   lazy_task(detail::shared_state<T>* frame, const actions& machine_actions) noexcept
@@ -73,10 +87,17 @@ template <class T> struct lazy_task_builder : basic_builder<T> {
 
 private:
   template <class Machine> static task<T> launch(detail::shared_state<T>* frame) {
+    task<T> later;
+    if (MOVENEXT_UNLIKELY(detail::is_too_deep(detail::this_thread.resumptions)) &&
+        detail::try_start_later({&detail::resume_machine<T, Machine>, frame})) {
+      detail::task_access::local(later).set_elsewhere(frame);
+      return later;
+    }
+    const detail::resumption_scope scope;
     return task_builder<T>::template launch<Machine, false>(frame);
   }
 
-  template <class Machine> static void discard(detail::shared_state<T>* frame) noexcept {
+  template <class Machine> static void discard(void* frame) noexcept {
     using frame_type = detail::task_frame<T, Machine>;
     static_cast<Machine*>(frame_type::machine(frame))->~Machine();
     detail::frame_pool::deallocate(frame, frame_type::size, frame_type::alignment);

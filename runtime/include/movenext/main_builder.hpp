@@ -9,6 +9,7 @@ namespace movenext {
 struct main_builder : basic_builder<int> {
   template <class Make> static int start(Make make) {
     event_loop loop;
+    static_cast<timer_scheduler&>(loop).ends_process_ = true;
     return loop.run([&] { return task_builder<int>::start(make); });
   }
 

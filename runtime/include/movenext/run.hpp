@@ -2,10 +2,10 @@
 #pragma once
 
 #include <movenext/detail/call_operation.hpp>
+#include <movenext/detail/threads.hpp>
 #include <movenext/thread_pool.hpp>
 
 #include <memory>
-#include <thread>
 #include <type_traits>
 #include <utility>
 
@@ -36,7 +36,7 @@ task<detail::unwrapped_result_t<std::decay_t<Function>>> run(Function&& function
 template <class Function>
 task<detail::unwrapped_result_t<std::decay_t<Function>>> run(long_running_t, Function&& function) {
   struct own_thread final : scheduler {
-    void post(continuation work) override { std::thread(work).detach(); }
+    void post(continuation work) override { detail::start_thread(work).detach(); }
   } where;
   return movenext::run(where, std::forward<Function>(function));
 }

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <movenext/detail/relay.hpp>
+#include <movenext/detail/broadcast.hpp>
+#include <movenext/detail/operation.hpp>
 #include <movenext/task.hpp>
 
-#include <atomic>
-#include <cstdint>
 #include <exception>
 #include <memory>
 #include <stdexcept>
@@ -14,69 +13,7 @@
 
 namespace movenext {
 namespace detail {
-
-struct shared_waiter : link {
-  shared_waiter* earlier = nullptr;
-};
-
-// The one awaiter of a task, which passes its end on to any number of others.
-template <class T> class broadcast : public relay<broadcast<T>> {
-public:
-  static std::shared_ptr<broadcast> start(task<T>& from) {
-    auto state = std::make_shared<broadcast>();
-    state->source = std::move(from);
-    state->self_ = state;
-    state->onward = &state->latest_;
-    if (!state->wait_for(state->source)) state->on_wake();
-    return state;
-  }
-
-  ~broadcast() {
-    if (observed_.load(std::memory_order_relaxed)) task_access::finished(source).observe_error();
-  }
-
-  // Acquire, here and below: the closed mark publishes the result.
-  bool is_finished() const noexcept { return latest_.load(std::memory_order_acquire) == closed; }
-
-  bool try_wait(shared_waiter& node) noexcept {
-    std::uintptr_t seen = latest_.load(std::memory_order_acquire);
-    do {
-      if (seen == closed) return false;
-      node.earlier = waiter_at(seen);
-    } while (!latest_.compare_exchange_weak(seen, reinterpret_cast<std::uintptr_t>(&node),
-                                            std::memory_order_acq_rel, std::memory_order_acquire));
-    return true;
-  }
-
-  // Many threads read the outcome, so the fact that it was seen is kept beside it.
-  const std::exception_ptr& observe_error() noexcept {
-    observed_.store(true, std::memory_order_relaxed);
-    return task_access::finished(source).peek_error();
-  }
-
-  void on_wake() noexcept {
-    std::shared_ptr<broadcast> alive = std::move(self_);
-    shared_waiter* node = waiter_at(latest_.exchange(closed, std::memory_order_acq_rel));
-    alive.reset();
-    shared_waiter* oldest = nullptr;
-    while (node) oldest = std::exchange(node, std::exchange(node->earlier, oldest));
-    while (oldest) wake(*std::exchange(oldest, oldest->earlier));
-  }
-
-  task<T> source;
-
-private:
-  static constexpr std::uintptr_t closed = shared_state_base::finished;
-
-  static shared_waiter* waiter_at(std::uintptr_t word) noexcept {
-    return reinterpret_cast<shared_waiter*>(word); // NOLINT(performance-no-int-to-ptr)
-  }
-
-  waiter_word latest_{0}; // A stack of waiters, or `closed`.
-  std::atomic<bool> observed_{false};
-  std::shared_ptr<broadcast> self_; // While the source runs.
-};
-
+template <class T> class shared_wait;
 } // namespace detail
 
 // A task that can be copied, and awaited by any number of functions. They resume in order.
@@ -88,7 +25,12 @@ public:
   // An empty task, like one that was moved from.
   shared_task() = default;
 
-  bool is_completed() const { return checked().is_finished(); }
+  bool is_completed() const {
+    if (checked().is_finished()) return true;
+    // A thread that keeps asking for a timer is not serving it.
+    if (state_->is_of_operation) detail::rescue_overdue_timers();
+    return false;
+  }
   task_status status() const {
     return is_completed() ? state_->source.status() : task_status::running;
   }
@@ -103,7 +45,7 @@ public:
 
   std::vector<std::exception_ptr> exceptions() const {
     if (status() != task_status::faulted) return {};
-    state_->observe_error();
+    state_->observe();
     return detail::task_access::peek_faults(state_->source);
   }
 
@@ -112,10 +54,16 @@ public:
     bool is_completed() const noexcept { return state_->is_finished(); }
     void on_completed(continuation next) {
       node_.resume = next;
-      node_.context = resume_on_context_ ? detail::this_thread.context : nullptr;
+      node_.context = home();
       if (!state_->try_wait(node_)) next();
     }
     reference get_result() const { return result(*state_); }
+
+    // For a waiter that may have to leave.
+    detail::broadcast<T>& watched() const noexcept { return *state_; }
+    detail::context_id home() const noexcept {
+      return resume_on_context_ ? detail::this_thread.context : detail::context_id::none;
+    }
 
   private:
     friend shared_task;
@@ -124,7 +72,7 @@ public:
 
     // Its own reference, since the shared_task may be assigned to meanwhile.
     std::shared_ptr<detail::broadcast<T>> state_;
-    detail::shared_waiter node_{};
+    detail::shared_waiter node_;
     bool resume_on_context_;
   };
 
@@ -136,6 +84,7 @@ public:
 
 private:
   friend task<T>;
+  friend detail::shared_wait<T>;
 
   detail::broadcast<T>& checked() const {
     if (!state_) detail::fail<std::logic_error>("the shared_task is empty");
@@ -143,13 +92,69 @@ private:
   }
 
   static reference result(detail::broadcast<T>& state) {
-    detail::outcome<T>& finished = detail::task_access::finished(state.source);
-    if (finished.has_error()) detail::rethrow(state.observe_error());
+    detail::outcome<T>& finished = state.observe();
+    if (finished.has_error()) detail::rethrow(finished.peek_error());
     return finished.get();
   }
 
   std::shared_ptr<detail::broadcast<T>> state_;
 };
+
+namespace detail {
+
+// What one wait for a shared task can give as its own: a copy, if there can be one.
+template <class T>
+using shared_result_t = std::conditional_t<std::is_copy_constructible_v<T> || std::is_void_v<T>, T,
+                                           typename const_view<T>::type>;
+
+// One wait for a shared task, as a task that can be withdrawn.
+template <class T> class shared_wait final : public operation<shared_result_t<T>> {
+public:
+  static task<shared_result_t<T>> start(const shared_task<T>& shared) {
+    shared.checked();
+    auto* const self = new shared_wait(shared.state_);
+    if (!self->state_->try_wait(self->node_)) self->end();
+    return self->make_task();
+  }
+
+private:
+  struct node : shared_waiter {
+    shared_wait* owner = nullptr;
+  };
+
+  explicit shared_wait(std::shared_ptr<broadcast<T>> state) noexcept : state_(std::move(state)) {
+    const auto call = [](void* address) {
+      static_cast<node*>(static_cast<waiter*>(address))->owner->end();
+    };
+    node_.resume = {call, static_cast<waiter*>(&node_)};
+    node_.context = context_id::any;
+    node_.onward = this->awaiters();
+    node_.owner = this;
+  }
+
+  void end() noexcept {
+    outcome<T>& finished = state_->observe();
+    if (finished.has_error())
+      this->result().set_error(finished.peek_error());
+    else if constexpr (std::is_void_v<T>)
+      this->result().set_value();
+    else
+      this->result().try_set_value(static_cast<typename const_view<T>::type>(finished.get()));
+    this->finish();
+  }
+
+  bool withdraw(withdrawal) noexcept override {
+    if (!state_->try_withdraw(node_)) return true;
+    this->result().set_error(cancellation_error());
+    this->finish();
+    return true;
+  }
+
+  const std::shared_ptr<broadcast<T>> state_;
+  node node_;
+};
+
+} // namespace detail
 
 template <class T> shared_task<T> task<T>::share() {
   detail::task_access::require_unawaited(*this);

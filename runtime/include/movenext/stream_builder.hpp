@@ -155,6 +155,7 @@ private:
     if (resting != phase::at_emit) return retire(this).set_value();
     this->stopping = true;
     const ambient_scope closer;
+    const hidden_exceptions hidden; // The producer must end now, even if the closer is unwinding.
     install(std::exchange(locals_, nullptr));
     run(static_cast<emitter<T>*>(this));
   }

@@ -48,22 +48,22 @@ public:
   MOVENEXT_INLINE ~task() { drop(detail::on_fault::unobserved); }
 
   MOVENEXT_INLINE bool is_completed() const {
-    if (MOVENEXT_LIKELY(local_.kind() == detail::holds::value)) return true;
-    if (local_.kind() == detail::holds::nothing)
-      detail::fail<std::logic_error>(detail::empty_task_message);
-    return !is_shared() || shared().is_finished();
+    if (MOVENEXT_LIKELY(has_finished())) return true;
+    // A thread that keeps asking for a timer is not serving it.
+    if (local_.kind() == detail::holds::operation) detail::rescue_overdue_timers();
+    return false;
   }
 
   task_status status() const {
     if (!is_completed()) return task_status::running;
-    const detail::outcome<T>& result = is_shared() ? shared().result : local_;
+    const detail::outcome<T>& result = peek();
     if (!result.has_error()) return task_status::completed;
     return detail::is_cancellation(result.peek_error()) ? task_status::canceled
                                                         : task_status::faulted;
   }
 
   void wait() const {
-    if (!is_completed()) detail::block_on<detail::link, detail::shared_state_base>(shared());
+    if (!has_finished()) detail::block_on<detail::link, detail::shared_state_base>(shared());
   }
 
   std::add_lvalue_reference_t<T> get() & {
@@ -106,19 +106,33 @@ private:
   friend detail::task_access;
 
   MOVENEXT_INLINE bool is_shared() const noexcept {
-    return local_.kind() == detail::holds::elsewhere;
+    return local_.kind() >= detail::holds::elsewhere;
   }
   MOVENEXT_INLINE detail::shared_state<T>& shared() const noexcept {
     return static_cast<detail::shared_state<T>&>(*local_.state());
   }
-  MOVENEXT_INLINE detail::outcome<T>& finished() const noexcept {
+
+  MOVENEXT_INLINE bool has_finished() const {
+    if (MOVENEXT_LIKELY(local_.kind() == detail::holds::value)) return true;
+    if (local_.kind() == detail::holds::nothing)
+      detail::fail<std::logic_error>(detail::empty_task_message);
+    return !is_shared() || shared().is_finished();
+  }
+
+  // The outcome of a finished task. After `finished`, it counts as read.
+  MOVENEXT_INLINE detail::outcome<T>& peek() const noexcept {
     return is_shared() ? shared().result : local_;
+  }
+  MOVENEXT_INLINE detail::outcome<T>& finished() const noexcept {
+    if (!is_shared()) return local_;
+    if (local_.kind() == detail::holds::operation) local_.set_elsewhere(local_.state());
+    return shared().result;
   }
 
   detail::fault_list** faults() const noexcept { return is_shared() ? shared().faults() : nullptr; }
   detail::fault_list peek_faults() const {
     detail::fault_list** several = faults();
-    return several && *several ? **several : detail::fault_list{finished().peek_error()};
+    return several && *several ? **several : detail::fault_list{peek().peek_error()};
   }
 
   MOVENEXT_INLINE void drop(detail::on_fault policy) noexcept {
@@ -126,6 +140,8 @@ private:
     if (local_.kind() != detail::holds::nothing) drop(local_.release(), policy);
   }
   MOVENEXT_NOINLINE static void drop(detail::bare_outcome held, detail::on_fault policy) noexcept {
+    if (held.kind == detail::holds::operation)
+      return detail::dispose({&detail::shared_state<T>::drop_unread, held.bits});
     if (held.kind == detail::holds::elsewhere)
       return static_cast<detail::shared_state<T>*>(held.bits)->release(policy);
     detail::report_dropped(detail::adopt_error(held.bits), held.kind, nullptr, policy);
@@ -146,6 +162,16 @@ struct task_access {
   template <class T> MOVENEXT_INLINE static outcome<T>& finished(task<T>& of) noexcept {
     return of.finished();
   }
+  template <class T> MOVENEXT_INLINE static outcome<T>& peek(task<T>& of) noexcept {
+    return of.peek();
+  }
+  template <class T> MOVENEXT_INLINE static bool has_finished(const task<T>& of) {
+    return of.has_finished();
+  }
+  // Null unless the task is an operation's, and unread.
+  template <class T> static operation_base* operation_of(task<T>& of) noexcept {
+    return of.local_.kind() == holds::operation ? &of.shared().operation() : nullptr;
+  }
   template <class T> MOVENEXT_INLINE static void drop(task<T>& of, on_fault policy) noexcept {
     of.drop(policy);
   }
@@ -160,7 +186,7 @@ struct task_access {
 
   // Returns false if the task has finished, in which case `node` is not woken.
   template <class T> static bool try_wait(task<T>& on, waiter& node, std::uintptr_t flags = 0) {
-    return !on.is_completed() && on.shared().try_wait(node, flags);
+    return !on.has_finished() && on.shared().try_wait(node, flags);
   }
 
   template <class T> static fault_list peek_faults(task<T>& of) { return of.peek_faults(); }
@@ -171,7 +197,7 @@ struct task_access {
 
   // Throws unless a combinator may become the task's awaiter.
   template <class T> static void require_unawaited(const task<T>& of) {
-    if (!of.is_completed() && of.shared().has_waiter())
+    if (!of.has_finished() && of.shared().has_waiter())
       fail<std::logic_error>("the task already has an awaiter");
   }
 };

@@ -76,7 +76,7 @@ private:
     detail::promise<void> joiner;
     // For backtraces, which cannot take the lock: it points to `to_joiner` during a join.
     detail::waiter_word awaiters{0};
-    detail::link to_joiner{{{nullptr, &to_joiner}, {nullptr}}, nullptr};
+    detail::link to_joiner{{{nullptr, &to_joiner}, detail::context_id::any}, nullptr};
   };
 
   template <class T> struct member : detail::relay<member<T>>, detail::pooled {
@@ -87,12 +87,13 @@ private:
 
     void on_wake() noexcept {
       const std::shared_ptr<state> group = std::move(owner);
+      detail::task_access::finished(watched); // The value is discarded, and does not go back.
       if (watched.status() == task_status::faulted) {
         {
           const std::lock_guard<std::mutex> hold(group->lock);
           group->failed.collect(watched);
         }
-        detail::cancel_and_report(*detail::token_access::state(group->source.token()));
+        detail::cancel_and_report(detail::token_access::state(group->source.token()));
       }
       delete this;
       std::unique_lock<std::mutex> hold(group->lock);

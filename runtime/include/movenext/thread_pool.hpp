@@ -2,7 +2,9 @@
 
 #include <movenext/detail/ambient.hpp>
 #include <movenext/detail/ring.hpp>
+#include <movenext/detail/threads.hpp>
 #include <movenext/detail/waiter.hpp>
+#include <movenext/detail/waiting_thread.hpp>
 #include <movenext/scheduler.hpp>
 
 #include <atomic>
@@ -10,33 +12,36 @@
 #include <cstddef>
 #include <memory>
 #include <mutex>
+#include <new>
 #include <stdexcept>
 #include <thread>
 #include <utility>
 
 namespace movenext {
 
+class thread_pool;
+MOVENEXT_SHARED inline thread_pool& default_pool();
+
 // A work-stealing scheduler. Its threads have no context.
 //
 // A worker is busy, searching or asleep. A poster wakes a sleeper only if nobody is searching, and
 // a worker that stops searching looks at the queues once more. The queues' flags and both counts
 // are sequentially consistent, so one of the two always sees the other, and no wake-up is lost.
-class MOVENEXT_SHARED thread_pool : public scheduler {
+class MOVENEXT_SHARED thread_pool : public scheduler, detail::threaded_service {
 public:
-  explicit thread_pool(std::size_t threads = default_size())
-      : workers_(std::make_unique<worker[]>(threads)), size_(threads) {
-    if (threads == 0) detail::fail<std::invalid_argument>("a thread_pool needs a thread");
-    detail::rollback stop([this] { join(); });
-    for (; started_ < size_; ++started_)
-      workers_[started_].thread = std::thread([this, index = started_] { serve(index); });
-    stop.dismiss();
-  }
+  explicit thread_pool(std::size_t threads = default_size()) : thread_pool(threads, false) {}
   thread_pool(const thread_pool&) = delete;
   thread_pool& operator=(const thread_pool&) = delete;
 
   // Finishes the queued work, and whatever that posts. It may run on one of the pool's own threads,
   // which is where a function with a local pool resumes.
-  ~thread_pool() override { join(); }
+  ~thread_pool() override {
+    join();
+    end_context();
+    while (const continuation late = shared_.try_pop()) abandon_work(late);
+    const std::lock_guard<std::mutex> hold(detail::process.locks.services);
+    unlink();
+  }
 
   void post(continuation work) override {
     if (member().pool == this) {
@@ -49,6 +54,7 @@ public:
     } else {
       // All under the lock, because the work may lead another thread to destroy the pool.
       const std::lock_guard<std::mutex> hold(shared_.lock);
+      if (MOVENEXT_UNLIKELY(started_ == 0)) start_workers(); // In the child of a `fork`.
       shared_.push(work);
       if (needs_waking()) wake_one();
     }
@@ -58,6 +64,8 @@ public:
   bool owns_this_thread() const noexcept { return member().pool == this; }
 
 private:
+  friend thread_pool& default_pool();
+
   static constexpr unsigned search_rounds = 64;   // Before an idle worker goes to sleep.
   static constexpr unsigned fairness_period = 32; // Jobs between looks at the shared queue.
 
@@ -68,6 +76,11 @@ private:
     void push(continuation work) {
       items.push(work);
       if (items.size() == 1) occupied.store(true);
+    }
+
+    void clear() noexcept {
+      while (!items.empty()) items.drop_front();
+      occupied.store(false);
     }
 
     continuation try_pop() noexcept {
@@ -92,6 +105,47 @@ private:
     std::size_t index;
   };
 
+  thread_pool(std::size_t threads, bool is_background)
+      : workers_(std::make_unique<worker[]>(threads)), size_(threads),
+        is_background_(is_background) {
+    if (threads == 0) detail::fail<std::invalid_argument>("a thread_pool needs a thread");
+    detail::rollback stop([this] { join(); });
+    start_workers();
+    stop.dismiss();
+    detail::rescue_timers(detail::never); // Its work may wait for a timer of a busy context.
+    const std::lock_guard<std::mutex> hold(detail::process.locks.services);
+    detail::process.services.push_back(*this);
+  }
+
+  void start_workers() {
+    for (; started_ < size_; ++started_)
+      workers_[started_].thread = detail::start_thread([this, index = started_] { serve(index); });
+  }
+
+  void before_fork() noexcept override {
+    shared_.lock.lock();
+    for (std::size_t index = 0; index < size_; ++index) workers_[index].queue.lock.lock();
+  }
+
+  // The queued work is the parent's. The child starts its own threads when it first posts.
+  void after_fork(bool is_child) noexcept override {
+    for (std::size_t index = 0; index < size_; ++index) {
+      worker& next = workers_[index];
+      if (is_child) {
+        next.queue.clear();
+        ::new (&next.thread) std::thread; // The old one can be neither joined nor destroyed.
+      }
+      next.queue.lock.unlock();
+    }
+    if (is_child) {
+      shared_.clear();
+      ::new (&changed_) std::condition_variable; // The old one counts waiters that are gone.
+      started_ = wake_ups_ = searching_ = asleep_ = 0;
+      if (owns_this_thread()) member() = {};
+    }
+    shared_.lock.unlock();
+  }
+
   static membership& member() noexcept {
     static thread_local membership instance{};
     return instance;
@@ -109,8 +163,10 @@ private:
       if (!work) work = take(index);
       if (!work) work = search(index);
       if (!work) return;
+      if (is_background_) detail::pause_during_exit();
       work();
-      detail::run_deferred(); // There are some only if a resumption is destroying the pool.
+      // There are some only if a resumption is destroying the pool.
+      if (MOVENEXT_UNLIKELY(detail::this_thread.resumptions.waiting.first)) detail::run_deferred();
       detail::install(nullptr);
       if (member().pool != this) return; // The work has destroyed the pool.
     }
@@ -180,6 +236,7 @@ private:
   }
 
   void join() noexcept {
+    const detail::waiting_thread waiting;
     {
       const std::lock_guard<std::mutex> hold(shared_.lock);
       stopping_ = true;
@@ -197,6 +254,7 @@ private:
   work_queue shared_; // Takes the work of other threads. Its lock also guards sleeping.
   std::unique_ptr<worker[]> workers_;
   std::size_t size_;
+  bool is_background_;
   std::size_t started_ = 0;
   std::atomic<std::size_t> searching_{0}, asleep_{0};
   std::size_t wake_ups_ = 0;
@@ -206,8 +264,8 @@ private:
 
 // Starts on first use, with a thread per core. It is never destroyed, so exit does not wait for it.
 MOVENEXT_SHARED inline thread_pool& default_pool() {
-  static auto* const instance = new thread_pool;
-  return *instance;
+  return detail::background_service<thread_pool>(
+      [] { return new thread_pool(thread_pool::default_size(), true); });
 }
 
 } // namespace movenext

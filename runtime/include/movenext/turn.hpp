@@ -13,22 +13,17 @@ namespace detail {
 struct stack_start;
 
 // A cancellation counts as seen, so that it does not pass for an exception that has escaped.
-MOVENEXT_COLD inline bare_outcome take_abandonment() noexcept {
-  std::exception_ptr reason = *swap_in(this_thread.abandoning, nullptr);
+MOVENEXT_COLD inline bare_outcome abandoned_outcome() noexcept {
+  std::exception_ptr reason = *take_abandonment_reason();
   const holds kind = is_cancellation(reason) ? holds::observed_error : holds::error;
   return {bare_error(std::move(reason)).bits, kind};
 }
 
-template <class Awaiter> MOVENEXT_COLD bare_outcome abandon_at(Awaiter& awaiter) noexcept {
-  const bare_outcome reason = take_abandonment();
-  awaiter.~Awaiter();
-  return reason;
-}
-
 template <class Awaiter, class T>
 MOVENEXT_INLINE bool abandons(Awaiter& awaiter, outcome<T>& result) noexcept {
-  if (MOVENEXT_LIKELY(!this_thread.abandoning)) return false;
-  result.adopt(abandon_at(awaiter));
+  if (MOVENEXT_LIKELY(!abandonment_reason)) return false;
+  result.adopt(abandoned_outcome());
+  awaiter.~Awaiter();
   return true;
 }
 

@@ -4,7 +4,7 @@
 
 #include <movenext/detail/failures.hpp>
 #include <movenext/detail/gathering.hpp>
-#include <movenext/detail/pooled.hpp>
+#include <movenext/detail/operation.hpp>
 #include <movenext/detail/relay.hpp>
 
 #include <cstddef>
@@ -24,16 +24,23 @@ template <> struct vector_of<void> : type_tag<void> {};
 
 template <class T> using element_t = std::conditional_t<std::is_void_v<T>, std::monostate, T>;
 
+// Leaves the task with no value, and so with none to give back unless `restore` comes first.
 template <class T> element_t<T> take_element(task<T>& finished) {
   if constexpr (std::is_void_v<T>)
     return {};
   else
-    return task_access::finished(finished).take();
+    return task_access::peek(finished).consume();
+}
+
+// Makes an input as it was before its value was taken, so that it is dropped unread.
+template <class T, class Value> void restore(task<T>& input, Value& value) noexcept {
+  if constexpr (std::is_object_v<T>)
+    if (task_access::operation_of(input)) task_access::peek(input).try_set_value(std::move(value));
 }
 
 template <class T> bool has_word(task<T>& input, const waiter_word* word) noexcept {
   const outcome<T>& local = task_access::local(input);
-  return local.kind() == holds::elsewhere && &local.state()->word == word;
+  return local.kind() >= holds::elsewhere && &local.state()->word == word;
 }
 
 template <class T> class vector_inputs {
@@ -54,27 +61,38 @@ public:
     return false;
   }
 
-  bool contains(const waiter_word* word) noexcept {
-    for (task<T>& input : tasks_)
-      if (has_word(input, word)) return true;
-    return false;
+  template <class Visit> void visit_all(Visit visit) {
+    for (task<T>& input : tasks_) visit(input);
   }
 
-  void gather(outcome<result_type>& result, failures& failed) {
+  // With `keeps`, no value is taken unless all are, and the inputs stay for `give_back`.
+  void gather(outcome<result_type>& result, failures& failed, bool keeps) {
+    if (keeps) visit_all([&](task<T>& input) { failed.collect(input); });
+    if (failed.any()) return;
     for (task<T>& input : tasks_) {
-      outcome<T>& finished = task_access::finished(input);
+      outcome<T>& finished = task_access::peek(input);
       if (MOVENEXT_UNLIKELY(finished.kind() != holds::value)) {
         failed.collect(input);
         continue;
       }
       if constexpr (!std::is_void_v<T>) keep_value(finished, failed);
-      task_access::drop_value(input); // While its frame is in the cache.
+      keeps ? finished.clear() : task_access::drop_value(input); // While its frame is in the cache.
     }
     if constexpr (std::is_void_v<T>)
       result.set_value();
     else
       result.set_value(std::move(values_));
   }
+
+  void give_back([[maybe_unused]] outcome<result_type>& result) noexcept {
+    if constexpr (std::is_object_v<T>)
+      for (std::size_t index = 0; index < tasks_.size(); ++index) {
+        auto&& value = result.get()[index];
+        restore(tasks_[index], value);
+      }
+  }
+
+  void clear() noexcept { std::vector<task<T>>().swap(tasks_); }
 
 private:
   MOVENEXT_INLINE void keep_value(outcome<T>& finished, failures& failed) noexcept {
@@ -97,12 +115,12 @@ public:
     return std::apply([&](auto&... input) { return (relay.wait_for(input) || ...); }, tasks_);
   }
 
-  bool contains([[maybe_unused]] const waiter_word* word) noexcept {
-    return std::apply([&](auto&... input) { return (has_word(input, word) || ...); }, tasks_);
+  template <class Visit> void visit_all([[maybe_unused]] Visit visit) {
+    std::apply([&](auto&... input) { (visit(input), ...); }, tasks_);
   }
 
-  void gather(outcome<result_type>& result, failures& failed) {
-    std::apply([&](auto&... input) { (failed.collect(input), ...); }, tasks_);
+  void gather(outcome<result_type>& result, failures& failed, bool) {
+    visit_all([&](auto& input) { failed.collect(input); });
     if (failed.any()) return;
     MOVENEXT_TRY {
       std::apply([&](auto&... input) { result.set_value(take_element(input)...); }, tasks_);
@@ -110,44 +128,77 @@ public:
     MOVENEXT_CATCH_ALL { failed.add(std::current_exception()); }
   }
 
+  void give_back(outcome<result_type>& result) noexcept {
+    const auto restore_all = [&](auto&... value) {
+      std::apply([&](auto&... input) { (restore(input, value), ...); }, tasks_);
+    };
+    std::apply(restore_all, result.get());
+  }
+
+  void clear() noexcept {
+    visit_all([](auto& input) { input.forget(); });
+  }
+
 private:
   std::tuple<task<Ts>...> tasks_;
 };
 
 template <class Operation> bool is_input_of(link& operation, const waiter_word* word) noexcept {
-  return static_cast<Operation&>(operation).inputs.contains(word);
+  bool found = false;
+  static_cast<Operation&>(operation).inputs.visit_all(
+      [&](auto& input) { found = found || has_word(input, word); });
+  return found;
 }
 
-template <class Inputs> struct when_all_operation : relay<when_all_operation<Inputs>>, pooled {
-  using result_type = typename Inputs::result_type;
-
-  template <class... Tasks> static task<result_type> start(Tasks&... tasks) {
-    task<result_type> all;
-    (new when_all_operation(all, tasks...))->on_wake();
-    return all;
-  }
-
-  template <class... Tasks>
-  explicit when_all_operation(task<result_type>& consumer, Tasks&... tasks)
-      : done(consumer), inputs(tasks...) {
-    this->onward = done.awaiters();
-    listing.begin(*this, &is_input_of<when_all_operation>);
+// If any input is a wait that can be withdrawn, so is the whole.
+template <class Inputs, class T = typename Inputs::result_type>
+class when_all_operation final : public relay<when_all_operation<Inputs, T>>, public composite<T> {
+public:
+  template <class... Tasks> static task<T> start(Tasks&... tasks) {
+    auto* const self = new when_all_operation(tasks...);
+    self->on_wake();
+    return self->make_task();
   }
 
   void on_wake() noexcept {
-    if (inputs.wait_for_one(*this)) return;
-    listing.end();
-    outcome<result_type> result;
-    failures failed;
-    inputs.gather(result, failed);
-    if (!failed.any()) return retire(this).finish(result);
-    result.clear();
-    std::move(failed).deliver(retire(this));
+    if (!inputs.wait_for_one(*this)) this->let_go();
   }
 
-  promise<result_type> done;
   Inputs inputs;
-  gathering listing;
+
+private:
+  template <class... Tasks> explicit when_all_operation(Tasks&... tasks) : inputs(tasks...) {
+    this->onward = this->awaiters();
+    inputs.visit_all([&](auto& input) { this->pass_withdrawals_to(input); });
+    listing_.begin(*this, &is_input_of<when_all_operation>);
+  }
+
+  // Some of several sends may have had their effect already, so a limit withdraws none of them.
+  bool withdraw_inputs(withdrawal) noexcept override {
+    inputs.visit_all([&](auto& input) {
+      operation_base* const inner = task_access::operation_of(input);
+      if (inner && inner->rank < this->rank) inner->withdraw(withdrawal::dropped);
+    });
+    return false;
+  }
+
+  void end() noexcept override {
+    listing_.end();
+    const bool keeps = this->rank > 0;
+    failures failed;
+    inputs.gather(this->result(), failed, keeps);
+    if (!keeps || failed.any()) inputs.clear();
+    if (!failed.any()) return this->finish();
+    this->result().clear();
+    this->finish(std::move(failed).store(this->result()));
+  }
+
+  bool take_back() noexcept override {
+    inputs.give_back(this->result());
+    return false;
+  }
+
+  gathering listing_;
 };
 
 } // namespace detail

@@ -1,23 +1,22 @@
 // Waiting for the first of several tasks, which stay the caller's.
 #pragma once
 
-#include <movenext/detail/pooled.hpp>
-#include <movenext/detail/promise.hpp>
+#include <movenext/detail/operation.hpp>
 #include <movenext/detail/relay.hpp>
 #include <movenext/ready.hpp>
 
-#include <atomic>
 #include <cstddef>
 #include <memory>
+#include <mutex>
 #include <stdexcept>
 #include <vector>
 
 namespace movenext {
 namespace detail {
 
-// The result is given only once every entrant has been woken or withdrawn. From then on nothing
-// refers to the losers, so they can be awaited, moved or dropped.
-class race : public pooled {
+// Once it is decided, by a winner or by being withdrawn, nothing refers to the inputs, so they can
+// be awaited, moved or dropped. The result is given when every entrant has been woken or withdrawn.
+class race final : public operation<std::size_t> {
 public:
   // `visit_all(visitor)` calls the visitor on each of the `count` tasks.
   template <class VisitAll> static task<std::size_t> start(std::size_t count, VisitAll visit_all) {
@@ -25,70 +24,74 @@ public:
     std::size_t index = 0, first_finished = count;
     visit_all([&](auto& input) {
       task_access::require_unawaited(input);
-      if (first_finished == count && input.is_completed()) first_finished = index;
+      if (first_finished == count && task_access::has_finished(input)) first_finished = index;
       ++index;
     });
     if (first_finished != count) return from_result(first_finished);
 
-    task<std::size_t> winner;
-    auto* self = new race(winner, count);
-    index = 0;
-    visit_all([&](auto& input) { self->enter(index++, *task_access::local(input).state()); });
-    self->pass_gate();
-    self->leave();
-    return winner;
+    auto* self = new race(count);
+    std::unique_lock<std::mutex> hold(self->lock_);
+    visit_all([&](auto& input) { self->enter(*task_access::local(input).state()); });
+    self->leave(hold);
+    return self->make_task();
   }
-
-  promise<std::size_t> done;
 
 private:
   struct entrant : relay<entrant> {
-    void on_wake() noexcept { owner->arrive(*this); }
+    void on_wake() noexcept {
+      std::unique_lock<std::mutex> hold(owner->lock_);
+      owner->decide(this);
+      owner->leave(hold);
+    }
 
     race* owner = nullptr;
     shared_state_base* state = nullptr;
   };
 
-  race(task<std::size_t>& consumer, std::size_t count)
-      : done(consumer), spilled_(count > inline_count ? new entrant[count] : nullptr),
-        entrants_(spilled_ ? spilled_.get() : inline_), count_(count), present_(count + 1) {}
+  explicit race(std::size_t count)
+      : spilled_(count > inline_count ? new entrant[count] : nullptr),
+        entrants_(spilled_ ? spilled_.get() : inline_) {}
 
-  void enter(std::size_t index, shared_state_base& state) noexcept {
-    entrant& node = entrants_[index];
+  bool withdraw(withdrawal) noexcept override {
+    std::unique_lock<std::mutex> hold(lock_);
+    if (is_decided_) return true;
+    ++present_;
+    decide(nullptr);
+    leave(hold);
+    return true;
+  }
+
+  // The rest need the lock.
+
+  void enter(shared_state_base& state) noexcept {
+    if (is_decided_) return;
+    entrant& node = entrants_[entered_++];
     node.owner = this;
     node.state = &state;
-    node.onward = done.awaiters();
+    node.onward = awaiters();
     // A waiter can only be this race's own: the task is listed twice, and its first entry counts.
-    if (state.has_waiter()) return leave();
-    if (!state.try_wait(node, shared_state_base::withdrawable)) arrive(node);
+    if (state.has_waiter()) return;
+    if (state.try_wait(node, shared_state_base::withdrawable))
+      ++present_;
+    else
+      decide(&node);
   }
 
-  void arrive(entrant& node) noexcept {
-    // Relaxed: `present_` publishes the verdict.
-    if (!decided_.exchange(true, std::memory_order_relaxed)) {
-      if (node.state->is_finished())
-        verdict_.set_value(static_cast<std::size_t>(&node - entrants_));
-      else // The task is being dropped.
-        verdict_.set_error(cancellation_error());
-      pass_gate();
-    }
-    leave();
-  }
-
-  // The losers are withdrawn once there is a winner and all have entered, whichever comes last.
-  void pass_gate() noexcept {
-    if (!gate_.exchange(true, std::memory_order_acq_rel)) return;
-    std::size_t withdrawn = 0;
-    for (std::size_t index = 0; index < count_; ++index)
-      if (entrants_[index].state->try_withdraw(entrants_[index])) ++withdrawn;
-    present_.fetch_sub(withdrawn, std::memory_order_acq_rel); // The caller is still present.
-  }
-
-  void leave() noexcept {
-    if (present_.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  void decide(const entrant* first) noexcept {
+    if (std::exchange(is_decided_, true)) return;
+    if (first && first->state->is_finished())
+      result().set_value(static_cast<std::size_t>(first - entrants_));
+    else // The race or an input is being dropped.
+      result().set_error(cancellation_error());
+    for (std::size_t index = 0; index < entered_; ++index)
+      if (entrants_[index].state->try_withdraw(entrants_[index])) --present_;
     chain_walk::let_finish();
-    outcome<std::size_t> verdict(std::move(verdict_));
-    retire(this).finish(verdict);
+  }
+
+  void leave(std::unique_lock<std::mutex>& hold) noexcept {
+    const bool is_last = --present_ == 0;
+    hold.unlock();
+    if (is_last) finish();
   }
 
   static constexpr std::size_t inline_count = 4;
@@ -96,16 +99,16 @@ private:
   entrant inline_[inline_count];
   std::unique_ptr<entrant[]> spilled_;
   entrant* entrants_;
-  std::size_t count_;
-  std::atomic<std::size_t> present_; // The entrants, and `start`.
-  std::atomic<bool> decided_{false}, gate_{false};
-  outcome<std::size_t> verdict_;
+  std::mutex lock_;
+  std::size_t entered_ = 0;
+  std::size_t present_ = 1; // The entrants that wait, and `start`.
+  bool is_decided_ = false;
 };
 
 } // namespace detail
 
-// The index of the first task to finish, or the lowest among those that already have. Until then
-// it is the one awaiter of each, and they must stay where they are.
+// The index of the first task to finish, or the lowest among those that already have. Until then,
+// or until it is dropped, it is the one awaiter of each, and they must stay where they are.
 template <class T> task<std::size_t> when_any(std::vector<task<T>>& tasks) {
   return detail::race::start(tasks.size(), [&](auto visit) {
     for (task<T>& input : tasks) visit(input);

@@ -12,8 +12,10 @@ public:
 
   bool is_completed() const noexcept { return false; }
   void on_completed(continuation next) const {
-    scheduler* const where = target_ ? target_ : detail::this_thread.context;
-    (where ? *where : default_pool()).post(next);
+    const detail::context_id context = detail::this_thread.context;
+    if (target_ || context == detail::context_id::none)
+      return (target_ ? *target_ : default_pool()).post(next);
+    if (!detail::try_post(context, next)) detail::abandon_in(context, next);
   }
   void get_result() const noexcept {}
 

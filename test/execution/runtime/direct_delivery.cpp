@@ -51,9 +51,9 @@ void chain(const char *name, task<int> (*link)(task<int>)) {
   lowest = UINTPTR_MAX, highest = 0;
   const movenext::task_source<int> first;
   task<int> last = first.get_task();
-  for (int index = 0; index < 20'000; ++index) last = link(std::move(last));
+  for (int index = 0; index < 200'000; ++index) last = link(std::move(last));
   first.set_result(0);
-  std::printf("%s: %d, %s\n", name, last.get(), highest - lowest < 100'000 ? "bounded" : "deep");
+  std::printf("%s: %d, %s\n", name, last.get(), highest - lowest < 2'200'000 ? "bounded" : "deep");
 }
 
 // These call themselves, and so are not fused.
@@ -92,11 +92,11 @@ void chain(const char *name, task<int> (*link)(task<int>)) {
 }
 
 int main() {
-  chain("chain", plusOne); // CHECK: chain: 20000, bounded
-  chain("signalling", signalling); // CHECK-NEXT: signalling: 20000, bounded
+  chain("chain", plusOne); // CHECK: chain: 200000, bounded
+  chain("signalling", signalling); // CHECK-NEXT: signalling: 200000, bounded
   token.set(std::make_shared<int>());
-  chain("with a value", plusOne); // CHECK-NEXT: with a value: 20000, bounded
-  chain("both", signalling); // CHECK-NEXT: both: 20000, bounded
+  chain("with a value", plusOne); // CHECK-NEXT: with a value: 200000, bounded
+  chain("both", signalling); // CHECK-NEXT: both: 200000, bounded
   token.reset();
 
   long sum = 0, failures = 0;

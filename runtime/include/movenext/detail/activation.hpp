@@ -12,17 +12,21 @@ struct machine_place;
 
 namespace movenext::detail {
 
+struct activation;
+
+inline namespace process_wide {
+MOVENEXT_SHARED inline thread_local const activation* innermost_activation = nullptr;
+}
+
 // A call of `move_next`, or of a function that was given to a combinator.
 struct MOVENEXT_SHARED activation {
-  activation() noexcept : outer(std::exchange(innermost, this)) {}
+  activation() noexcept : outer(std::exchange(innermost_activation, this)) {}
   activation(const activation&) = delete;
   activation& operator=(const activation&) = delete;
   ~activation() {
-    innermost = outer;
+    innermost_activation = outer;
     this_thread.counted_at = counted_at;
   }
-
-  static inline thread_local const activation* innermost = nullptr;
 
   const activation* outer;
   // If this differs further in, a task has resumed something in between.
@@ -46,7 +50,7 @@ template <class Call> void call_for(const waiter_word* awaiters, Call call) noex
     activation record;
   } place;
   const bool is_recorded =
-      MOVENEXT_UNLIKELY(chain_walk::is_possible.load(std::memory_order_relaxed)) && awaiters;
+      MOVENEXT_UNLIKELY(chain_walk_is_possible.load(std::memory_order_relaxed)) && awaiters;
   if (is_recorded) (::new (&place.record) activation)->awaiters = awaiters;
   call();
   if (is_recorded) place.record.~activation();

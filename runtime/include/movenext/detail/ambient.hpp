@@ -103,6 +103,10 @@ struct continuation_with_locals : pooled {
     return {&call, box};
   }
 
+  static continuation wrap_if_any(continuation resume) {
+    return this_thread.locals ? wrap(resume) : resume;
+  }
+
   MOVENEXT_COLD static void discard(continuation wrapped) noexcept {
     if (wrapped.function() == &call) release(unwrap(wrapped.argument()).values);
   }

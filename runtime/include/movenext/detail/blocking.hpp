@@ -2,6 +2,7 @@
 
 #include <movenext/detail/link.hpp>
 #include <movenext/detail/shared_state.hpp>
+#include <movenext/detail/waiting_thread.hpp>
 
 #include <condition_variable>
 #include <mutex>
@@ -12,7 +13,7 @@ namespace movenext::detail {
 template <class Node, class State> void block_on(State& state) {
   run_deferred();
   if (state.is_finished()) return;
-  if (this_thread.pumping) fail<deadlock_error>();
+  if (this_thread.must_not_block) fail<deadlock_error>();
 
   struct sleeper : Node {
     std::mutex lock;
@@ -27,8 +28,10 @@ template <class Node, class State> void block_on(State& state) {
     target.changed.notify_one();
   };
   link& node = thread;
-  node = {{{notify, static_cast<waiter*>(&node)}, {nullptr}}, &no_waiter};
+  node = {{{notify, static_cast<waiter*>(&node)}, context_id::any}, &no_waiter};
   if (!state.try_wait(thread)) return;
+  const waiting_thread waiting;
+  rescue_timers(never); // This thread serves none meanwhile.
   std::unique_lock<std::mutex> hold(thread.lock);
   thread.changed.wait(hold, [&] { return thread.woken; });
 }

@@ -47,6 +47,8 @@ template <class Function> struct call_operation : relay<call_operation<Function>
 private:
   static void execute(void* address) noexcept {
     auto& self = static_cast<call_operation&>(link::from_argument(address));
+    if (const std::exception_ptr* reason = take_abandonment_reason())
+      return retire(&self).set_error(*reason);
     call_for(self.onward, [&] { self.call_function(); });
     self.watch_returned();
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -27,7 +28,8 @@
 #endif
 
 // Marks state, and exception types, that every shared library in a process must agree on, even
-// under -fvisibility=hidden.
+// under -fvisibility=hidden. Such a variable is either static in a function, or in the namespace
+// `process_wide`: cmake/link.flags has a program export those to the plug-ins that it loads.
 #define MOVENEXT_SHARED __attribute__((visibility("default")))
 
 #if defined(__cpp_exceptions)
@@ -82,6 +84,16 @@ MOVENEXT_INLINE bool is_only_thread() noexcept {
   return __libc_single_threaded != 0;
 #else
   return false;
+#endif
+}
+
+MOVENEXT_INLINE std::uintptr_t stack_position() noexcept {
+#if defined(__clang__) && defined(__x86_64__) && defined(__LP64__)
+  std::uintptr_t position; // For the builtin, Clang would keep a frame pointer.
+  asm volatile("mov {%%rsp, %0|%0, rsp}" : "=r"(position));
+  return position;
+#else
+  return reinterpret_cast<std::uintptr_t>(__builtin_dwarf_cfa());
 #endif
 }
 

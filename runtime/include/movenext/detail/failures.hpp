@@ -16,7 +16,7 @@ public:
 
   // Takes over the exceptions of a finished task.
   template <class T> void collect(task<T>& finished) noexcept {
-    outcome<T>& result = task_access::finished(finished);
+    outcome<T>& result = task_access::peek(finished);
     if (MOVENEXT_LIKELY(!result.has_error())) return;
     if (const std::unique_ptr<fault_list> several = task_access::take_fault_list(finished))
       for (const std::exception_ptr& fault : *several) add(fault);
@@ -45,11 +45,14 @@ public:
     if (faulted_) report_dropped(first_, holds::error, all_.release(), on_fault::unobserved);
   }
 
-  // Needs `any()`.
+  // Each of these needs `any()`. The first gives the list that goes with the outcome.
+  template <class T> std::unique_ptr<fault_list> store(outcome<T>& result) && noexcept {
+    result.set_error(std::move(first_));
+    return std::move(all_);
+  }
   template <class T> void deliver(promise<T> done) && noexcept {
     outcome<T> result;
-    result.set_error(std::move(first_));
-    done.finish(result, std::move(all_));
+    done.finish(result, std::move(*this).store(result));
   }
 
 private:

@@ -3,9 +3,14 @@
 // The frame that was freed last is used next, while it is still in the cache. Frames may be freed
 // on another thread than made them, so a thread that has freed a batch more than it allocated gives
 // its list to the depot. Slabs are kept for reuse.
+//
+// Reuse would hide a use after free from AddressSanitizer. In a program that has it, the lists are
+// kept empty, so that every frame takes the slow paths, which call `operator new` and `delete`.
+// That is decided as the program runs, since only some of its files may have been built so.
 #pragma once
 
 #include <movenext/detail/config.hpp>
+#include <movenext/detail/process.hpp>
 
 #include <cstddef>
 #include <mutex>
@@ -16,13 +21,9 @@ namespace movenext::detail {
 
 class MOVENEXT_SHARED frame_pool {
 public:
-  MOVENEXT_INLINE static constexpr bool is_pooled([[maybe_unused]] std::size_t size,
-                                                  [[maybe_unused]] std::size_t alignment) noexcept {
-#if defined(MOVENEXT_ADDRESS_SANITIZER)
-    return false; // Reuse would hide a use after free.
-#else
+  MOVENEXT_INLINE static constexpr bool is_pooled(std::size_t size,
+                                                  std::size_t alignment) noexcept {
     return size >= sizeof(block) && size <= largest && alignment <= slab_alignment;
-#endif
   }
 
   // `size` must be a multiple of `alignment`, which is at least that of a pointer.
@@ -48,6 +49,9 @@ public:
     free_list& own = cache().lists[size / granule];
     push(own.head, frame);
     --own.room;
+#if defined(MOVENEXT_ADDRESS_SANITIZER)
+    if (own.room < 0) make_room(size / granule);
+#endif
   }
 
   // Frees a frame at any time, on any thread.
@@ -93,9 +97,8 @@ private:
     bool exited;
   };
   struct shared_depot {
-    std::mutex lock;
-    block* batches[classes] = {};
-    block* slabs = nullptr; // Keeps every slab reachable for leak checkers.
+    block* batches[classes];
+    block* slabs; // Keeps every slab reachable for leak checkers.
   };
 
   // Gives a thread's blocks to the depot when it exits.
@@ -115,12 +118,19 @@ private:
     return instance;
   }
 
-  // Never destroyed: other threads may still free frames while the process exits.
+  // Needs the lock of the frames.
   static shared_depot& depot() noexcept {
-    alignas(shared_depot) static unsigned char storage[sizeof(shared_depot)];
-    static auto* const instance = ::new (storage) shared_depot;
-    return *instance;
+    static shared_depot instance{};
+    return instance;
   }
+
+  // The first answer stands, since a block must go back to where it came from.
+  static bool reuses_frames() noexcept {
+    static const bool answer = !has_address_sanitizer();
+    return answer;
+  }
+
+  static bool keeps_lists() noexcept { return !cache().exited && reuses_frames(); }
 
   static void enrol() noexcept {
     if (cache().exited) return;
@@ -134,23 +144,27 @@ private:
   }
 
   static void deposit(std::size_t index, block* list) noexcept {
+    if (!reuses_frames())
+      while (list) ::operator delete(std::exchange(list, list->next));
     if (!list) return;
-    const std::lock_guard<std::mutex> hold(depot().lock);
+    const std::lock_guard<std::mutex> hold(process.locks.frames);
     list->next_batch = std::exchange(depot().batches[index], list);
   }
 
   MOVENEXT_COLD static void make_room(std::size_t index) noexcept {
     enrol();
     free_list& own = cache().lists[index];
-    if (own.head->next || cache().exited) deposit(index, std::exchange(own.head, nullptr));
-    own.room = cache().exited ? 0 : batch_size;
+    if (own.head->next || !keeps_lists()) deposit(index, std::exchange(own.head, nullptr));
+    own.room = keeps_lists() ? batch_size : 0;
   }
 
   MOVENEXT_COLD static block* withdraw(std::size_t index) {
     enrol();
     block* list = nullptr;
-    {
-      const std::lock_guard<std::mutex> hold(depot().lock);
+    if (!reuses_frames()) {
+      push(list, ::operator new(index * granule));
+    } else {
+      const std::lock_guard<std::mutex> hold(process.locks.frames);
       list = depot().batches[index];
       if (list)
         depot().batches[index] = list->next_batch;
@@ -159,7 +173,7 @@ private:
     }
     // Nothing would hand the rest of the list on after the thread's enrolment has ended.
     if (cache().exited) deposit(index, std::exchange(list->next, nullptr));
-    cache().lists[index].room = cache().exited ? -1 : batch_size;
+    cache().lists[index].room = keeps_lists() ? batch_size : -1;
     return list;
   }
 

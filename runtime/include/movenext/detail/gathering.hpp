@@ -8,7 +8,13 @@
 
 namespace movenext::detail {
 
-class MOVENEXT_SHARED gathering {
+class gathering;
+
+inline namespace process_wide {
+MOVENEXT_SHARED inline gathering* first_gathering = nullptr;
+}
+
+class gathering {
 public:
   using membership = bool (*)(link& operation, const waiter_word* task) noexcept;
 
@@ -25,7 +31,7 @@ public:
 
   // The operation that holds the task, or null.
   static const link* holder_of(const waiter_word* task, const chain_walk&) noexcept {
-    for (const gathering* entry = first_; entry; entry = entry->next_)
+    for (const gathering* entry = first_gathering; entry; entry = entry->next_)
       if (entry->holds_(*entry->operation_, task)) return entry->operation_;
     return nullptr;
   }
@@ -34,7 +40,7 @@ private:
   // Without optimisation a debugger may ask. But the lock would hide races from ThreadSanitizer.
   MOVENEXT_INLINE static bool is_wanted() noexcept {
 #if defined(__OPTIMIZE__) || defined(__SANITIZE_THREAD__)
-    return chain_walk::is_possible.load(std::memory_order_relaxed);
+    return chain_walk_is_possible.load(std::memory_order_relaxed);
 #else
     return true;
 #endif
@@ -44,10 +50,10 @@ private:
     operation_ = &operation;
     holds_ = holds;
     const std::lock_guard<std::mutex> hold(chain_walk::lock());
-    next_ = first_;
+    next_ = first_gathering;
     if (next_) next_->place_ = &next_;
-    place_ = &first_;
-    first_ = this;
+    place_ = &first_gathering;
+    first_gathering = this;
   }
 
   MOVENEXT_COLD void remove() noexcept {
@@ -55,8 +61,6 @@ private:
     *place_ = next_;
     if (next_) next_->place_ = place_;
   }
-
-  static inline gathering* first_ = nullptr;
 
   membership holds_ = nullptr; // Null unless it is in the list.
   link* operation_;

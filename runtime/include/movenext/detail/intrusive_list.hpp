@@ -3,7 +3,7 @@
 namespace movenext::detail {
 
 struct list_node {
-  list_node() = default;
+  constexpr list_node() = default;
   list_node(const list_node&) = delete;
   list_node& operator=(const list_node&) = delete;
 
@@ -21,14 +21,24 @@ struct list_node {
 // A list of objects that derive from list_node. It neither owns them nor allocates.
 template <class Node> class intrusive_list {
 public:
-  intrusive_list() noexcept { ends_.before = ends_.after = &ends_; }
+  constexpr intrusive_list() noexcept { ends_.before = ends_.after = &ends_; }
 
   bool empty() const noexcept { return ends_.after == &ends_; }
   Node* front() const noexcept { return empty() ? nullptr : static_cast<Node*>(ends_.after); }
 
+  Node* after(const Node& node) const noexcept {
+    list_node* next = static_cast<const list_node&>(node).after;
+    return next == &ends_ ? nullptr : static_cast<Node*>(next);
+  }
+
+  // At the back if `successor` is null.
+  void insert_before(Node* successor, Node& node) noexcept {
+    link(node, *(successor ? *static_cast<list_node*>(successor) : ends_).before);
+  }
   void push_front(Node& node) noexcept { link(node, ends_); }
   void push_back(Node& node) noexcept { link(node, *ends_.before); }
 
+  Node* back() const noexcept { return empty() ? nullptr : static_cast<Node*>(ends_.before); }
   Node* pop_front() noexcept {
     if (empty()) return nullptr;
     list_node* first = ends_.after;

@@ -36,33 +36,31 @@ struct link : waiter {
   const waiter_word* onward;
 };
 
+inline namespace process_wide {
+// Set once a function with a description has run.
+MOVENEXT_SHARED inline std::atomic<bool> chain_walk_is_possible{false};
+MOVENEXT_SHARED inline std::atomic<bool> chain_walk_is_under_way{false};
+} // namespace process_wide
+
 // A backtrace reads the functions that wait for its own thread, which therefore rest. Only a waiter
 // that is withdrawn could let them go on, so whoever withdraws one calls `let_finish` first.
-class MOVENEXT_SHARED chain_walk {
+class chain_walk {
 public:
-  chain_walk() : hold_(lock()) { under_way_.store(true, std::memory_order_relaxed); }
+  chain_walk() : hold_(lock()) { chain_walk_is_under_way.store(true, std::memory_order_relaxed); }
   chain_walk(const chain_walk&) = delete;
   chain_walk& operator=(const chain_walk&) = delete;
-  ~chain_walk() { under_way_.store(false, std::memory_order_release); }
+  ~chain_walk() { chain_walk_is_under_way.store(false, std::memory_order_release); }
 
   // The walk has written the word that the waiter was withdrawn from, which publishes the flag.
   static void let_finish() noexcept {
-    if (MOVENEXT_UNLIKELY(under_way_.load(std::memory_order_acquire))) wait();
+    if (MOVENEXT_UNLIKELY(chain_walk_is_under_way.load(std::memory_order_acquire))) wait();
   }
 
   // Also guards the lists that a walk searches.
-  static std::mutex& lock() noexcept {
-    static std::mutex instance;
-    return instance;
-  }
-
-  // Set once a function with a description has run.
-  static inline std::atomic<bool> is_possible{false};
+  static std::mutex& lock() noexcept { return process.locks.backtraces; }
 
 private:
   MOVENEXT_COLD static void wait() noexcept { const std::lock_guard<std::mutex> hold(lock()); }
-
-  static inline std::atomic<bool> under_way_{false};
 
   std::lock_guard<std::mutex> hold_;
 };

@@ -43,6 +43,7 @@ enum class holds : std::uintptr_t { // NOLINT(performance-enum-size)
   error,          // Reported to the unobserved-exception handler if it is destroyed like this.
   observed_error, // Someone has seen it.
   elsewhere,      // In a task only: the outcome is, or will be, in a shared state.
+  operation,      // The same, in that of an `operation_base`, and nobody has read it yet.
 };
 
 struct shared_state_base;

@@ -35,9 +35,8 @@ public:
 
   void finish(outcome<T>& result, std::unique_ptr<fault_list> faults = nullptr) noexcept {
     shared_state<T>* state = std::exchange(state_, nullptr);
-    const std::uintptr_t flags = faults ? shared_state_base::has_fault_list : 0;
-    if (faults) ::new (state->fault_list_address()) fault_list*(faults.release());
-    state->finish(result, size, alignment, flags);
+    ::new (place{&state->result}) outcome<T>(std::move(result));
+    state->finish(shared_state_base::finished_word(size, alignment), std::move(faults));
   }
 
   template <class... From> void set_value(From&&... from) noexcept {

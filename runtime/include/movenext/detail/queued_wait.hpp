@@ -3,9 +3,8 @@
 
 #include <movenext/cancellation_token.hpp>
 #include <movenext/detail/intrusive_list.hpp>
-#include <movenext/detail/pooled.hpp>
-#include <movenext/detail/promise.hpp>
-#include <movenext/detail/relay.hpp>
+#include <movenext/detail/operation.hpp>
+#include <movenext/ready.hpp>
 
 #include <memory>
 #include <mutex>
@@ -13,62 +12,56 @@
 
 namespace movenext::detail {
 
-// A place in a queue that `lock` guards. Whoever takes it out stores its result, lets go of the
-// lock, and completes it. `Payload` is what the waiter brings along.
-template <class T, class Payload = std::nullptr_t>
-class queued_wait final : public list_node, public relay<queued_wait<T, Payload>>, public pooled {
+// The link of a wait in its queue, apart from the one in its token's list.
+struct place_in_line : list_node {};
+
+// A place in one of the queues that the `lock` of an Owner guards. Whoever takes it out stores its
+// result, lets go of the lock, and completes it. Its task may outlive whatever holds the Owner.
+template <class T, class Owner> class queued_wait : public operation<T>, public place_in_line {
 public:
+  explicit queued_wait(std::shared_ptr<Owner> of) noexcept : owner(std::move(of)) {}
+
   // Needs the lock.
-  template <class... From>
-  static task<T> join(intrusive_list<queued_wait>& queue, std::mutex& lock,
-                      cancellation_token&& token, From&&... payload) {
-    task<T> waiting;
-    auto* node = new queued_wait(waiting, lock, std::forward<From>(payload)...);
-    if (node->hook_.attach(token_access::state(std::move(token))))
-      queue.push_back(*node);
-    else
-      retire(node).set_error(cancellation_error());
-    return waiting;
+  task<T> join(intrusive_list<queued_wait>& queue, cancellation_token&& token) noexcept {
+    if (!hook_.attach(token_access::state(std::move(token)))) {
+      delete this;
+      return from_canceled<T>();
+    }
+    queue.push_back(*this);
+    return this->make_task();
   }
 
-  // Goes through `wake`, because a result that nobody takes may itself complete the next in line.
-  void complete() noexcept { wake(*this); }
-  // Comes first, and for a whole batch: whoever resumes may destroy the queue and its lock.
-  void stop_listening() noexcept { hook_.detach(); }
-
-  void on_wake() noexcept {
-    outcome<T> delivered(std::move(result));
-    retire(this).finish(delivered);
+  void complete() noexcept {
+    hook_.detach();
+    drop_payload();
+    this->finish();
   }
 
-  promise<T> done;
-  outcome<T> result;
-  Payload payload;
+  bool withdraw(withdrawal) noexcept override {
+    {
+      const std::lock_guard<std::mutex> hold(owner->lock);
+      if (this->result().kind() != holds::nothing) return true; // It has been served.
+      unlink();
+      this->result().set_error(cancellation_error());
+    }
+    complete();
+    return true;
+  }
+
+protected:
+  const std::shared_ptr<Owner> owner;
 
 private:
   struct hook final : cancellation_hook {
-    hook(queued_wait& node, std::mutex& queue_lock) noexcept : owner(node), lock(queue_lock) {}
+    explicit hook(queued_wait& of) noexcept : wait(of) {}
+    void on_cancel() override { wait.withdraw(withdrawal::late); }
 
-    void on_cancel() override {
-      {
-        const std::lock_guard<std::mutex> hold(lock);
-        if (owner.result.kind() != holds::nothing) return; // It has been served.
-        owner.unlink();
-        owner.result.set_error(cancellation_error());
-      }
-      detach();
-      owner.complete();
-    }
-
-    queued_wait& owner;
-    std::mutex& lock;
+    queued_wait& wait;
   };
 
-  template <class... From>
-  queued_wait(task<T>& consumer, std::mutex& lock, From&&... from)
-      : done(consumer), payload(std::forward<From>(from)...), hook_(*this, lock) {}
+  virtual void drop_payload() noexcept {}
 
-  hook hook_;
+  hook hook_{*this};
 };
 
 // Waiters that have been served under a lock, and are completed at the end of the scope. Declare it
@@ -79,13 +72,7 @@ public:
   served_waits(const served_waits&) = delete;
   served_waits& operator=(const served_waits&) = delete;
   ~served_waits() {
-    if (waits_.empty()) return;
-    intrusive_list<Wait> silenced;
-    while (Wait* wait = waits_.pop_front()) {
-      wait->stop_listening();
-      silenced.push_back(*wait);
-    }
-    while (Wait* wait = silenced.pop_front()) wait->complete();
+    while (Wait* wait = waits_.pop_front()) wait->complete();
   }
 
   // Takes the first of `queue`, whose result the caller then stores. Null if there is none.

@@ -8,13 +8,13 @@ namespace movenext::detail {
 // A waiter through which the runtime itself watches a task: `Owner::on_wake()` does some brief
 // bookkeeping, on whichever thread finishes the task.
 template <class Owner> struct relay : link {
-  relay() noexcept : link{{{&call, static_cast<waiter*>(this)}, {nullptr}}, nullptr} {}
+  relay() noexcept : link{{{&call, static_cast<waiter*>(this)}, context_id::any}, nullptr} {}
   relay(const relay&) = delete;
   relay& operator=(const relay&) = delete;
 
   // Returns false if the task has finished, in which case `on_wake` is not called.
   template <class T> bool wait_for(task<T>& awaited, std::uintptr_t flags = 0) {
-    context = nullptr;
+    context = context_id::any;
     return task_access::try_wait(awaited, *this, flags);
   }
 

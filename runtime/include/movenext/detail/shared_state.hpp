@@ -26,11 +26,35 @@ using fault_list = std::vector<std::exception_ptr>;
 MOVENEXT_COLD inline void report_dropped(const std::exception_ptr& error, holds kind,
                                          fault_list* all, on_fault policy) noexcept {
   const std::unique_ptr<fault_list> owned(all);
-  if (policy == on_fault::unhandled) return report_unhandled(error);
   if (kind == holds::observed_error) return;
+  if (policy == on_fault::unhandled) return report_unhandled(error);
   if (!all) return report_unobserved(error);
   for (const std::exception_ptr& fault : *all) report_unobserved(fault);
 }
+
+enum class withdrawal : unsigned char {
+  dropped, // Nobody wants the result.
+  late,    // Its effect is not wanted either.
+};
+
+// See operation.hpp.
+class MOVENEXT_SHARED operation_base {
+public:
+  operation_base() = default;
+  operation_base(const operation_base&) = delete;
+  operation_base& operator=(const operation_base&) = delete;
+  virtual ~operation_base() = default;
+
+  // Asks it to stop waiting. Returns whether its task is then sure to finish without delay: as
+  // canceled, or with the result that it had by then.
+  virtual bool withdraw(withdrawal why) noexcept = 0;
+
+  // Called if its value is dropped unread. Returns true to stay alive, with the value.
+  virtual bool take_back() noexcept { return false; }
+
+  unsigned char rank = 1; // How many operations deep a withdrawal goes. With 0 there are none.
+  bool is_unread = false; // The task has been dropped, and nobody had looked at the value.
+};
 
 struct shared_state_base {
   MOVENEXT_INLINE shared_state_base() noexcept {} // NOLINT(modernize-use-equals-default)
@@ -42,10 +66,12 @@ struct shared_state_base {
   //   a waiter's address         running; plus `withdrawable` if the waiter may leave again, or
   //                              `owning` if the task lies just before it and nobody else sees that
   static constexpr std::uintptr_t tag_mask = 7, finished = 3, withdrawable = 4, owning = 5;
-  // The rest of a finished word: the logarithm of the alignment, or 0 for a pooled block; a flag;
-  // and the size.
+  // The rest of a finished word: the logarithm of the alignment, 0 for a pooled block, or all ones
+  // for a part of an operation; a flag; and the size.
   static constexpr unsigned alignment_shift = 3, size_shift = 9;
   static constexpr std::uintptr_t alignment_mask = 31, has_fault_list = 256;
+  static constexpr std::uintptr_t finished_in_operation = finished | alignment_mask
+                                                                         << alignment_shift;
 
   static constexpr std::uintptr_t finished_word(std::size_t size, std::size_t alignment) noexcept {
     const auto log2_alignment = frame_pool::is_pooled(size, alignment)
@@ -58,6 +84,13 @@ struct shared_state_base {
     return (done & alignment_mask << alignment_shift) == 0;
   }
 
+  MOVENEXT_INLINE static bool is_in_operation(std::uintptr_t done) noexcept {
+    return (done & finished_in_operation) == finished_in_operation;
+  }
+
+  // An operation keeps its own address just before its shared state.
+  operation_base& operation() noexcept { return **(reinterpret_cast<operation_base**>(this) - 1); }
+
   // Acquire, here and below: a finished word publishes the outcome.
   MOVENEXT_INLINE bool is_finished() const noexcept {
     return (word.load(std::memory_order_acquire) & tag_mask) == finished;
@@ -66,6 +99,13 @@ struct shared_state_base {
   bool has_waiter() const noexcept {
     const std::uintptr_t seen = word.load(std::memory_order_relaxed);
     return seen > tag_mask && (seen & tag_mask) != finished;
+  }
+
+  // The waiter, if it is one that cannot leave.
+  const waiter* fixed_waiter() const noexcept {
+    const std::uintptr_t seen = word.load(std::memory_order_acquire);
+    if ((seen & tag_mask) == finished || (seen & tag_mask) == withdrawable) return nullptr;
+    return reinterpret_cast<const waiter*>(seen & ~tag_mask); // NOLINT(*-no-int-to-ptr)
   }
 
   // Fails if the task has finished or has a waiter.
@@ -95,15 +135,19 @@ struct shared_state_base {
     return word.compare_exchange_strong(seen, 0, std::memory_order_acq_rel);
   }
 
+  // For a task that is being dropped. A `when_any` that has borrowed it must stop looking at it.
+  void dismiss_borrower() noexcept {
+    const std::uintptr_t seen = word.load(std::memory_order_acquire);
+    if ((seen & tag_mask) != withdrawable) return;
+    auto& node = *reinterpret_cast<waiter*>(seen & ~tag_mask); // NOLINT(*-no-int-to-ptr)
+    if (try_withdraw(node)) wake_now(node);
+  }
+
   // Lets go of a task that was running. Returns the word if it has finished since, or else zero.
-  MOVENEXT_NOINLINE std::uintptr_t abandon(on_fault policy) noexcept {
-    std::uintptr_t seen = word.load(std::memory_order_acquire);
-    if ((seen & tag_mask) == withdrawable) {
-      // A `when_any` has borrowed the task, and must stop looking at it.
-      auto& node = *reinterpret_cast<waiter*>(seen & ~tag_mask); // NOLINT(*-no-int-to-ptr)
-      if (try_withdraw(node)) node.resume();
-    }
-    seen = word.exchange(static_cast<std::uintptr_t>(policy), std::memory_order_acq_rel);
+  MOVENEXT_NOINLINE std::uintptr_t leave_running(on_fault policy) noexcept {
+    dismiss_borrower();
+    const std::uintptr_t seen =
+        word.exchange(static_cast<std::uintptr_t>(policy), std::memory_order_acq_rel);
     return (seen & tag_mask) == finished ? seen : 0;
   }
 
@@ -120,6 +164,7 @@ struct shared_state_base {
     frame_pool::put_back(this, done >> size_shift);
   }
   MOVENEXT_NOINLINE void free_unpooled(std::uintptr_t done) noexcept {
+    if (is_in_operation(done)) return delete &operation();
     frame_pool::deallocate(this, done >> size_shift,
                            std::size_t{1} << (done >> alignment_shift & alignment_mask));
   }
@@ -136,10 +181,13 @@ template <class T> struct shared_state : shared_state_base {
   shared_state& operator=(const shared_state&) = delete;
   ~shared_state() = delete;
 
-  // The producer's last act. `size` and `alignment` are those the block was allocated with.
-  void finish(outcome<T>& from, std::size_t size, std::size_t alignment,
-              std::uintptr_t flags = 0) noexcept {
-    if (waiter* woken = publish(from, finished_word(size, alignment) | flags)) wake(*woken);
+  // The producer's last act, once it has stored the outcome.
+  void finish(std::uintptr_t done, std::unique_ptr<fault_list> faults) noexcept {
+    if (MOVENEXT_UNLIKELY(faults)) {
+      done |= has_fault_list;
+      ::new (fault_list_address()) fault_list*(faults.release());
+    }
+    if (const waiter* woken = announce(done)) wake(*woken);
   }
 
   // As `publish`, but gives the outcome straight to an owning waiter, and frees the block.
@@ -171,6 +219,10 @@ template <class T> struct shared_state : shared_state_base {
   // Stores the outcome, and returns who has to be woken.
   MOVENEXT_INLINE waiter* publish(outcome<T>& from, std::uintptr_t done) noexcept {
     ::new (place{&result}) outcome<T>(std::move(from));
+    return announce(done);
+  }
+
+  MOVENEXT_INLINE waiter* announce(std::uintptr_t done) noexcept {
     std::uintptr_t seen = word.load(std::memory_order_acquire);
     // Nobody else writes the word while a waiter that cannot leave is in it, which saves the
     // exchange.
@@ -189,6 +241,17 @@ template <class T> struct shared_state : shared_state_base {
     const std::uintptr_t seen = word.load(std::memory_order_acquire);
     if (MOVENEXT_LIKELY((seen & tag_mask) == finished)) return discard(seen, policy);
     release_running(policy);
+  }
+
+  // The same for the unread task of an operation, which may hold such tasks itself.
+  static void drop_unread(void* address) noexcept {
+    auto& self = *static_cast<shared_state*>(address);
+    self.operation().is_unread = true; // The word publishes this, if the producer is to see it.
+    if (!self.is_finished()) {
+      self.dismiss_borrower();
+      self.operation().withdraw(withdrawal::dropped);
+    }
+    self.release(on_fault::unobserved);
   }
 
   // A block with `has_fault_list` holds an owning pointer here.
@@ -210,7 +273,7 @@ private:
   }
 
   MOVENEXT_NOINLINE void release_running(on_fault policy) noexcept {
-    if (const std::uintptr_t done = abandon(policy)) discard(done, policy);
+    if (const std::uintptr_t done = leave_running(policy)) discard(done, policy);
   }
 
   MOVENEXT_COLD void discard_error(std::uintptr_t done, on_fault policy) noexcept {
@@ -222,6 +285,9 @@ private:
   }
 
   MOVENEXT_INLINE void discard(std::uintptr_t done, on_fault policy) noexcept {
+    if (MOVENEXT_UNLIKELY(is_in_operation(done)) && result.kind() == holds::value &&
+        operation().is_unread && operation().take_back())
+      return;
     if (MOVENEXT_UNLIKELY(result.has_error()))
       discard_error(done, policy);
     else

@@ -13,10 +13,10 @@ namespace movenext::detail {
 MOVENEXT_NOINLINE inline bool try_wait_in(shared_state_base& state, void* storage,
                                           continuation resume) {
   if (MOVENEXT_LIKELY(!this_thread.locals))
-    return state.try_wait(*::new (storage) waiter{resume, {this_thread.context}});
+    return state.try_wait(*::new (storage) waiter{resume, this_thread.context});
   const continuation wrapped = continuation_with_locals::wrap(resume);
   rollback unwrap([&] { continuation_with_locals::discard(wrapped); });
-  if (!state.try_wait(*::new (storage) waiter{wrapped, {this_thread.context}})) return false;
+  if (!state.try_wait(*::new (storage) waiter{wrapped, this_thread.context})) return false;
   unwrap.dismiss();
   return true;
 }
@@ -31,12 +31,13 @@ template <class T> struct task_watcher {
   // An empty task counts as complete, so that it is `get_result` that throws.
   MOVENEXT_INLINE static bool is_completed(task<T>& awaited) noexcept {
     const outcome<T>& local = task_access::local(awaited);
-    return MOVENEXT_LIKELY(local.kind() != holds::elsewhere) || local.state()->is_finished();
+    return MOVENEXT_LIKELY(local.kind() == holds::value) || local.kind() < holds::elsewhere ||
+           local.state()->is_finished();
   }
 
   MOVENEXT_INLINE void on_completed(task<T>& awaited, continuation next,
-                                    scheduler* context = this_thread.context) {
-    ::new (place{&node}) waiter{next, {context}};
+                                    context_id context = this_thread.context) {
+    ::new (place{&node}) waiter{next, context};
     if (!task_access::local(awaited).state()->try_wait(node)) next();
   }
 
@@ -124,7 +125,7 @@ template <class T> struct owned_task_strategy : task_watcher<T> {
 private:
   MOVENEXT_INLINE bool try_claim(task<T>& awaited, continuation resume) noexcept {
     if (MOVENEXT_UNLIKELY(this_thread.locals)) return false;
-    ::new (place{&this->node}) waiter{resume, {this_thread.context}};
+    ::new (place{&this->node}) waiter{resume, this_thread.context};
     const bool is_adjacent = static_cast<void*>(&awaited + 1) == &this->node;
     return task_access::local(awaited).state()->try_claim(
         this->node, is_adjacent ? shared_state_base::owning : 0);
@@ -144,7 +145,7 @@ private:
   // The shared state of a finished task, if that holds a value.
   MOVENEXT_INLINE static shared_state<T>* with_value(bare_outcome held) noexcept {
     auto* shared = static_cast<shared_state<T>*>(held.bits);
-    return MOVENEXT_LIKELY(held.kind == holds::elsewhere && shared->result.kind() == holds::value)
+    return MOVENEXT_LIKELY(held.kind >= holds::elsewhere && shared->result.kind() == holds::value)
                ? shared
                : nullptr;
   }
@@ -154,7 +155,7 @@ private:
   MOVENEXT_NOINLINE static bare_outcome error_of(bare_outcome held) noexcept {
     if (held.kind == holds::nothing)
       return bare_error(make_error<std::logic_error>(empty_task_message));
-    if (held.kind != holds::elsewhere) return {held.bits, holds::error};
+    if (held.kind < holds::elsewhere) return {held.bits, holds::error};
     auto* shared = static_cast<shared_state<T>*>(held.bits);
     const bare_outcome error = bare_error(std::exception_ptr(shared->result.observe_error()));
     shared->release(on_fault::unobserved);
@@ -194,10 +195,14 @@ public:
       : awaited_(std::forward<Operand>(awaited)), resume_on_context_(resume_on_context) {}
 
   bool is_completed() { return strategy_.is_completed(awaited_); }
-  void on_completed(continuation next) {
-    strategy_.on_completed(awaited_, next, resume_on_context_ ? this_thread.context : nullptr);
-  }
+  void on_completed(continuation next) { strategy_.on_completed(awaited_, next, home()); }
   decltype(auto) get_result() { return strategy_.get_result(awaited_); }
+
+  // For a waiter that may have to leave.
+  task<T>& watched() noexcept { return awaited_; }
+  context_id home() const noexcept {
+    return resume_on_context_ ? this_thread.context : context_id::none;
+  }
 
 private:
   Operand awaited_;

@@ -110,7 +110,7 @@ template <class T, class Machine> void resume_machine(void* frame) {
       return finish_and_wake<T>(swap_in(frame, nullptr), word, done);
   frame = nullptr; // It may be gone, which `async-bt` has to know.
   if (!woken) return;
-  if (!may_jump_to(*woken)) return call_wake(*woken);
+  if (!may_jump_to(*woken)) return wake(*woken);
   MOVENEXT_TAIL_CALL return woken->resume.function()(woken->resume.argument());
 }
 

@@ -1,77 +1,185 @@
-// Waking whoever waits for something: on their context, and without piling up on the stack.
+// Waking whoever waits for something: on their own context, without piling up on the stack, and
+// only to abandon them if that context is gone.
 #pragma once
 
-#include <movenext/scheduler.hpp>
+#include <movenext/detail/context_table.hpp>
+#include <movenext/detail/exception_state.hpp>
+#include <movenext/detail/trampoline.hpp>
+#include <movenext/errors.hpp>
+
+#include <chrono>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <utility>
 
 namespace movenext::detail {
 
-// Lives in the awaiter, so waiting allocates nothing. It must stay in place until it is woken.
-struct waiter {
-  // A waiter that is its own continuation's argument runs only the runtime's bookkeeping.
-  bool is_relay() const noexcept { return resume.argument() == this; }
+inline void run_deferred() noexcept;
 
-  continuation resume;
-  union {
-    scheduler* context; // Where to resume, or null for wherever it is woken.
-    waiter* next;       // Once woken: the link in the thread's queue of deferred resumptions.
-  };
+// The scope of a call that may resume functions. The outermost runs those that were deferred.
+class resumption_scope {
+public:
+  resumption_scope() noexcept : is_outermost_(!this_thread.resumptions.origin) {
+    if (is_outermost_) this_thread.resumptions.origin = stack_position();
+  }
+  resumption_scope(const resumption_scope&) = delete;
+  resumption_scope& operator=(const resumption_scope&) = delete;
+  ~resumption_scope() {
+    if (!is_outermost_) return;
+    if (MOVENEXT_UNLIKELY(this_thread.resumptions.waiting.first)) run_deferred();
+    this_thread.resumptions.origin = 0;
+  }
+
+private:
+  bool is_outermost_;
 };
 
-inline constexpr unsigned max_resumption_depth = 16;
+// No function may resume inside another's abandonment, which holds up the rest of its context's.
+MOVENEXT_INLINE bool must_defer() noexcept {
+  return is_too_deep(this_thread.resumptions) || MOVENEXT_UNLIKELY(is_ghost(this_thread.context));
+}
 
-// Runs the resumptions that this thread has put off.
-inline void run_deferred() {
-  while (waiter* first = this_thread.first_deferred) {
-    this_thread.first_deferred = first->next;
-    first->resume();
+// The functions of one context may share data without a lock, so one thread abandons them all.
+struct abandonment : thread_note {
+  // Returns false if another call has taken the work over.
+  bool begin(continuation work) noexcept {
+    const std::lock_guard<std::mutex> hold(process.locks.notes);
+    intrusive_list<thread_note>& others = process.abandoning_threads;
+    for (thread_note* other = others.front(); other; other = others.after(*other))
+      if (other->context == context &&
+          try_postpone(static_cast<abandonment*>(other)->waiting, {work, context}))
+        return false;
+    others.push_front(*this);
+    return true;
+  }
+
+  // Gives nothing at the end.
+  continuation next() noexcept {
+    const std::lock_guard<std::mutex> hold(process.locks.notes);
+    if (waiting.first) return take_first(waiting).resume;
+    unlink();
+    return {};
+  }
+
+  postponed_list waiting;
+};
+
+// In its scope nobody resumes. Those who wait for abandoned functions do so at its end.
+class abandonment_batch {
+public:
+  abandonment_batch() noexcept : outer_(std::exchange(this_thread.context, ghost_of({}))) {}
+  abandonment_batch(const abandonment_batch&) = delete;
+  abandonment_batch& operator=(const abandonment_batch&) = delete;
+  ~abandonment_batch() {
+    this_thread.context = outer_;
+    if (!must_defer()) run_deferred();
+  }
+
+private:
+  resumption_scope scope_;
+  context_id outer_;
+};
+
+// Calls `work` only so that its function ends, with `reason` as its outcome; see `turn::abandons`.
+MOVENEXT_COLD inline void
+abandon_in(context_id gone, continuation work,
+           const std::exception_ptr& reason = cancellation_error()) noexcept {
+  abandonment own;
+  own.context = ghost_of(gone);
+  if (!own.begin(work)) return;
+  const abandonment_batch batch;
+  for (; work; work = own.next()) {
+    thread_state& thread = this_thread;
+    const scoped_value context(thread.context, own.context);
+    const scoped_value abandoning(abandonment_reason, &reason);
+    const scoped_value<registration*> registering(thread.registering, nullptr);
+    const scoped_value<std::uintptr_t> no_jump(thread.counted_at, 0);
+    const hidden_exceptions hidden;
+    work();
   }
 }
 
-MOVENEXT_COLD inline void defer(waiter& woken) noexcept {
-  woken.next = nullptr;
-  (this_thread.first_deferred ? this_thread.last_deferred->next : this_thread.first_deferred) =
-      &woken;
-  this_thread.last_deferred = &woken;
+// Returns false if the context is gone.
+inline bool try_post(context_id context, continuation work) {
+  if (context == this_thread.context) {
+    post_target* const own = own_scheduler();
+    if (own) own->post(work);
+    return own != nullptr;
+  }
+  const context_visit visit(context);
+  if (visit.owner()) visit.owner()->post(work);
+  return visit.owner() != nullptr;
 }
 
-MOVENEXT_INLINE bool is_elsewhere(const scheduler* context) noexcept {
-  return MOVENEXT_UNLIKELY(context) && context != this_thread.context;
+// For a caller that has nobody to throw to. A function whose context keeps refusing it, as for want
+// of memory, cannot run anywhere else, and so fails.
+MOVENEXT_NOINLINE inline void post_or_abandon(context_id context, continuation work) noexcept {
+  std::exception_ptr refusal;
+  for (int attempts = 4; attempts > 0; --attempts) {
+    if (refusal) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    MOVENEXT_TRY { return try_post(context, work) ? void() : abandon_in(context, work); }
+    MOVENEXT_CATCH_ALL { refusal = std::current_exception(); }
+  }
+  abandon_in(context, work, refusal);
 }
 
-MOVENEXT_INLINE std::uintptr_t stack_position() noexcept {
-#if defined(__clang__) && defined(__x86_64__) && defined(__LP64__)
-  std::uintptr_t position; // For the builtin, Clang would keep a frame pointer.
-  asm volatile("mov {%%rsp, %0|%0, rsp}" : "=r"(position));
-  return position;
-#else
-  return reinterpret_cast<std::uintptr_t>(__builtin_dwarf_cfa());
-#endif
+MOVENEXT_INLINE void call_counted(continuation work) noexcept {
+  const scoped_value depth(this_thread.depth, this_thread.depth + 1);
+  const scoped_value counted_at(this_thread.counted_at, stack_position());
+  work();
 }
 
-MOVENEXT_INLINE void wake(waiter& woken) noexcept {
-  if (is_elsewhere(woken.context)) return woken.context->post(woken.resume);
-  const unsigned depth = this_thread.depth;
-  if (MOVENEXT_UNLIKELY(depth >= max_resumption_depth)) return defer(woken);
-  this_thread.depth = depth + 1;
-  const std::uintptr_t outer = swap_in(this_thread.counted_at, stack_position());
-  woken.resume();
-  if (MOVENEXT_UNLIKELY(this_thread.first_deferred) && depth == 0) run_deferred();
-  this_thread.counted_at = outer;
-  this_thread.depth = depth;
+MOVENEXT_COLD inline bool try_hand_off(continuation work) noexcept {
+  MOVENEXT_TRY {
+    this_thread.hand_off(work);
+    return true;
+  }
+  MOVENEXT_CATCH_ALL { return false; }
 }
 
-MOVENEXT_NOINLINE inline void call_wake(waiter& woken) noexcept { wake(woken); }
+// A function with no context has no queue to wait in, so it runs here, and sees neither this
+// thread's context nor its exceptions.
+inline void wake_now(const waiter& woken) noexcept {
+  thread_state& thread = this_thread;
+  const context_id home = woken.context;
+  if (home == context_id::any) return call_counted(woken.resume);
+  if (home == context_id::none) {
+    if (thread.hand_off && try_hand_off(woken.resume)) return;
+  } else if (home != thread.context || is_ghost(home) || thread.hand_off ||
+             thread_exceptions().uncaught > 0) {
+    return post_or_abandon(home, woken.resume);
+  }
+  const scoped_value context(thread.context, home);
+  const hidden_exceptions hidden;
+  call_counted(woken.resume);
+}
+
+// Runs the resumptions that this thread has put off.
+inline void run_deferred() noexcept {
+  postponed_list& waiting = this_thread.resumptions.waiting;
+  const scoped_value<const std::exception_ptr*> others(abandonment_reason, nullptr);
+  while (waiting.first) wake_now(take_first(waiting));
+}
+
+// A waiter lives in the awaiter, so waiting allocates nothing. It must stay in place until this.
+MOVENEXT_NOINLINE inline void wake(const waiter& woken) noexcept {
+  if (MOVENEXT_UNLIKELY(must_defer()) && try_postpone(this_thread.resumptions.waiting, woken))
+    return;
+  const resumption_scope scope;
+  wake_now(woken);
+}
 
 // Whether a resumption may end by calling this waiter. An optimiser makes such a call a jump, which
 // takes no stack and so need not be counted. Where it stays a call, the stack soon shows it.
 MOVENEXT_INLINE bool may_jump_to(const waiter& woken) noexcept {
   constexpr std::uintptr_t uncounted_bytes = 512;
-  return !is_elsewhere(woken.context) &&
+  return MOVENEXT_LIKELY(woken.context == this_thread.context) &&
          MOVENEXT_LIKELY(this_thread.counted_at - stack_position() <= uncounted_bytes);
 }
 
 MOVENEXT_INLINE void wake_last(waiter* woken) {
-  if (woken) may_jump_to(*woken) ? woken->resume() : call_wake(*woken);
+  if (woken) may_jump_to(*woken) ? woken->resume() : wake(*woken);
 }
 
 } // namespace movenext::detail

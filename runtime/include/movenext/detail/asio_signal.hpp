@@ -1,0 +1,105 @@
+// How a token reaches one of Asio's operations. `Asio` describes standalone Asio or Boost.Asio.
+#pragma once
+
+#include <movenext/cancellation_token.hpp>
+#include <movenext/detail/waiter.hpp>
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <utility>
+
+namespace movenext::detail {
+
+// Found by argument-dependent lookup, in the namespace of whichever Asio the executor is from.
+template <class Executor, class Handler> void post_to(const Executor& executor, Handler handler) {
+  post(executor, std::move(handler));
+}
+
+inline namespace process_wide {
+// Counts the runtime's handlers that Asio has called on this thread.
+MOVENEXT_SHARED inline thread_local unsigned asio_handlers_run = 0;
+} // namespace process_wide
+
+// Joins a token to one operation. It is shared by the handler and a signal on its way.
+//
+// Asio's objects are not thread-safe, so the signal goes through the operation's executor. It also
+// reads the I/O object, which may have been destroyed just before or after the token was cancelled.
+// The only sign of that is the operation's handler, further back in the same queue. So the signal
+// goes round the queue a few times, and for longer while async functions keep running.
+template <class Asio> class asio_signal : public std::enable_shared_from_this<asio_signal<Asio>> {
+public:
+  explicit asio_signal(cancellation_token token) noexcept : token_(std::move(token)) {}
+
+  typename Asio::cancellation_slot slot() noexcept { return signal_.slot(); }
+
+  // The first executor that the operation shows is its own.
+  template <class Executor> void note_executor(const Executor& executor) {
+    const std::lock_guard<std::mutex> hold(lock_);
+    if (!post_) post_ = [executor](trip next) { detail::post_to(executor, std::move(next)); };
+  }
+
+  // Called once the operation has started.
+  void listen() {
+    registration_ = token_.on_cancel([first = trip{this->weak_from_this(), 0, 0}] {
+      if (const auto alive = first.target.lock()) alive->send(first);
+    });
+  }
+
+  // Returns whether the token is cancelled.
+  bool note_completion() noexcept {
+    // Release, with the acquire below, for an operation that ends off its executor.
+    is_completed_.store(true, std::memory_order_release);
+    return token_.is_cancellation_requested();
+  }
+
+private:
+  static constexpr unsigned fewest_rounds = 4, most_rounds = 16;
+
+  struct trip {
+    void operator()() const {
+      const auto alive = target.lock();
+      if (!alive) return;
+      const bool is_quiet = handlers_run == asio_handlers_run;
+      if (rounds >= most_rounds || (rounds >= fewest_rounds && is_quiet))
+        alive->emit_signal();
+      else
+        alive->send(*this);
+    }
+
+    std::weak_ptr<asio_signal> target;
+    unsigned rounds, handlers_run;
+  };
+
+  // Asio leaves the slot connected after the operation, to an object that may be gone.
+  bool is_completed() const noexcept { return is_completed_.load(std::memory_order_acquire); }
+
+  void emit_signal() {
+    if (!is_completed()) Asio::cancel(signal_);
+  }
+
+  void send(const trip& before) {
+    if (is_completed()) return;
+    std::unique_lock<std::mutex> hold(lock_);
+    const bool has_executor = post_ != nullptr; // It never changes once it is set.
+    hold.unlock();
+    if (has_executor) return post_({before.target, before.rounds + 1, asio_handlers_run});
+    if (home_ == context_id::none) return emit_signal();
+    const auto arrive = [](void* address) {
+      const std::unique_ptr<trip> arrived(static_cast<trip*>(address));
+      if (!take_abandonment_reason()) (*arrived)();
+    };
+    post_or_abandon(home_, {arrive, new trip{before.target, before.rounds + 1, asio_handlers_run}});
+  }
+
+  const cancellation_token token_;
+  const context_id home_ = this_thread.context; // The best guess if no executor ever shows.
+  typename Asio::cancellation_signal signal_;
+  std::atomic<bool> is_completed_{false};
+  std::mutex lock_;
+  std::function<void(trip)> post_;
+  cancellation_registration registration_;
+};
+
+} // namespace movenext::detail

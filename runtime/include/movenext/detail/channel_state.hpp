@@ -1,0 +1,145 @@
+// The items of a channel, and who waits for them. It lives as long as any task of the channel's.
+#pragma once
+
+#include <movenext/detail/queued_wait.hpp>
+#include <movenext/detail/ring.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <utility>
+
+namespace movenext::detail {
+
+// Its functions need the lock. Receivers wait only while there is no item, and senders only while
+// there is no room, so only one of the two queues is ever in use.
+template <class T> struct channel_state {
+  using sending = queued_wait<void, channel_state>;
+  using receiving = queued_wait<std::optional<T>, channel_state>;
+
+  struct sender final : sending {
+    sender(std::shared_ptr<channel_state> of, T&& value)
+        : sending(std::move(of)), item(std::in_place, std::move(value)) {}
+
+    // Dropping the task must not lose the item.
+    bool withdraw(withdrawal why) noexcept override {
+      return why == withdrawal::late && sending::withdraw(why);
+    }
+    void drop_payload() noexcept override { item.reset(); }
+
+    std::optional<T> item;
+  };
+
+  // Even a receive that need not wait has one, since its item may come back.
+  struct receiver final : receiving {
+    using receiving::receiving;
+
+    bool take_back() noexcept override {
+      if (!this->result().get()) return false;
+      served_waits<receiving> served;
+      const std::lock_guard<std::mutex> hold(this->owner->lock);
+      return this->owner->put_back(*this, served);
+    }
+
+    std::uint64_t number = 0; // Of its item, in the order in which they first left the channel.
+  };
+
+  explicit channel_state(std::size_t limit) noexcept : capacity(limit) {}
+
+  bool has_room() const noexcept { return buffer.size() + returned_count < capacity; }
+  bool has_new_item() const noexcept { return !buffer.empty() || !senders.empty(); }
+
+  // Takes the value only if it returns true.
+  template <class From> bool offer(From&& value, served_waits<receiving>& served) {
+    if (!receivers.empty()) {
+      hand_over(std::forward<From>(value), ++taken, served);
+      return true;
+    }
+    if (!has_room()) return false;
+    buffer.push(std::forward<From>(value));
+    return true;
+  }
+
+  template <class From>
+  void hand_over(From&& value, std::uint64_t number, served_waits<receiving>& served) {
+    receivers.front()->result().set_value(std::in_place, std::forward<From>(value));
+    static_cast<receiver*>(served.take_from(receivers))->number = number;
+  }
+
+  // Needs `has_new_item()`. Calls `receive(item)`, and removes the item unless that throws.
+  template <class Receive> void take_new(Receive receive, served_waits<sending>& served) {
+    if (buffer.empty()) {
+      receive(std::move(*static_cast<sender*>(senders.front())->item));
+      served.take_from(senders)->result().set_value();
+    } else {
+      receive(std::move(buffer.front()));
+      buffer.drop_front();
+      refill(served);
+    }
+  }
+
+  // Needs `returned` not to be empty.
+  receiver& take_returned(served_waits<sending>& served) noexcept {
+    receiver& first = *returned.pop_front();
+    --returned_count;
+    refill(served);
+    return first;
+  }
+
+  // An item that nobody read is ahead of all that left after it, or have not left. It stays in its
+  // receiver, so this needs no memory. Returns whether that is kept.
+  bool put_back(receiver& unread, served_waits<receiving>& served) noexcept {
+    if (is_gone) return false;
+    while (!receivers.empty()) {
+      MOVENEXT_TRY {
+        hand_over(std::move(*unread.result().get()), unread.number, served);
+        return false;
+      }
+      MOVENEXT_CATCH_ALL {
+        served.take_from(receivers)->result().set_error(std::current_exception());
+      }
+    }
+    const bool is_last = returned.empty() || returned.back()->number < unread.number;
+    receiver* successor = is_last ? nullptr : returned.front();
+    while (successor && successor->number < unread.number) successor = returned.after(*successor);
+    returned.insert_before(successor, unread);
+    ++returned_count;
+    unread.is_unread = false;
+    return true;
+  }
+
+  // Gives a free place to the first sender whose item can be moved.
+  void refill(served_waits<sending>& served) noexcept {
+    while (!senders.empty() && has_room()) {
+      auto& first = *static_cast<sender*>(served.take_from(senders));
+      MOVENEXT_TRY {
+        buffer.push(std::move(*first.item));
+        first.result().set_value();
+      }
+      MOVENEXT_CATCH_ALL { first.result().set_error(std::current_exception()); }
+    }
+  }
+
+  void store_end(outcome<std::optional<T>>& result) const noexcept {
+    if (error)
+      result.set_error(error);
+    else
+      result.set_value();
+  }
+
+  std::mutex lock;
+  const std::size_t capacity;
+  ring<T> buffer;
+  intrusive_list<receiver> returned; // Ahead of the buffer, and oldest first. Owned.
+  std::size_t returned_count = 0;
+  std::uint64_t taken = 0;
+  intrusive_list<sending> senders;
+  intrusive_list<receiving> receivers;
+  std::exception_ptr error;
+  bool is_closed = false, is_gone = false;
+};
+
+} // namespace movenext::detail

@@ -1,0 +1,122 @@
+// What the runtime keeps for the whole process, and how that lives through `fork` and `exit`.
+#pragma once
+
+#include <movenext/detail/intrusive_list.hpp>
+#include <movenext/detail/system.hpp>
+#include <movenext/detail/thread_state.hpp>
+
+#include <atomic>
+#include <chrono>
+#include <initializer_list>
+#include <mutex>
+#include <utility>
+
+namespace movenext::detail {
+
+using clock = std::chrono::steady_clock;
+inline constexpr clock::time_point never = clock::time_point::max();
+
+// Something with threads, which the child of a `fork` does not inherit.
+struct MOVENEXT_SHARED threaded_service : list_node {
+  // Takes the service's locks, which `after_fork` lets go.
+  virtual void before_fork() noexcept = 0;
+  virtual void after_fork(bool is_child) noexcept = 0;
+
+protected:
+  ~threaded_service() = default;
+};
+
+// Something that a thread is doing for a context, noted where other threads can see it.
+struct thread_note : list_node {
+  const thread_state* thread = &this_thread;
+  context_id context = context_id::none;
+};
+
+// It is constant-initialised, and has nothing to destroy.
+struct process_state {
+  // Every lock that no object owns, in the order in which they nest. `fork` holds them all, so that
+  // its child finds nothing half changed.
+  struct {
+    std::mutex creation, services, backtraces, notes, contexts, handlers, frames;
+  } locks;
+
+  intrusive_list<threaded_service> services;
+  intrusive_list<thread_note> waiting_threads; // Newest first; see waiting_thread.hpp.
+  intrusive_list<thread_note> abandoning_threads;
+
+  // When static objects began to be destroyed.
+  std::atomic<clock::time_point> exit_began{never};
+
+  // While the timer thread has not been needed: when it will be, and how to start it.
+  std::atomic<clock::time_point> timer_thread_due{never};
+  std::atomic<void (*)() noexcept> start_timer_thread{nullptr};
+
+  affinity cores; // As they were before the program could pin any thread.
+};
+
+inline namespace process_wide {
+MOVENEXT_SHARED inline process_state process;
+// On a thread of the runtime's: the mask of the thread that started it.
+MOVENEXT_SHARED inline thread_local const signal_mask* inherited_signals = nullptr;
+} // namespace process_wide
+
+inline void before_fork() noexcept {
+  auto& locks = process.locks;
+  locks.creation.lock();
+  locks.services.lock();
+  for (auto* next = process.services.front(); next; next = process.services.after(*next))
+    next->before_fork();
+  for (std::mutex* lock :
+       {&locks.backtraces, &locks.notes, &locks.contexts, &locks.handlers, &locks.frames})
+    lock->lock();
+}
+
+inline void forget_other_threads(intrusive_list<thread_note>& notes) noexcept {
+  for (thread_note* next = notes.front(); next;) {
+    thread_note& note = *std::exchange(next, notes.after(*next));
+    if (note.thread != &this_thread) note.unlink();
+  }
+}
+
+inline void after_fork(bool is_child) noexcept {
+  if (is_child) {
+    forget_other_threads(process.waiting_threads);
+    forget_other_threads(process.abandoning_threads);
+    if (inherited_signals) inherited_signals->apply(); // A mask outlives even `exec`.
+  }
+  auto& locks = process.locks;
+  for (std::mutex* lock :
+       {&locks.frames, &locks.handlers, &locks.contexts, &locks.notes, &locks.backtraces})
+    lock->unlock();
+  for (auto* next = process.services.front(); next; next = process.services.after(*next))
+    next->after_fork(is_child);
+  locks.services.unlock();
+  locks.creation.unlock();
+}
+
+inline void begin_exit() noexcept {
+  this_thread.serves_exit = true;
+  clock::time_point before = never;
+  process.exit_began.compare_exchange_strong(before, clock::now());
+}
+
+// `exit` destroys the calling thread's own objects before any static one, whereas a function given
+// to `atexit` comes after those that were built later. Nothing else destroys the main thread's.
+inline void watch_for_exit() noexcept {
+  static thread_local const struct watcher {
+    ~watcher() { begin_exit(); }
+  } instance;
+}
+
+inline bool join_process() noexcept {
+  process.cores.capture();
+  pthread_atfork(&before_fork, [] { after_fork(false); }, [] { after_fork(true); });
+  if (is_surely_main_thread()) watch_for_exit();
+  return true;
+}
+
+inline namespace process_wide {
+MOVENEXT_SHARED inline const bool has_joined_process = join_process();
+}
+
+} // namespace movenext::detail

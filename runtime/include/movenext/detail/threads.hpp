@@ -1,0 +1,60 @@
+// Starting a thread that disturbs the process as little as it can.
+#pragma once
+
+#include <movenext/detail/process.hpp>
+
+#include <atomic>
+#include <chrono>
+#include <cstdlib>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+namespace movenext::detail {
+
+// The thread takes no signal that is meant for the process, and may run on any of its cores.
+template <class Body> std::thread start_thread(Body body) {
+  const signal_mask inherited = signal_mask::all().apply();
+  const rollback restore([&] { inherited.apply(); });
+  return std::thread([body, inherited, serves_exit = this_thread.serves_exit] {
+    const scoped_value signals(inherited_signals, &inherited);
+    this_thread.serves_exit = serves_exit;
+    process.cores.apply();
+    body();
+  });
+}
+
+// The one Service of the process, which is made on first use and never destroyed, so that exit does
+// not wait for it. What the destructors of static objects ask for goes to a second one.
+template <class Service> MOVENEXT_SHARED Service& background_service(Service* (*make)()) {
+  static std::atomic<Service*> instances[2];
+  std::atomic<Service*>& instance = instances[this_thread.serves_exit];
+  // Acquire and release: the pointer publishes the service.
+  if (Service* known = instance.load(std::memory_order_acquire)) return *known;
+  const std::lock_guard<std::mutex> hold(process.locks.creation);
+  if (!instance.load(std::memory_order_relaxed)) {
+    if (!this_thread.serves_exit) std::atexit(&begin_exit); // Any thread may call `exit`.
+    instance.store(make(), std::memory_order_release);
+  }
+  return *instance.load(std::memory_order_relaxed);
+}
+
+// Once static objects are being destroyed, background work might use one that is gone, so it starts
+// only while a thread is waiting. That thread most likely wants what it has just asked for; older
+// work joins in after a second, rather than let the process hang.
+MOVENEXT_COLD inline void wait_until_needed(clock::time_point exit_began) noexcept {
+  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
+    if (!this_thread.serves_exit && clock::now() < exit_began + std::chrono::seconds(1)) continue;
+    const std::lock_guard<std::mutex> hold(process.locks.notes);
+    if (!process.waiting_threads.empty()) return;
+  }
+}
+
+// What a thread of a `background_service` calls before each piece of work.
+inline void pause_during_exit() noexcept {
+  // Relaxed: work that misses the news has started in time.
+  const clock::time_point exit_began = process.exit_began.load(std::memory_order_relaxed);
+  if (MOVENEXT_UNLIKELY(exit_began != never)) wait_until_needed(exit_began);
+}
+
+} // namespace movenext::detail

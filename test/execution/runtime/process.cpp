@@ -1,0 +1,195 @@
+// The runtime as a citizen of its process. Each argument names a case that needs a process to itself.
+// RUN: %movenext %s -o %t.cpp -- -std=c++17
+// RUN: %gxx -Wall -Wextra -Werror %t.cpp -o %t
+// RUN: %t one-thread && %t signals && %t pinned-main && %t fork && %t no-memory
+// RUN: %t late-static | FileCheck %s --implicit-check-not=used
+// CHECK: served
+#include <movenext/async.hpp>
+
+// The runtime's headers leave these names to the user.
+namespace own {
+int pause, link, signal;
+}
+[[maybe_unused]] static int unused() {
+  using namespace own;
+  return pause + link + signal;
+}
+
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <string>
+#include <thread>
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace movenext;
+using namespace std::chrono_literals;
+
+#define REQUIRE(condition) ((condition) ? void() : (std::puts(#condition), std::abort()))
+
+std::atomic<bool> failing{false};
+const std::thread::id mainThread = std::this_thread::get_id();
+
+void *operator new(std::size_t size) {
+  if (failing && std::this_thread::get_id() != mainThread) throw std::bad_alloc();
+  return std::malloc(size);
+}
+void operator delete(void *block) noexcept { std::free(block); }
+void operator delete(void *block, std::size_t) noexcept { std::free(block); }
+
+long threadCount() {
+  const std::filesystem::directory_iterator threads("/proc/self/task");
+  return std::distance(begin(threads), end(threads));
+}
+
+[[async]] task<> tick(int &ticks) {
+  for (;; ++ticks) await delay(1ms);
+}
+
+[[async]] task<> useTimers() {
+  channel<int> items(0);
+  const auto receive = [&](cancellation_token token) { return items.receive(token); };
+  const auto compute = [](cancellation_token token) {
+    for (;;) token.throw_if_cancellation_requested();
+  };
+  int timeouts = 0;
+  for (int form = 0; form < 3; ++form) {
+    try {
+      if (form == 0) await with_timeout(items.receive(), 1ms);
+      if (form == 1) await with_timeout(receive, 1ms);
+      if (form == 2) await with_timeout(compute, 30ms);
+    } catch (const timeout_error &) {
+      ++timeouts;
+    }
+  }
+  REQUIRE(timeouts == 3);
+}
+
+void oneThread() {
+  int ticks = 0;
+  event_loop loop;
+  loop.run([&] { tick(ticks).forget(); });
+  for (int round = 0; round < 2; ++round) loop.run(useTimers);
+  REQUIRE(ticks > 0 && threadCount() == 1);
+  std::_Exit(0);
+}
+
+bool blocks(int number) {
+  sigset_t mask;
+  pthread_sigmask(SIG_BLOCK, nullptr, &mask);
+  return sigismember(&mask, number) == 1;
+}
+
+template <class Check> void onEachKindOfThread(Check check) {
+  thread_pool own(1);
+  run(check).get();
+  run(own, check).get();
+  run(long_running, check).get();
+  const cancellation_source source;
+  const task_source<> checked;
+  const auto registration = source.token().on_cancel([&] { check(), checked.set_result(); });
+  source.cancel_after(1ms);
+  checked.get_task().get();
+}
+
+template <class Body> void inChild(Body body) {
+  if (fork() == 0) body(), std::_Exit(0);
+  int status = 0;
+  wait(&status);
+  REQUIRE(status == 0);
+}
+
+void signals() {
+  onEachKindOfThread([] { REQUIRE(blocks(SIGTERM) && blocks(SIGUSR1) && !blocks(SIGSEGV)); });
+  REQUIRE(!blocks(SIGTERM));
+  run([] { inChild([] { REQUIRE(!blocks(SIGTERM)); }); }).get();
+}
+
+int usableCores() {
+  cpu_set_t cores;
+  sched_getaffinity(0, sizeof cores, &cores);
+  return CPU_COUNT(&cores);
+}
+
+void pinnedMain() {
+  const int all = usableCores();
+  cpu_set_t one{};
+  CPU_SET(sched_getcpu(), &one);
+  sched_setaffinity(0, sizeof one, &one);
+  onEachKindOfThread([all] { REQUIRE(usableCores() == all); });
+}
+
+[[async]] task<> keepBusy(const std::atomic<bool> &stop) {
+  while (!stop) await when_all(run([] {}), delay(10us));
+}
+
+void forkWhileBusy() {
+  std::atomic<bool> stop{false};
+  task<> busy = keepBusy(stop);
+  auto own = std::make_unique<thread_pool>(2);
+  for (int round = 0; round < 30; ++round) {
+    inChild([&] {
+      alarm(60);
+      REQUIRE(run([] { return 1; }).get() + run(*own, [] { return 2; }).get() == 3);
+      own.reset();
+      event_loop().run([] { return when_all(delay(1ms), run([] { return delay(1ms); })); });
+    });
+  }
+  stop = true;
+  busy.get();
+  task<> inherited = delay(50ms);
+  inChild([&] { inherited.get(); });
+}
+
+[[async]] task<int> sleeper() {
+  await delay(1ms);
+  return 1;
+}
+
+void noMemory() {
+  failing = true;
+  REQUIRE(sleeper().get() == 1);
+  const task_source<> silent;
+  task<> late = with_timeout(silent.get_task(), 1ms);
+  late.wait();
+  REQUIRE(late.exceptions().size() == 1);
+}
+
+// Its destructor runs before any function that was given to `atexit` earlier.
+struct Service {
+  ~Service() {
+    isGone = true;
+    run([] { return delay(20ms); }).get();
+    std::puts("served");
+    std::fflush(stdout);
+    std::_Exit(0);
+  }
+  static inline std::atomic<bool> isGone{false};
+};
+
+[[async]] task<> refresh() {
+  // Work that has begun is not stopped, so one use proves nothing.
+  for (int uses = 0; uses < 2; uses += Service::isGone) await delay(1ms);
+  std::puts("used");
+}
+
+void lateStatic() {
+  sleeper().get();
+  static const Service service;
+  refresh().forget();
+}
+
+int main(int, char **arguments) {
+  alarm(120);
+  const std::string name = arguments[1];
+  if (name == "one-thread") oneThread();
+  if (name == "signals") signals();
+  if (name == "pinned-main") pinnedMain();
+  if (name == "fork") forkWhileBusy();
+  if (name == "no-memory") noMemory();
+  if (name == "late-static") lateStatic();
+}
