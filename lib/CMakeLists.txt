@@ -38,11 +38,19 @@ foreach(page_file IN LISTS page_files)
 endforeach()
 target_include_directories(movenextExplain PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
-movenext_add_stage(Frontend)
-target_link_libraries(movenextFrontend PUBLIC clang-cpp)
-if(NOT in_one_piece)
-  target_precompile_headers(movenextFrontend PRIVATE Frontend/Clang.h)
-endif()
+# These read Clang's AST, and include each other's headers by folder.
+foreach(stage Parse Analysis Checks Build Frontend)
+  movenext_add_stage(${stage})
+  target_include_directories(movenext${stage} PRIVATE .)
+  target_link_libraries(movenext${stage} PUBLIC clang-cpp)
+  if(in_one_piece)
+    continue()
+  elseif(stage STREQUAL Parse)
+    target_precompile_headers(movenextParse PRIVATE Parse/Clang.h)
+  else()
+    target_precompile_headers(movenext${stage} REUSE_FROM movenextParse)
+  endif()
+endforeach()
 
 movenext_add_stage(Driver)
 target_link_libraries(movenextDriver PUBLIC clang-cpp)
@@ -50,10 +58,3 @@ target_compile_definitions(movenextDriver PRIVATE
   MOVENEXT_VERSION="${PROJECT_VERSION}"
   MOVENEXT_CLANG_PROGRAM="${LLVM_TOOLS_BINARY_DIR}/clang"
   MOVENEXT_CLANG_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
-
-movenext_add_stage(Checks)
-target_include_directories(movenextChecks PRIVATE .)
-target_link_libraries(movenextChecks PUBLIC clang-cpp)
-if(NOT in_one_piece)
-  target_precompile_headers(movenextChecks REUSE_FROM movenextFrontend)
-endif()

@@ -1,8 +1,8 @@
 // The return type of an async function needs a builder, and what passes through the machine has to
 // survive a move.
 
+#include "Analysis/Types.h"
 #include "Checks.h"
-#include "Frontend/Types.h"
 
 #include "clang/Sema/Lookup.h"
 

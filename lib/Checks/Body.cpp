@@ -11,7 +11,7 @@ static void giveType(const ASTContext &AST, const Stmt *Node) {
     const_cast<ParenListExpr *>(Arguments)->setType(AST.DependentTy);
 }
 
-Body::Body(const FileContext &File, const FunctionDecl &Decl, bool IsAsync)
+Body::Body(const AnalysedFile &File, const FunctionDecl &Decl, bool IsAsync)
     : Decl(Decl), Root(*writtenBody(Decl)), IsAsync(IsAsync) {
   add(&Root, nullptr);
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Decl))

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "Analysis/AnalysedFile.h"
+#include "Analysis/Types.h"
+#include "Analysis/Usage.h"
 #include "Flow.h"
-#include "Frontend/FileContext.h"
-#include "Frontend/Usage.h"
 
 namespace movenext {
 
@@ -17,7 +18,7 @@ public:
     bool contains(Span Inner) const { return Begin <= Inner.Begin && Inner.Begin < End; }
   };
 
-  Body(const FileContext &File, const clang::FunctionDecl &Decl, bool IsAsync);
+  Body(const AnalysedFile &File, const clang::FunctionDecl &Decl, bool IsAsync);
 
   const clang::FunctionDecl &Decl;
   const clang::Stmt &Root;

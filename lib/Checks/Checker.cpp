@@ -20,7 +20,7 @@ static void run(Program &P, std::initializer_list<Check> Checks) {
   });
 }
 
-void Checker::checkLanguage(FileContext &File, ArrayRef<AsyncMark> Marks,
+void Checker::checkLanguage(AnalysedFile &File, ArrayRef<AsyncMark> Marks,
                             ArrayRef<const FunctionDecl *> Instantiated) {
   markErrors(File, *Findings);
   Checked = std::make_unique<Program>(File, *Findings, Marks, Instantiated);

@@ -13,8 +13,8 @@ void rewordClangErrors(Program &P);
 void settleFollowOns(Program &P);
 
 // What errors have done to the tree; see Damage.cpp.
-/// Adds the place of each error so far to `FileContext::Faults`.
-void markErrors(FileContext &File, const FindingLog &Findings);
+/// Adds the place of each error so far to `ParsedFile::Faults`.
+void markErrors(AnalysedFile &File, const FindingLog &Findings);
 /// The same, and marks the functions whose trees lack parts, or cannot be built.
 void markDamage(Program &P);
 /// Whether the type, or what it refers to, has an error in its definition.

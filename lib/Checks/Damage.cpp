@@ -74,7 +74,7 @@ static bool isSyntaxError(const Finding &Found) {
   return Found.ID && Found.ID < diag::DIAG_START_AST;
 }
 
-void markErrors(FileContext &File, const FindingLog &Findings) {
+void markErrors(AnalysedFile &File, const FindingLog &Findings) {
   for (const Finding &Found : Findings.All) {
     File.Faults.insert(File.Tokens.at(Found.Where));
     for (const Message &Note : Found.Notes)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Frontend/Clang.h"
+#include "Parse/Clang.h"
 #include "movenext/Checks/Options.h"
 
 #include <deque>

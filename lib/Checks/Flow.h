@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Frontend/Clang.h"
+#include "Parse/Clang.h"
 
 namespace clang {
 class CFG;

@@ -53,7 +53,7 @@ void checkLargeFrame(Program &P, const Body &Function) {
   if (!Function.IsAsync || Options.severity(Warning::LargeFrame) == CheckOptions::Ignored ||
       P.isFaulty(Function))
     return;
-  const ir::Function *Lowered = P.File.Functions.lookup(P.File.keyOf(Function.Decl));
+  const ir::Function *Lowered = P.File.Unit.ByBody.lookup(P.File.keyOf(Function.Decl));
   if (!Lowered) return;
   std::vector<Field> Fields = measure(P, Function, *Lowered);
   uint64_t Total = 0;

@@ -1,6 +1,6 @@
 #include "Library.h"
 
-#include "Frontend/Types.h"
+#include "Analysis/Types.h"
 
 namespace movenext {
 using namespace clang;

@@ -1,7 +1,7 @@
 // Recognises the types and calls of the runtime and of the standard library.
 #pragma once
 
-#include "Frontend/Clang.h"
+#include "Parse/Clang.h"
 
 namespace movenext {
 

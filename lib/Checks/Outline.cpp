@@ -6,7 +6,7 @@ namespace movenext {
 using namespace clang;
 using ir::NoToken, ir::TokenIndex, ir::TokenRange;
 
-Outline::Outline(const FileContext &File, ArrayRef<AsyncMark> Marks)
+Outline::Outline(const AnalysedFile &File, ArrayRef<AsyncMark> Marks)
     : File(File), Source(File.Unit.File) {
   for (const AsyncMark &Mark : Marks) Marked.insert(Mark.Declaration->getAsFunction());
   addScope(*File.AST.getTranslationUnitDecl());

@@ -2,7 +2,7 @@
 // because Clang drops an expression that has an error in it, together with its lambdas.
 #pragma once
 
-#include "Frontend/FileContext.h"
+#include "Analysis/AnalysedFile.h"
 
 namespace movenext {
 
@@ -16,7 +16,7 @@ public:
     bool IsAsync = false;
   };
 
-  Outline(const FileContext &File, llvm::ArrayRef<AsyncMark> Marks);
+  Outline(const AnalysedFile &File, llvm::ArrayRef<AsyncMark> Marks);
 
   Part at(ir::TokenIndex Token) const;
   /// The whole declaration of the outermost function around the token, or an empty range.
@@ -29,7 +29,7 @@ private:
   void add(ir::TokenRange Braces, Part Owner);
   ir::TokenRange bracesAfter(ir::TokenIndex Token) const;
 
-  const FileContext &File;
+  const AnalysedFile &File;
   const ir::Source &Source;
   llvm::DenseSet<const clang::FunctionDecl *> Marked;
   /// By their first token, and with their last.

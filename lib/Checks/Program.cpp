@@ -26,7 +26,7 @@ struct FunctionFinder : ConstDynamicRecursiveASTVisitor {
 
 } // namespace
 
-Program::Program(FileContext &File, FindingLog &Findings, ArrayRef<AsyncMark> Marks,
+Program::Program(AnalysedFile &File, FindingLog &Findings, ArrayRef<AsyncMark> Marks,
                  ArrayRef<const FunctionDecl *> Instantiated)
     : File(File), AST(File.AST), Findings(Findings), Parts(File, Marks),
       Lent(std::make_unique<Loans>(*this)) {

@@ -11,11 +11,11 @@ class Loans;
 /// What every check is given: the functions of the file, and the way to report on them.
 class Program {
 public:
-  Program(FileContext &File, FindingLog &Findings, llvm::ArrayRef<AsyncMark> Marks,
+  Program(AnalysedFile &File, FindingLog &Findings, llvm::ArrayRef<AsyncMark> Marks,
           llvm::ArrayRef<const clang::FunctionDecl *> Instantiated);
   ~Program();
 
-  FileContext &File;
+  AnalysedFile &File;
   clang::ASTContext &AST;
   FindingLog &Findings;
   const Outline Parts;

@@ -1,7 +1,7 @@
 // A function that looks asynchronous, but only sends synchronous work to the pool.
 
+#include "Analysis/Usage.h"
 #include "Checks.h"
-#include "Frontend/Usage.h"
 
 namespace movenext {
 using namespace clang;

@@ -1,7 +1,7 @@
 // A function that only awaits one task, and could return that task and have no frame of its own.
 
+#include "Analysis/Usage.h"
 #include "Checks.h"
-#include "Frontend/Usage.h"
 #include "Referents.h"
 
 namespace movenext {

@@ -1,7 +1,7 @@
 #include "movenext/Frontend/Frontend.h"
 
-#include "FileContext.h"
-#include "StandardLibrary.h"
+#include "Analysis/StandardLibrary.h"
+#include "Build/UnitBuilder.h"
 #include "movenext/Checks/Checker.h"
 
 #include "clang/Basic/DiagnosticSema.h"
@@ -71,11 +71,10 @@ public:
 
   void HandleTranslationUnit(ASTContext &AST) override {
     Tokens.finish();
-    FileContext File(Compiler.getSema(), Tokens, *Run.Unit, IsHeader);
-    File.FindsFlow = Run.FindsFlow;
+    AnalysedFile File(Compiler.getSema(), Tokens, *Run.Unit, IsHeader);
     Run.Checks->checkLanguage(File, Marks.All, Instantiated);
     if (AST.getDiagnostics().hasFatalErrorOccurred()) return;
-    buildUnit(File, Marks.All, Instantiated);
+    buildUnit(File, Marks.All, Instantiated, Run.FindsFlow);
     Run.GaveUp = Run.SkipsBodies && File.Places.needsSkippedBodies();
     if (Run.GaveUp) return;
     Run.Lower(*Run.Unit);

@@ -17,7 +17,7 @@ class FunctionDecl;
 namespace movenext {
 
 struct AsyncMark;
-struct FileContext;
+struct AnalysedFile;
 class Program;
 class FindingLog;
 
@@ -30,8 +30,8 @@ public:
   clang::DiagnosticConsumer &consumer();
 
   /// Call before building the unit. Rewords Clang's errors, reports what the language refuses, and
-  /// fills `FileContext::Faults`.
-  void checkLanguage(FileContext &File, llvm::ArrayRef<AsyncMark> Marks,
+  /// fills `ParsedFile::Faults`.
+  void checkLanguage(AnalysedFile &File, llvm::ArrayRef<AsyncMark> Marks,
                      llvm::ArrayRef<const clang::FunctionDecl *> Instantiated);
   /// Call after lowering. Reports code that can be lowered, but will not do what was meant.
   void checkMistakes();

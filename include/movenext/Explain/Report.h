@@ -2,7 +2,7 @@
 #pragma once
 
 #include "movenext/Emit/Listing.h"
-#include "movenext/Frontend/Layouts.h"
+#include "movenext/Parse/Layouts.h"
 #include "movenext/Passes/Passes.h"
 
 #include <optional>

@@ -170,6 +170,8 @@ struct Unit {
   Source File;
   /// In source order.
   std::deque<Function> Functions;
+  /// By the first token of the body, which a function's instantiations share.
+  llvm::DenseMap<TokenIndex, Function *> ByBody;
   std::vector<Region> Regions;
   /// It instantiates async templates from headers, and the tool has checked that it may.
   bool ChecksHeaderTemplates = false;

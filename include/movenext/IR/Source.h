@@ -21,6 +21,10 @@ struct TokenRange {
   TokenIndex First = NoToken, Last = NoToken;
 
   bool contains(TokenIndex Index) const { return First <= Index && Index <= Last; }
+  bool containsAny(llvm::ArrayRef<TokenIndex> Sorted) const {
+    const auto *Next = llvm::lower_bound(Sorted, First);
+    return Next != Sorted.end() && *Next <= Last;
+  }
 };
 
 struct Token {

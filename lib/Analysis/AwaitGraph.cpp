@@ -1,0 +1,325 @@
+// Finds which await can follow which. The walk carries the set of awaits that may have been the
+// last one, and adds a transition from each of them when it meets the next.
+//
+// Clang's CFG would not do: it knows nothing of `[[finally]]`, whose block runs once for each way
+// out and then carries on that way. Over the lowered code it would join those ways, and show paths
+// that the machine's flags rule out.
+
+#include "AwaitGraph.h"
+
+#include "Expressions.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace movenext {
+using namespace clang;
+using ir::NoToken, ir::TokenIndex, ir::TokenRange;
+namespace {
+
+/// The last await on a path, and whether an exception has been thrown since.
+using Origin = std::pair<TokenIndex, bool>;
+using Origins = std::set<Origin>;
+
+/// Returns whether that added anything.
+bool join(Origins &Into, const Origins &More) {
+  const size_t Before = Into.size();
+  Into.insert(More.begin(), More.end());
+  return Into.size() != Before;
+}
+
+bool mayThrow(const FunctionDecl *Callee) {
+  const auto *Type = Callee ? Callee->getType()->getAs<FunctionProtoType>() : nullptr;
+  if (!Type) return true;
+  if (Callee->isTrivial() || Callee->hasAttr<NoThrowAttr>()) return false;
+  return isUnresolvedExceptionSpec(Type->getExceptionSpecType()) || !Type->isNothrow();
+}
+
+/// Apart from its operands.
+bool mayThrow(const Expr &E) {
+  if (const auto *Call = dyn_cast<CallExpr>(&E)) return mayThrow(Call->getDirectCallee());
+  if (const auto *Build = dyn_cast<CXXConstructExpr>(&E)) return mayThrow(Build->getConstructor());
+  return E.isTypeDependent() || isa<CXXThrowExpr, CXXNewExpr, CXXDynamicCastExpr>(E);
+}
+
+class FlowWalker {
+public:
+  FlowWalker(const Definition &Function, ArrayRef<TokenIndex> Awaits)
+      : C(Function), Awaits(Awaits) {}
+
+  std::vector<ir::FlowEdge> run() {
+    // A `goto` may go backwards, so the walk repeats until its labels have nothing new.
+    for (bool Grew = true; std::exchange(Grew, false);) {
+      Live = {{C.BodyRange.First, false}};
+      visit(&C.Body);
+      join(Live, take({Way::Return}));
+      connect(C.BodyRange.Last);
+      Live = take({Way::Throw});
+      connect(NoToken);
+      for (const auto &[Goto, From] : std::exchange(Pending, {}))
+        Grew |= join(Labels[Goto.second], From);
+    }
+    std::vector<ir::FlowEdge> Result;
+    Result.reserve(Found.size());
+    for (const auto &[Ends, IsOrdinary] : Found)
+      Result.push_back({Ends.first, Ends.second, !IsOrdinary});
+    return Result;
+  }
+
+private:
+  enum class Way : unsigned char { Break, Continue, Goto, Return, Throw };
+  /// With the label of a `goto`.
+  struct Exit : std::pair<Way, TokenIndex> {
+    Exit(Way How, TokenIndex Label = NoToken) : pair(How, Label) {}
+  };
+
+  const Definition &C;
+  ArrayRef<TokenIndex> Awaits;
+  Origins Live;
+  /// The paths that have left by a jump and not yet reached its target.
+  std::map<Exit, Origins> Pending;
+  std::map<TokenIndex, Origins> Labels;
+  Origins AtSwitch;
+  /// Whether some path between the two needs no exception.
+  std::map<std::pair<TokenIndex, TokenIndex>, bool> Found;
+
+  void connect(TokenIndex To) {
+    for (const auto &[From, HasThrown] : Live) Found[{From, To}] |= !HasThrown;
+  }
+  Origins take(Exit How) {
+    auto Node = Pending.extract(How);
+    return Node ? std::move(Node.mapped()) : Origins();
+  }
+  void leave(Exit How) { join(Pending[How], std::exchange(Live, {})); }
+  void raise() {
+    if (!C.File.AST.getLangOpts().CXXExceptions) return;
+    for (const Origin &From : Live) Pending[{Way::Throw}].emplace(From.first, true);
+  }
+
+  /// Runs `Inside`, and returns the paths that left it in that way.
+  Origins catching(Exit How, llvm::function_ref<void()> Inside) {
+    const Origins Outer = take(How);
+    Inside();
+    Origins Caught = take(How);
+    if (!Outer.empty()) Pending[How] = Outer;
+    return Caught;
+  }
+
+  /// Leaves the paths on which the condition holds in `Live`, and returns the others.
+  Origins test(const Expr *Condition) {
+    if (!Condition) return {};
+    const Expr *Core = Condition->IgnoreParenImpCasts();
+    if (const auto *Not = dyn_cast<UnaryOperator>(Core); Not && Not->getOpcode() == UO_LNot)
+      return testNot(Not->getSubExpr());
+    if (const auto *Both = dyn_cast<BinaryOperator>(Core); Both && Both->isLogicalOp()) {
+      const bool IsAnd = Both->getOpcode() == BO_LAnd;
+      Origins Decided = IsAnd ? test(Both->getLHS()) : testNot(Both->getLHS());
+      Origins Failed = test(Both->getRHS());
+      join(IsAnd ? Failed : Live, Decided);
+      return Failed;
+    }
+    visit(Condition);
+    bool Holds = false;
+    if (Condition->isValueDependent() || !Condition->EvaluateAsBooleanCondition(Holds, C.File.AST))
+      return Live;
+    return Holds ? Origins() : std::exchange(Live, {});
+  }
+
+  Origins testNot(const Expr *Condition) {
+    Origins Failed = test(Condition);
+    return std::exchange(Live, std::move(Failed));
+  }
+
+  void choose(const Expr *Condition, const Stmt *Then, const Stmt *Else) {
+    Origins Other = Condition ? test(Condition) : Live;
+    visit(Then);
+    std::swap(Live, Other);
+    visit(Else);
+    join(Live, Other);
+  }
+
+  /// `Round` runs one iteration, and returns the paths on which its test ends the loop.
+  void repeat(const Stmt &Loop, llvm::function_ref<Origins()> Round) {
+    Origins Entering = Live, Ended;
+    const bool Pauses = C.range(Loop.getSourceRange()).containsAny(Awaits);
+    const Origins Broken = catching({Way::Break}, [&] {
+      do {
+        Live = Entering;
+        join(Ended, Round());
+      } while (join(Entering, Live) && Pauses);
+    });
+    Live = std::move(Ended);
+    join(Live, Broken);
+  }
+
+  void visitLoop(const Stmt &Loop, const Stmt *Declaration, const Expr *Condition, const Stmt *Body,
+                 const Stmt *Step) {
+    const bool TestsLast = isa<DoStmt>(Loop);
+    repeat(Loop, [&] {
+      visit(Declaration);
+      Origins Ended = isa<CXXForRangeStmt>(Loop) ? Live : TestsLast ? Origins() : test(Condition);
+      const Origins Continued = catching({Way::Continue}, [&] { visit(Body); });
+      join(Live, Continued);
+      visit(Step);
+      return TestsLast ? test(Condition) : Ended;
+    });
+  }
+
+  void visitSwitch(const SwitchStmt &Switch) {
+    visit(Switch.getInit());
+    visit(Switch.getConditionVariableDeclStmt());
+    visit(Switch.getCond());
+    const llvm::SaveAndRestore Outer(AtSwitch, std::exchange(Live, {}));
+    const Origins Broken = catching({Way::Break}, [&] { visit(Switch.getBody()); });
+    join(Live, Broken);
+    const SwitchCase *Case = Switch.getSwitchCaseList();
+    while (Case && !isa<DefaultStmt>(Case)) Case = Case->getNextSwitchCase();
+    if (!Case) join(Live, AtSwitch);
+  }
+
+  void visitTry(const CXXTryStmt &Try) {
+    Origins Thrown = catching({Way::Throw}, [&] { visit(Try.getTryBlock()); });
+    Origins After = std::move(Live);
+    for (unsigned Index = 0; Index < Try.getNumHandlers(); ++Index) {
+      const CXXCatchStmt &Catch = *Try.getHandler(Index);
+      Live = Catch.getExceptionDecl() ? Thrown : std::exchange(Thrown, {});
+      visit(Catch.getHandlerBlock());
+      join(After, Live);
+    }
+    join(Pending[{Way::Throw}], Thrown);
+    Live = std::move(After);
+  }
+
+  /// A statement, then each `[[finally]]` that follows it.
+  void visitProtected(llvm::ArrayRef<Stmt *> Statements) {
+    if (Statements.size() == 1) return visit(Statements.front());
+    const std::map<Exit, Origins> Outer = std::exchange(Pending, {});
+    visitProtected(Statements.drop_back());
+    const std::map<Exit, Origins> Leaving = std::exchange(Pending, Outer);
+    const TokenRange Inside = {C.at(Statements.front()->getBeginLoc()) + 1,
+                               C.at(Statements.back()->getBeginLoc())};
+    visit(Statements.back());
+    const Origins After = Live;
+    for (const auto &[How, From] : Leaving) {
+      Live = From;
+      if (!Inside.contains(How.second)) visit(Statements.back());
+      if (How.first == Way::Throw)
+        raise();
+      else
+        leave(How);
+    }
+    Live = After;
+  }
+
+  void visitBlock(const CompoundStmt &Block) {
+    for (llvm::ArrayRef<Stmt *> Rest(Block.body_begin(), Block.size()); !Rest.empty();) {
+      size_t Count = 1;
+      while (Count < Rest.size() && C.File.finallyOf(*Rest[Count]) != NoToken) ++Count;
+      visitProtected(Rest.take_front(Count));
+      Rest = Rest.drop_front(Count);
+    }
+  }
+
+  void visitAwait(const Expr &Await, const Expr &Operand) {
+    const TokenIndex Where = C.at(Await.getBeginLoc());
+    if (!llvm::binary_search(Awaits, Where)) return; // It is not evaluated.
+    visit(&Operand);
+    connect(Where);
+    if (!Live.empty()) Live = {{Where, false}};
+    if (isEmit(*writtenCore(&Operand))) join(Pending[{Way::Return}], Live);
+    raise();
+  }
+
+  void visitOperands(const Expr &E) {
+    const auto *Builtin = dyn_cast<BinaryOperator>(&E);
+    const auto *Overloaded = dyn_cast<CXXOperatorCallExpr>(&E);
+    llvm::SmallVector<const Stmt *> Operands(E.children());
+    if ((Builtin && Builtin->isAssignmentOp()) || (Overloaded && Overloaded->isAssignmentOp()))
+      std::reverse(Operands.begin(), Operands.end());
+    for (const Stmt *Operand : Operands) visit(Operand);
+  }
+
+  void visitExpr(const Expr &E) {
+    if (const Expr *Operand = C.awaitOperand(E)) return visitAwait(E, *Operand);
+    if (const auto *Choice = dyn_cast<ConditionalOperator>(&E))
+      return choose(Choice->getCond(), Choice->getTrueExpr(), Choice->getFalseExpr());
+    if (const auto *Choice = dyn_cast<BinaryConditionalOperator>(&E))
+      return choose(Choice->getCommon(), nullptr, Choice->getFalseExpr());
+    if (const auto *Both = dyn_cast<BinaryOperator>(&E); Both && Both->isLogicalOp())
+      return choose(Both, nullptr, nullptr);
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(&E)) {
+      for (const Expr *Capture : Lambda->capture_inits()) visit(Capture);
+      return;
+    }
+    if (const auto *Fold = dyn_cast<CXXFoldExpr>(&E)) {
+      visit(Fold->isLeftFold() ? Fold->getInit() : nullptr);
+      visitPattern(*Fold->getPattern());
+      return visit(Fold->isLeftFold() ? nullptr : Fold->getInit());
+    }
+    if (const auto *Pack = dyn_cast<PackExpansionExpr>(&E))
+      return visitPattern(*Pack->getPattern());
+
+    visitOperands(E);
+    if (mayThrow(E)) raise();
+    const auto *Call = dyn_cast<CallExpr>(&E);
+    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+    if (isa<CXXThrowExpr>(E) || (Callee && Callee->isNoReturn())) Live.clear();
+  }
+
+  void visitPattern(const Expr &Pattern) {
+    repeat(Pattern, [&] {
+      const Origins Ended = Live;
+      visit(&Pattern);
+      return Ended;
+    });
+  }
+
+  void visitJump(const Stmt &Jump) {
+    if (isa<BreakStmt>(Jump)) return leave({Way::Break});
+    if (isa<ContinueStmt>(Jump)) return leave({Way::Continue});
+    if (const auto *Goto = dyn_cast<GotoStmt>(&Jump))
+      return leave({Way::Goto, C.at(Goto->getLabel()->getStmt()->getBeginLoc())});
+    const auto *Plain = dyn_cast<ReturnStmt>(&Jump);
+    visit(Plain ? Plain->getRetValue() : cast<CoreturnStmt>(Jump).getOperand());
+    leave({Way::Return});
+  }
+
+  void visit(const Stmt *S) {
+    if (!S) return;
+    if (const auto *E = dyn_cast<Expr>(S)) return visitExpr(*E);
+    if (const auto *Block = dyn_cast<CompoundStmt>(S)) return visitBlock(*Block);
+    if (const auto *Switch = dyn_cast<SwitchStmt>(S)) return visitSwitch(*Switch);
+    if (const auto *Try = dyn_cast<CXXTryStmt>(S)) return visitTry(*Try);
+    if (isa<BreakStmt, ContinueStmt, GotoStmt, ReturnStmt, CoreturnStmt>(S)) return visitJump(*S);
+    if (const auto *If = dyn_cast<IfStmt>(S)) {
+      visit(If->getInit());
+      visit(If->getConditionVariableDeclStmt());
+      return choose(If->getCond(), If->getThen(), If->getElse());
+    }
+    if (const auto *While = dyn_cast<WhileStmt>(S))
+      return visitLoop(*S, While->getConditionVariableDeclStmt(), While->getCond(),
+                       While->getBody(), nullptr);
+    if (const auto *Do = dyn_cast<DoStmt>(S))
+      return visitLoop(*S, nullptr, Do->getCond(), Do->getBody(), nullptr);
+    if (const auto *For = dyn_cast<ForStmt>(S)) {
+      visit(For->getInit());
+      return visitLoop(*S, For->getConditionVariableDeclStmt(), For->getCond(), For->getBody(),
+                       For->getInc());
+    }
+    if (const auto *For = dyn_cast<CXXForRangeStmt>(S)) {
+      visit(For->getInit());
+      visit(For->getRangeInit());
+      return visitLoop(*S, For->getLoopVarStmt(), nullptr, For->getBody(), For->getInc());
+    }
+    if (isa<LabelStmt>(S)) join(Live, Labels[C.at(S->getBeginLoc())]);
+    if (isa<SwitchCase>(S)) join(Live, AtSwitch);
+    for (const Stmt *Child : S->children()) visit(Child);
+  }
+};
+
+} // namespace
+
+std::vector<ir::FlowEdge> findAwaitGraph(const Definition &Function, ArrayRef<TokenIndex> Awaits) {
+  return FlowWalker(Function, Awaits).run();
+}
+
+} // namespace movenext

@@ -1,0 +1,41 @@
+// What the tool takes for granted about the standard library, whose code it does not read. Whatever
+// is not listed here may do anything.
+#pragma once
+
+#include "Parse/Clang.h"
+
+namespace movenext {
+
+/// Whether the library itself declares it. A user's specialisation in `std` does not count.
+bool isInStd(const clang::Decl &D);
+
+/// Whether the type is the standard class, or an instance of the standard template, of such a name.
+bool isStdClass(clang::QualType Type, std::initializer_list<llvm::StringRef> Names);
+
+/// An allocator, a comparison or a tag: nobody can tell when one is made or destroyed.
+bool isEmptyStdClass(clang::QualType Type);
+
+/// Whether the type is made of numbers and standard containers alone, as `std::vector<std::string>`
+/// is. It has no room for another object's address, and none of the user's code acts on it.
+bool isPlainData(clang::QualType Type);
+
+/// Whether destroying the object runs none of the user's code.
+bool endsQuietly(clang::QualType Type);
+
+/// Whether it is a standard function that takes only plain data and text. Such a function can keep
+/// an address nowhere but in its result.
+bool takesPlainData(const clang::FunctionDecl &Function);
+
+/// `std::move` and its like, which return their argument.
+bool isReferenceCast(const clang::NamedDecl &Function);
+
+/// The `<<` that writes plain data or text to a `std::ostream`.
+bool printsPlainData(const clang::FunctionDecl &Function);
+
+/// `memcpy`, `printf` and the other C functions that are done with a pointer when they return.
+bool onlyBorrowsPointers(const clang::FunctionDecl &Function);
+
+/// The types of the objects that lie in the bytes of one of this class, standard or not.
+std::vector<clang::QualType> partsOf(const clang::CXXRecordDecl &Class);
+
+} // namespace movenext

@@ -1,0 +1,149 @@
+// A fused call needs the type of its callee's machine, which is a local class. So the callee's body
+// moves into a companion function that returns the machine, declared just before the stub.
+
+#include "Analysis/Linkage.h"
+#include "FunctionContext.h"
+
+namespace movenext {
+using namespace clang;
+using ir::Text, ir::TokenIndex, ir::TokenRange;
+
+constexpr size_t Endless = SIZE_MAX;
+
+/// How deep the instantiations of a template that calls itself would contain each other.
+static size_t nestingLevels(const FunctionContext &C) {
+  llvm::DenseMap<const FunctionDecl *, size_t> Levels;
+  const std::function<size_t(const FunctionDecl *)> Visit = [&](const FunctionDecl *Caller) {
+    if (const auto [Known, IsNew] = Levels.try_emplace(Caller, Endless); !IsNew)
+      return Known->second;
+    size_t Below = 0;
+    for (const FunctionDecl *Callee : C.SelfCallees.lookup(Caller))
+      Below = std::max(Below, Visit(Callee));
+    return Levels[Caller] = Below == Endless ? Endless : Below + 1;
+  };
+  size_t Deepest = 1;
+  for (const FunctionDecl *Instance : C.Instances)
+    Deepest = std::max(Deepest, Visit(Instance->getCanonicalDecl()));
+  return Deepest;
+}
+
+/// The companion comes first, so it can name the function only if that has been declared before.
+static bool needsOwnDeclaration(const FunctionContext &C) {
+  if (C.Decl.getPreviousDecl() || C.Decl.isCXXClassMember()) return false;
+  for (TokenIndex Index = C.Fn.BodyRange.First; Index <= C.Fn.BodyRange.Last; ++Index)
+    if (C.Source.is(Index, C.Decl.getName()) && !C.Source.is(Index - 1, ".") &&
+        !C.Source.is(Index - 1, "->") && llvm::none_of(C.SelfCalls, [&](const ir::CallSite *Call) {
+          return Call->Name == Index && Call->Obstacle.empty();
+        }))
+      return true;
+  return false;
+}
+
+static const char *templateObstacle(const FunctionTemplateDecl &Template) {
+  if (llvm::any_of(Template.specializations(), [](const FunctionDecl *Instance) {
+        return Instance->getTemplateSpecializationKind() != TSK_ImplicitInstantiation &&
+               Instance->getTemplateSpecializationKind() != TSK_Undeclared;
+      }))
+    return "it has an explicit specialisation or instantiation";
+  if (Template.getPreviousDecl()) return "it is a template that is declared twice";
+  bool AfterPack = false;
+  for (const NamedDecl *Parameter : *Template.getTemplateParameters()) {
+    if (Parameter->isImplicit()) continue;
+    if (AfterPack || !Parameter->getIdentifier())
+      return "its stub cannot pass on its template arguments";
+    AfterPack = Parameter->isParameterPack();
+  }
+  return nullptr;
+}
+
+/// The companion would repeat it, with a type and statics of its own.
+static bool hasLambda(const ParmVarDecl *Parameter) {
+  struct : ConstDynamicRecursiveASTVisitor {
+    bool VisitLambdaExpr(const LambdaExpr *) override { return false; }
+  } Finder;
+  return !Finder.TraverseDecl(Parameter);
+}
+
+/// Whether the attribute makes no difference to what a call does, or the companion repeats it.
+static bool isNeutral(const Attr *Attribute) {
+  return isa<AnnotateAttr, HotAttr, AlwaysInlineAttr, UnusedAttr, UsedAttr, WarnUnusedResultAttr,
+             NonNullAttr, NoThrowAttr, VisibilityAttr>(Attribute);
+}
+
+static const char *obstacle(const FunctionContext &C) {
+  const FunctionDecl &Decl = C.Decl;
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Decl);
+  if (C.Lambda) return "it is a lambda";
+  if (!C.Fn.ReturnsTask) return "it does not return a task";
+  if (!Decl.getIdentifier()) return "it is an operator";
+  if (Method && Method->isVirtual()) return "it is virtual";
+  if (Method && Method->isExplicitObjectMemberFunction())
+    return "it has an explicit object parameter";
+  if (Decl.getQualifier()) return "it is defined outside its class or namespace";
+  if (llvm::any_of(Decl.redecls(), std::mem_fn(&Decl::getFriendObjectKind)))
+    return "it is a friend";
+  if (Decl.isFunctionTemplateSpecialization()) return "it is an explicit specialisation";
+  if (Decl.isExternC() || mayBeReplaced(Decl)) return "another definition may take its place";
+  if (C.Fn.HasIdentity) return "other files share its statics, local types or lambdas";
+  if (!C.Fn.Attributes.empty() || !llvm::all_of(Decl.getMostRecentDecl()->attrs(), isNeutral))
+    return "it has an attribute that a fused call would lose";
+  if (C.NamesItself) return "it asks for its own name";
+  if (llvm::any_of(Decl.parameters(), hasLambda)) return "a default argument has a lambda";
+  if (needsOwnDeclaration(C)) return "it refers to itself";
+  const FunctionTemplateDecl *Template = Decl.getDescribedFunctionTemplate();
+  return Template ? templateObstacle(*Template) : nullptr;
+}
+
+static void addTemplateHeader(FunctionContext &C, Rewrites &Signature) {
+  const FunctionTemplateDecl *Template = C.Decl.getDescribedFunctionTemplate();
+  if (!Template || Template->getTemplateParameters()->getParam(0)->isImplicit()) return;
+  const TemplateParameterList &Parameters = *Template->getTemplateParameters();
+  TokenRange Header = {C.at(Parameters.getTemplateLoc()), C.at(Parameters.getRAngleLoc())};
+  if (const Expr *Constraint = Parameters.getRequiresClause())
+    Header.Last = C.at(Constraint->getEndLoc());
+  C.Fn.Companion.BeforeName = Signature.text(Header) + " ";
+
+  std::vector<std::string> Names;
+  for (const NamedDecl *Parameter : Parameters)
+    if (!Parameter->isImplicit())
+      Names.push_back(Parameter->getName().str() + (Parameter->isParameterPack() ? "..." : ""));
+  C.Fn.Companion.TemplateArguments = "<" + llvm::join(Names, ", ") + ">";
+}
+
+void buildCompanion(FunctionContext &C, Rewrites &Signature) {
+  auto &Companion = C.Fn.Companion;
+  Companion.Levels = nestingLevels(C);
+  if (Companion.Levels == Endless)
+    for (ir::CallSite *Call : C.SelfCalls) Call->Obstacle = "it is recursive";
+  if (const char *Reason = obstacle(C)) {
+    Companion.Obstacle = Reason;
+    return;
+  }
+
+  const FunctionDecl &Decl = C.Decl;
+  do Companion.Name = C.Unit.Globals.unique("make_" + C.Fn.Name + "_machine");
+  while (C.File.AST.Idents.find(Companion.Name) != C.File.AST.Idents.end());
+
+  addTemplateHeader(C, Signature);
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Decl);
+  Companion.StubMayBeUnused = !Decl.isExternallyVisible() && !Decl.isTemplated();
+  Companion.StubIsExported = Decl.isExternallyVisible() && !Decl.isTemplated() && !Decl.isInlined();
+  const bool IsPrivate = !Method && !hasVagueLinkage(Decl);
+  if (const auto *Visibility = Decl.getAttr<VisibilityAttr>(); Visibility && !IsPrivate)
+    Companion.BeforeName +=
+        "[[gnu::visibility(\"" +
+        Text(VisibilityAttr::ConvertVisibilityTypeToStr(Visibility->getVisibility())) + "\")]] ";
+  if (IsPrivate || (Method && Method->isStatic()))
+    Companion.BeforeName += "static ";
+  else if (!Method && !Decl.isTemplated())
+    Companion.BeforeName += "inline ";
+  Companion.BeforeName += "auto ";
+
+  // It has no overloads, so it needs no `&` or `&&`, and the stub could not call it with one.
+  TokenRange Parameters = C.range(Decl.getFunctionTypeLoc().getParensRange());
+  while (llvm::is_contained({"const", "volatile"}, C.Source[Parameters.Last + 1].Spelling))
+    ++Parameters.Last;
+  Companion.AfterName = Signature.text(Parameters);
+}
+
+} // namespace movenext

@@ -1,0 +1,261 @@
+#include "Analysis/Types.h"
+#include "Analysis/Usage.h"
+#include "FunctionContext.h"
+
+#include "clang/Basic/Builtins.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace movenext {
+using namespace clang;
+using ir::NoToken, ir::TokenIndex, ir::TokenRange;
+namespace {
+
+/// Whether an operand of the expression, at any depth, is a temporary that cannot end early.
+bool makesTemporary(Addresses &Places, const Expr &Consumer) {
+  return !isa<LambdaExpr>(Consumer) && llvm::any_of(Consumer.children(), [&](const Stmt *Child) {
+    const auto *Operand = dyn_cast_or_null<Expr>(Child);
+    if (const auto *Default = dyn_cast_or_null<CXXDefaultArgExpr>(Child))
+      Operand = Default->getExpr();
+    if (!Operand) return false;
+    const Use One{&Places, nullptr, Operand, &Consumer};
+    const bool IsLoudArgument = Operand->isPRValue() && !Operand->isTypeDependent() &&
+                                Operand->getType()->isRecordType() &&
+                                !endsQuietly(Operand->getType());
+    return IsLoudArgument || llvm::any_of(One.layers(), std::mem_fn(&Layer::Lasts)) ||
+           makesTemporary(Places, *writtenCore(Operand));
+  });
+}
+
+/// Visits the function's own code: not the bodies of its lambdas and local classes.
+class ControlScanner : public ConstDynamicRecursiveASTVisitor {
+public:
+  explicit ControlScanner(FunctionContext &Context) : C(Context) {}
+
+  void run() {
+    TraverseStmt(&C.Body);
+    llvm::sort(C.Awaits);
+    C.Awaits.erase(llvm::unique(C.Awaits), C.Awaits.end());
+    llvm::sort(C.OtherReasons);
+    for (const Jump &Found : Jumps) rewrite(Found);
+    for (const auto &[Reach, What] : StackBound)
+      if (C.awaitsIn(Reach)) C.File.error(Reach.First, What + " cannot be used across an await");
+  }
+
+  bool TraverseStmt(const Stmt *S) override {
+    if (!S) return true;
+    if (Depth == MaxDepth) {
+      C.File.error(C.at(S->getBeginLoc()),
+                   "an async function may nest at most " + Twine(MaxDepth) + " levels deep");
+      C.File.Broken.insert(C.Fn.BodyRange.First);
+      for (const TokenIndex Await : C.File.Tokens.Awaits)
+        if (C.Fn.Range.contains(Await)) C.Unit.Claimed.insert(Await);
+      return false;
+    }
+    const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+    const bool IsTarget = isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt, SwitchStmt>(S);
+    if (IsTarget) Targets.push_back(S);
+    const llvm::SaveAndRestore Quiet(IsEvaluated, IsEvaluated && !leavesOperandUnevaluated(*S));
+    const bool Result = ConstDynamicRecursiveASTVisitor::TraverseStmt(S);
+    if (IsTarget) Targets.pop_back();
+    return Result;
+  }
+
+  bool TraverseDecl(const Decl *D) override {
+    return isa_and_nonnull<TagDecl, ParmVarDecl>(D) ||
+           ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
+  }
+
+  bool TraverseLambdaExpr(const LambdaExpr *Lambda) override {
+    return llvm::all_of(Lambda->explicit_captures(), [&](const LambdaCapture &Capture) {
+      if (!Lambda->isInitCapture(&Capture)) return true;
+      // The lambda may be wrapped in another, whose `return` would end the temporary too early.
+      const auto *Var = cast<VarDecl>(Capture.getCapturedVar());
+      if (IsEvaluated && makesTemporary(C.File.Places, *writtenCore(Var->getInit())))
+        C.OtherReasons.push_back(C.at(Var->getLocation()));
+      return TraverseDecl(Var);
+    });
+  }
+
+  bool TraverseDecltypeTypeLoc(DecltypeTypeLoc Type, bool) override {
+    const llvm::SaveAndRestore Quiet(IsEvaluated, false);
+    return TraverseStmt(Type.getUnderlyingExpr());
+  }
+
+  bool VisitExpr(const Expr *E) override {
+    const Expr *Operand = C.awaitOperand(*E);
+    if (!Operand) return true;
+    const TokenRange Range = C.range(E->getSourceRange());
+    C.Unit.Claimed.insert(Range.First);
+    if (IsEvaluated) {
+      C.Awaits.push_back(Range.First);
+    } else {
+      C.Code.edit(Range.First).Instead = "movenext::unevaluated_await(";
+      C.Code.edit(Range.Last).After += ")";
+    }
+    return true;
+  }
+
+  bool VisitVarDecl(const VarDecl *Var) override {
+    if (Var->isStaticLocal() && Var->getInit())
+      StaticInits.push_back(C.range(Var->getInit()->getSourceRange()));
+    return true;
+  }
+
+  bool VisitCompoundStmt(const CompoundStmt *Block) override {
+    TokenIndex Start = NoToken;
+    const Stmt *Previous = nullptr;
+    for (const Stmt *Child : Block->body()) {
+      const TokenIndex Attribute = C.File.finallyOf(*Child);
+      if (Attribute == NoToken) {
+        Previous = Child;
+        while (isa<LabelStmt, SwitchCase>(Previous))
+          Previous = isa<LabelStmt>(Previous) ? cast<LabelStmt>(Previous)->getSubStmt()
+                                              : cast<SwitchCase>(Previous)->getSubStmt();
+        Start = C.at(Previous->getBeginLoc());
+        continue;
+      }
+      const bool IsNew = C.Unit.Claimed.insert(Attribute).second;
+      if (!isa_and_nonnull<CompoundStmt, CXXTryStmt>(Previous)) {
+        C.File.Broken.insert(C.Fn.BodyRange.First);
+        // An error may have dropped the block.
+        const bool IsWhole = !C.File.hasFault(C.Fn.Range) ||
+                             (Previous && C.range(*Previous).Last + 1 == C.range(*Child).First);
+        if (IsNew && IsWhole)
+          C.File.error(Attribute, "[[finally]] must follow a try statement or a plain block");
+        continue;
+      }
+      C.OtherReasons.push_back(Attribute);
+      Protected.push_back({Start, Attribute});
+      Cleanups.push_back(C.range(Child->getSourceRange()));
+    }
+    return true;
+  }
+
+  bool VisitLabelStmt(const LabelStmt *Label) override {
+    C.Labels.push_back(C.at(Label->getBeginLoc()));
+    return true;
+  }
+  bool VisitSwitchCase(const SwitchCase *Case) override {
+    C.Cases.emplace_back(C.at(Case->getBeginLoc()), C.at(innermost<SwitchStmt>()->getBeginLoc()));
+    return true;
+  }
+
+  bool VisitBreakStmt(const BreakStmt *Break) override { return addJump(*Break, Targets.back()); }
+  bool VisitContinueStmt(const ContinueStmt *Continue) override {
+    return addJump(*Continue, innermost<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>());
+  }
+  bool VisitGotoStmt(const GotoStmt *Goto) override {
+    return addJump(*Goto, Goto->getLabel()->getStmt());
+  }
+  bool VisitReturnStmt(const ReturnStmt *Return) override { return addJump(*Return, nullptr); }
+  bool VisitCoreturnStmt(const CoreturnStmt *Return) override { return addJump(*Return, nullptr); }
+
+  bool VisitIndirectGotoStmt(const IndirectGotoStmt *Goto) override {
+    Computed.push_back(C.at(Goto->getBeginLoc()));
+    C.Fn.NeedsOwnStackFrame = true;
+    return true;
+  }
+  bool VisitAddrLabelExpr(const AddrLabelExpr *Address) override {
+    Computed.push_back(C.at(Address->getLabel()->getLocation()));
+    C.Fn.NeedsOwnStackFrame = true;
+    return true;
+  }
+
+  bool VisitCallExpr(const CallExpr *Call) override {
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    if (!Callee || !Callee->getIdentifier()) return true;
+    const bool IsAlloca = Callee->getBuiltinID() && Callee->getName().contains("alloca") &&
+                          !Callee->getName().contains("allocat");
+    if (!IsAlloca && !Callee->hasAttr<ReturnsTwiceAttr>()) return true;
+    C.Fn.NeedsOwnStackFrame = true;
+    // In a loop, an await that is written earlier comes afterwards too.
+    const TokenIndex First = C.at(Call->getBeginLoc());
+    const char *What = IsAlloca ? "memory from alloca" : "setjmp";
+    StackBound.emplace_back(TokenRange{First, C.Fn.BodyRange.Last}, What);
+    if (!Targets.empty())
+      StackBound.emplace_back(TokenRange{C.at(Targets.front()->getBeginLoc()), First}, What);
+    return true;
+  }
+
+  void checkAfterwards() const {
+    for (const TokenRange Init : StaticInits)
+      if (C.awaitsIn(Init))
+        C.File.error(
+            *llvm::lower_bound(C.Awaits, Init.First),
+            "'await' cannot be used in the initialiser of a static or thread_local variable");
+    if (Computed.empty()) return;
+    const auto [First, Last] = std::minmax_element(Computed.begin(), Computed.end());
+    if (C.mustLower({*First, *Last}))
+      C.File.error(*First, "a computed goto cannot be used across an await or a [[finally]]");
+  }
+
+private:
+  static constexpr unsigned MaxDepth = 10000;
+
+  struct Jump {
+    const Stmt *Statement, *Target;
+  };
+
+  FunctionContext &C;
+  unsigned Depth = 0;
+  bool IsEvaluated = true;
+  std::vector<const Stmt *> Targets;
+  std::vector<Jump> Jumps;
+  std::vector<TokenRange> Protected, Cleanups, StaticInits;
+  std::vector<TokenIndex> Computed;
+  std::vector<std::pair<TokenRange, std::string>> StackBound;
+
+  template <class... Kinds> const Stmt *innermost() const {
+    return *llvm::find_if(llvm::reverse(Targets), llvm::IsaPred<Kinds...>);
+  }
+
+  bool addJump(const Stmt &Statement, const Stmt *Target) {
+    Jumps.push_back({&Statement, Target});
+    if (!Target) C.Returns.push_back(&Statement);
+    return true;
+  }
+
+  void rewrite(const Jump &Found) {
+    const TokenRange Range = C.range(*Found.Statement);
+    const TokenIndex Target = Found.Target ? C.at(Found.Target->getBeginLoc()) : NoToken;
+    const auto Leaves = [&](TokenRange Block) {
+      return Block.contains(Range.First) && !Block.contains(Target);
+    };
+    if (llvm::any_of(Cleanups, Leaves))
+      C.File.error(Range.First,
+                   "'" + C.Source[Range.First].Spelling + "' cannot leave a [[finally]] block");
+    if (!Found.Target) return;
+
+    std::string Code = isa<BreakStmt>(Found.Statement) ? "break;" : "continue;";
+    if (const auto *Goto = dyn_cast<GotoStmt>(Found.Statement)) {
+      Code = ("goto " + Goto->getLabel()->getName() + ";").str();
+      const auto Enters = [&](TokenRange Block) {
+        return Block.First < Target && Target <= Block.Last && !Block.contains(Range.First);
+      };
+      if (llvm::any_of(Protected, Enters) || llvm::any_of(Cleanups, Enters))
+        C.File.error(Range.First,
+                     "'goto' cannot enter a [[finally]] block, or the block that it follows");
+    }
+    const bool IsRedirected = isa<ContinueStmt>(Found.Statement) && !isa<WhileStmt>(Found.Target) &&
+                              C.hasLoweredHeader(*Found.Target);
+    if (IsRedirected) {
+      std::string &Label = C.ContinueLabels[Found.Target];
+      if (Label.empty()) Label = C.Fn.numbered("next");
+      Code = "goto " + Label + ";";
+    }
+    if (!IsRedirected && llvm::none_of(Protected, Leaves)) return;
+    ir::Stmt &Rewritten = C.Fn.addStmt(ir::Stmt::Jump, Range, Code);
+    Rewritten.Target = Target;
+    C.Code.addHole(Range, [&Rewritten] { return ir::Text::statement(Rewritten); });
+  }
+};
+
+} // namespace
+
+void scanControl(FunctionContext &Context) {
+  ControlScanner Scanner(Context);
+  Scanner.run();
+  Scanner.checkAfterwards();
+}
+
+} // namespace movenext

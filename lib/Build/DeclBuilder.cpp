@@ -1,0 +1,286 @@
+// Splits a declaration into one Declare statement for each variable.
+
+#include "Analysis/Types.h"
+#include "Builders.h"
+#include "UsingScopes.h"
+#include "movenext/IR/Walk.h"
+
+namespace movenext {
+using namespace clang;
+using ir::InitStyle, ir::NoToken, ir::Text, ir::TokenIndex, ir::TokenRange;
+
+void DeclBuilder::build(const DeclStmt &Statement, TokenRange Range, TokenIndex ScopeEnd,
+                        Statements &Out) {
+  const auto IsVariable = [&](const Decl *D) {
+    return isa<VarDecl>(D) && C.Variables.contains(cast<VarDecl>(D));
+  };
+  if (isa<StaticAssertDecl>(*Statement.decl_begin()))
+    return Out.push_back(&C.Fn.addStmt(ir::Stmt::Verbatim, Range, C.Code.text(Range)));
+  if (onlyImportsNames(Statement)) return importNames(Statement, Range, ScopeEnd, Out);
+  if (llvm::none_of(Statement.decls(), IsVariable)) return moveWhole(Statement, Range, ScopeEnd);
+
+  std::optional<WrittenVariable> Previous;
+  for (const Decl *D : Statement.decls()) {
+    if (const auto *Tag = dyn_cast<TagDecl>(D)) {
+      if (Tag->isThisDeclarationADefinition()) moveTag(*Tag, ScopeEnd);
+      continue;
+    }
+    if (!IsVariable(D))
+      return C.File.error(C.at(D->getLocation()),
+                          "declare this in a statement of its own, since an await follows it");
+    const auto &Var = *cast<VarDecl>(D);
+    WrittenVariable Written{&Var, {Range.First, Range.Last - 1}, {}, {}, {}};
+    if (Var.getIdentifier() || isa<DecompositionDecl>(Var))
+      Written = locateVariable(C, Var, Range, Previous ? &*Previous : nullptr);
+    Previous = Written;
+    if (isConstant(Var))
+      moveConstant(Written, ScopeEnd, Out);
+    else if (canMoveThreadLocal(Written))
+      moveThreadLocal(Written, Out);
+    else
+      declare(Written, buildInit(Written), Out);
+  }
+}
+
+/// The one expression in `(e)` or `{e}`, if the brackets do no more than pass it on.
+static const Expr *soleArgument(const VarDecl &Var) {
+  const Expr *Core = writtenCore(Var.getInit());
+  if (const auto *List = dyn_cast<ParenListExpr>(Core))
+    return List->getNumExprs() == 1 && !isa<PackExpansionExpr>(List->getExpr(0)) ? List->getExpr(0)
+                                                                                 : nullptr;
+  if (const auto *Construct = dyn_cast<CXXConstructExpr>(Core);
+      Construct && !isa<CXXTemporaryObjectExpr>(Construct))
+    return Construct->getConstructor()->isCopyOrMoveConstructor() ? Construct->getArg(0) : nullptr;
+  const auto *List = dyn_cast<InitListExpr>(Core);
+  if (!List)
+    return isa<CXXStdInitializerListExpr, CXXParenListInitExpr>(Core) ? nullptr : Var.getInit();
+  const bool PassesOn =
+      List->getNumInits() == 1 &&
+      (List->getType()->isVoidType() || List->getType()->isScalarType() || List->isTransparent());
+  return PassesOn ? List->getInit(0) : nullptr;
+}
+
+ir::Expr *DeclBuilder::buildInit(WrittenVariable &Written) {
+  const VarDecl &Var = *Written.Var;
+  if (Written.Style == InitStyle::None) return nullptr;
+  if (Var.isStaticLocal()) return &C.Fn.addExpr(C.Code.text(Written.Init), Written.Init);
+  if (Written.Style == InitStyle::Copy) {
+    const Expr *Init = Var.getInit();
+    if (const auto *Loop = dyn_cast<ArrayInitLoopExpr>(Init->IgnoreImplicit()))
+      Init = Loop->getCommonExpr()->getSourceExpr();
+    ir::Expr &Value = Exprs.build(*Init);
+    const auto IsArray = [](const VarDecl *Instance) { return Instance->getType()->isArrayType(); };
+    if (isa<DecompositionDecl>(Var))
+      return llvm::any_of(Uses.of(Var), IsArray)
+                 ? &C.Fn.addWrapper("movenext::gen::copy_of_array(", Value, ")")
+                 : &Value;
+    if (!IsArray(&Var)) return &Value;
+    Written.Style = InitStyle::CopyList; // A string literal.
+    return &C.Fn.addExpr("{" + Value.written() + "}", Written.Init);
+  }
+
+  const bool IsAuto = Var.getTypeSourceInfo()->getType()->getContainedAutoType() &&
+                      Written.Style == InitStyle::Direct;
+  const bool IsReference = Var.getType()->isReferenceType();
+  if (const Expr *Argument = IsAuto || IsReference ? soleArgument(Var) : nullptr) {
+    Written.Style = InitStyle::Copy;
+    return &Exprs.build(*Argument);
+  }
+  if (!IsReference) return &Exprs.buildArguments(*Var.getInit(), Written.Init);
+  Written.Style = InitStyle::Copy;
+  return &Exprs.build(*Var.getInit());
+}
+
+void DeclBuilder::buildImplied(const VarDecl &Var, TokenRange Range, Text Init, Statements &Out) {
+  WrittenVariable Written = locateVariable(C, Var, Range);
+  Written.Style = InitStyle::Copy;
+  ir::Expr &Value = C.Fn.addExpr(std::move(Init), Range);
+  Value.Under = C.Under;
+  declare(Written, &Value, Out);
+}
+
+Text DeclBuilder::typeOfCaught(const VarDecl &Var, TokenRange Range) {
+  if (!Var.getIdentifier()) return C.Code.text(Range);
+  ir::Variable &Caught = *C.Variables.lookup(&Var);
+  spellType(Caught, locateVariable(C, Var, Range));
+  return Caught.Type;
+}
+
+ir::Variable &DeclBuilder::buildHidden(const VarDecl *Var, StringRef Name, bool IsReference,
+                                       ir::Expr &Init, Statements &Out) {
+  ir::Variable &Hidden = C.Fn.addVariable(ir::Variable::Local, C.Fn.numbered(Name));
+  ir::Stmt &Declare = C.Fn.addDeclare(Init.Range, Hidden, InitStyle::Copy, {});
+  Declare.Value = &Init;
+  Declare.Code = (IsReference ? "auto&& " : "auto ") + Text::name(Hidden);
+  Hidden.Type = IsReference ? "decltype((" + Text::operand(0) + "))&&"
+                            : "std::decay_t<decltype(" + Text::operand(0) + ")>";
+  if (IsReference) Hidden.SlotType = "movenext::gen::slot<decltype((" + Text::operand(0) + "))>";
+  Hidden.Under = C.Under;
+  if (Var) describe(Hidden, *Var, Declare);
+  Hidden.Escapes = !IsReference || Hidden.Escapes;
+  Out.push_back(&Declare);
+  return Hidden;
+}
+
+void DeclBuilder::declare(const WrittenVariable &Written, ir::Expr *Init, Statements &Out) {
+  ir::Variable &Var = *C.Variables.lookup(Written.Var);
+  const auto *Whole = dyn_cast<DecompositionDecl>(Written.Var);
+  bool IsUnused = replaceConstantUses(C, *Written.Var);
+  if (Whole) {
+    std::vector<StringRef> Parts;
+    for (const BindingDecl *Part : Whole->bindings()) Parts.push_back(Part->getName().trim('_'));
+    Var.Name = C.Fn.Namer->unique(llvm::join(Parts, "_") + "_whole");
+    C.Code.replace(Written.Name, Text::name(Var));
+    IsUnused = llvm::none_of(Whole->bindings(), std::mem_fn(&Decl::isReferenced));
+  } else if (Var.Name.empty()) {
+    Var.Name = C.Fn.numbered("members");
+    for (const FunctionContext::Mention &Member : C.Mentions[&Var])
+      C.Code.edit(Member.Where).Before = Text::use(Var) + ".";
+  }
+
+  ir::Stmt &Declare = C.Fn.addStmt(
+      ir::Stmt::Declare,
+      {Written.Declarator.First == NoToken ? Written.Specifiers.First : Written.Declarator.First,
+       Written.Init.Last});
+  Declare.Var = &Var;
+  Declare.Value = Init;
+  Declare.Style = Written.Style;
+  const bool IsAdjacent = Written.Specifiers.Last + 1 == Written.Declarator.First;
+  Declare.Code =
+      (IsUnused ? "[[maybe_unused]] " : "") + C.Code.text(Written.Specifiers) +
+      (IsAdjacent ? Text::gap(Written.Declarator.First) : " ") +
+      (Written.Declarator.First == NoToken ? Text::name(Var) : C.Code.text(Written.Declarator));
+  spellType(Var, Written);
+  if (Init && Init->Under &&
+      (!ir::isSelfContained(Var) || Written.Var->getType()->isReferenceType()))
+    Var.Under = C.Under;
+  describe(Var, *Written.Var, Declare);
+  if (Var.Role == ir::Variable::Static) passStaticToLambdas(Var, *Written.Var);
+  Out.push_back(&Declare);
+  if (Whole) buildBindings(*Whole, Out);
+}
+
+void DeclBuilder::describe(ir::Variable &Var, const VarDecl &Written, ir::Stmt &Declare) {
+  const bool IsDependent = Written.getType()->isDependentType() ||
+                           (Written.getInit() && Written.getInit()->isTypeDependent());
+  const llvm::ArrayRef<const VarDecl *> Known =
+      IsDependent && C.File.IsHeader ? llvm::ArrayRef<const VarDecl *>() : Uses.of(Written);
+  const bool IsDeduced = Written.getTypeSourceInfo() &&
+                         Written.getTypeSourceInfo()->getType()->getContainedDeducedType();
+  bool IsReference = Written.getType()->isReferenceType(), HasTemporary = Known.empty(),
+       IsStrict = Known.empty() && !IsDeduced;
+  Var.HasDestructor = Known.empty();
+  Var.EndsQuietly = Var.IsRelocatable = !Known.empty();
+  Var.Escapes |= Known.empty();
+  for (const VarDecl *Instance : Known) {
+    QualType Stored = Instance->getType();
+    IsReference |= Stored->isReferenceType();
+    if (const Expr *Init = Instance->getInit()) {
+      const auto Layers = Use{&C.File.Places, &C.Decl, Init, nullptr}.layers();
+      IsStrict |=
+          Layers.size() > 1 && hasExplicitConversion(Layers.front().Value->getType(), Stored);
+      HasTemporary |= Layers.back().isExtended();
+      if (Layers.back().isExtended()) Stored = Layers.back().Temporary->getType();
+      Var.Escapes |= !Stored->isReferenceType() && !C.File.Places.isBuiltInPrivate(*Init);
+    }
+    Var.HasDestructor |= hasDestructor(Stored);
+    Var.IsBuiltAsValue |= hasImmediateConstructor(Stored) || Stored->isVectorType();
+    Var.EndsQuietly &= endsQuietly(Stored);
+    C.Fn.InvitesWarnings |= C.Fn.IsShared && !isExternallyVisible(Stored->getLinkage());
+    Var.IsRelocatable &= Stored->isReferenceType() || isRelocatable(C.File.AST, Stored);
+  }
+  C.Fn.InvitesWarnings |=
+      (IsDeduced || IsReference) && Declare.Value && Declare.Value->InvitesWarnings;
+  Var.IsThreadLocal = Written.getTLSKind() != VarDecl::TLS_None;
+  if (Written.getType()->isVariablyModifiedType())
+    Var.Refusal = "a variable-length array cannot live across an await";
+  if (Written.hasAttr<CleanupAttr>()) {
+    Var.Refusal = "a variable with the 'cleanup' attribute cannot live across an await";
+    Var.HasDestructor = true;
+  }
+
+  if (!IsReference) {
+    const QualType Type = Written.getType();
+    // GCC warns about any `new` of an initializer_list, but not about one in a slot.
+    // GCC 12 refuses a `new` of an array of strings, but not that either.
+    const bool IsTable = Type->isArrayType() &&
+                         Type->getBaseElementTypeUnsafe()->isAnyCharacterType() &&
+                         C.File.AST.getAsArrayType(Type)->getElementType()->isArrayType();
+    if (Declare.Value && (Declare.Value->Kind == ir::Expr::List || IsTable))
+      Var.SlotType = "movenext::gen::slot<" + Var.Type + ">";
+    const bool IsPlain = Declare.Style == InitStyle::None || Declare.Style == InitStyle::Copy;
+    Var.IsAssignable = !IsDependent && IsPlain && Type->isScalarType() && !Type.hasQualifiers();
+    if (IsStrict && Declare.Style == InitStyle::Copy && !Var.IsAssignable)
+      Declare.Style = InitStyle::StrictCopy;
+    return;
+  }
+
+  // The reference's own slot holds the temporary that it binds directly. Braces have no type to put
+  // there, so their object is stored separately, as is one that is built piece by piece.
+  ir::Expr *&Init = Declare.Value;
+  const ir::Expr *Innermost = Init;
+  while (Innermost->Kind == ir::Expr::Conversion) Innermost = Innermost->Operands[0];
+  if (Innermost->IsBraced || (Init->IsExtended && !Init->Members.empty())) {
+    HasTemporary = Var.HasDestructor = false;
+    Init->IsExtended = true;
+  } else {
+    if (Init->Kind == ir::Expr::Conversion)
+      Init = Init->Operands[0];
+    else
+      Init->IsExtended = false;
+  }
+  Init->summarise();
+  Var.Escapes = HasTemporary;
+  // Compilers do not call a reference unused if it extends a temporary, which may now be apart.
+  if (Init->Pauses && !Written.isUsed()) Declare.Code = "[[maybe_unused]] " + Declare.Code;
+  C.Fn.NeedsCheckedInstantiations |=
+      C.File.IsHeader && IsDependent &&
+      llvm::any_of(Init->Operands, std::mem_fn(&ir::Expr::MakesTemporary)) &&
+      isa<MemberExpr, CXXDependentScopeMemberExpr, ArraySubscriptExpr, ExplicitCastExpr,
+          AbstractConditionalOperator>(writtenCore(Written.getInit()));
+  if (!Var.SlotType.empty()) return;
+  Var.SlotType = HasTemporary ? "movenext::gen::reference_slot<" + Var.Type + ", decltype((" +
+                                    Text::operand(0) + "))>"
+                              : "movenext::gen::slot<" + Var.Type + ">";
+}
+
+void DeclBuilder::buildBindings(const DecompositionDecl &Whole, Statements &Out) {
+  ir::Variable &Hidden = *C.Variables.lookup(&Whole);
+  const QualType Type = Whole.getType().getNonReferenceType();
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  for (const auto &[Index, Part] : llvm::enumerate(Whole.bindings())) {
+    ir::Variable &Var = *C.Variables.lookup(Part);
+    const std::string Number = std::to_string(Index);
+    const Text Arguments = "<" + Number + ", " + std::to_string(Whole.bindings().size()) + ", " +
+                           Text::typeOf(Hidden) + ">";
+    const auto *Member = dyn_cast_or_null<MemberExpr>(Part->getBinding());
+    Hidden.Escapes |= Var.Escapes;
+    Var.Under = Hidden.Under;
+    Var.Type = "movenext::gen::element_t" + Arguments;
+    if (Member) {
+      Var.Meaning = Text::use(Hidden) + "." + Member->getMemberDecl()->getName();
+      Var.Type = Member->getMemberDecl()->getType()->isReferenceType()
+                     ? "decltype(" + Var.Meaning + ")"
+                     : "std::remove_reference_t<decltype((" + Var.Meaning + "))>";
+    } else if (Type->isArrayType()) {
+      Var.Meaning = Text::use(Hidden) + "[" + Number + "]";
+    } else if (Class && isInStd(*Class) && Class->getName() == "pair") {
+      Var.Meaning = Text::use(Hidden) + (Index ? ".second" : ".first");
+    }
+    if (!Var.Meaning.empty()) {
+      Var.Role = ir::Variable::Binding;
+      continue;
+    }
+
+    // `get` runs once, here, and may return a value that the name then keeps alive.
+    const Text Value = "movenext::gen::element" + Arguments + "(" + Text::use(Hidden) + ")";
+    ir::Stmt &Declare = C.Fn.addDeclare({Var.Where, Var.Where}, Var, InitStyle::Copy, Value);
+    Declare.Code = "[[maybe_unused]] auto&& " + Text::name(Var);
+    Var.SlotType = "movenext::gen::slot<decltype(" + Value + ")>";
+    Var.HasDestructor = !Class || !isInStd(*Class);
+    Var.Escapes = Hidden.Escapes = true;
+    Out.push_back(&Declare);
+  }
+}
+
+} // namespace movenext

@@ -1,0 +1,126 @@
+// What a call adds to its written operands: default arguments, and a callee that may be fused.
+
+#include "Analysis/Linkage.h"
+#include "Analysis/Types.h"
+#include "Builders.h"
+#include "CallerNames.h"
+#include "Spelling.h"
+
+namespace movenext {
+using namespace clang;
+using ir::Text, ir::TokenIndex;
+
+/// A call spells out its default arguments if one of them makes a temporary that may have to be
+/// kept, and always if `NamesCaller`.
+void ExprBuilder::addDefaultArguments(ir::Expr &Node, const Expr &Core, bool NamesCaller) {
+  std::vector<Use> Calls = usesOf(Core);
+  if (Calls.empty()) Calls.push_back({&C.File.Places, &C.Decl, &Core, nullptr});
+  std::vector<std::vector<Use>> Arguments;
+  for (const Use &Call : Calls) {
+    const Expr *Consumer = writtenCore(Call.Outer);
+    if (const auto *Cast = dyn_cast<ExplicitCastExpr>(Consumer))
+      Consumer = Cast->getSubExpr()->IgnoreImplicit();
+    for (const auto &[Index, Default] : llvm::enumerate(defaultArgumentsOf(*Consumer))) {
+      Arguments.resize(std::max(Arguments.size(), Index + 1));
+      Arguments[Index].push_back({Call.Places, Call.Instance, Default, Consumer});
+    }
+  }
+  const auto Lasts = [](const Use &U) {
+    return U.listLasts() || llvm::any_of(U.layers(), std::mem_fn(&Layer::Lasts));
+  };
+  const auto HasEffects = [&](const Use &U) {
+    return C.awaitsIn(Node.Range) && U.Outer->HasSideEffects(C.File.AST) &&
+           !isEmptyStdClass(U.Outer->getType());
+  };
+  while (!Arguments.empty() && llvm::none_of(Arguments.back(), Lasts) &&
+         llvm::none_of(Arguments.back(), HasEffects) &&
+         !(NamesCaller && asksForFunctionName(*Arguments.back().front().Outer)))
+    Arguments.pop_back();
+  if (Arguments.empty()) return;
+
+  // They go before the bracket that closes the call, inside any parentheses around it.
+  const TokenIndex Close = Uses.rangeOfCore(Core).Last;
+  auto At = llvm::find_if(Node.Code.Pieces, [&](const ir::Piece &Part) {
+    return Part.Kind == ir::Piece::Gap && Part.Written.First == Close;
+  });
+  for (const std::vector<Use> &Known : Arguments) {
+    const Expr &Default = *writtenCore(Known.front().Outer);
+    const auto Spell = [&](const Use &U) { return spellDefault(C, *U.Outer, Close); };
+    const std::string Spelled = Spell(Known.front());
+    ir::Expr &Value = C.Fn.addExpr(Spelled, Node.Range);
+    Value.IsBraced = llvm::StringRef(Spelled).starts_with("{");
+    describe(Value, Default, Known, /*InSequence=*/false);
+    ir::Expr &Added = C.Fn.addExpr(Text::operand(0), Node.Range);
+    Added.Kind = ir::Expr::Default;
+    Added.Operands = {&addLayers(Value, Known, /*InSequence=*/false)};
+    const bool IsFirst = &Known == &Arguments.front() && C.Source.partner(Close) + 1 == Close;
+    Added.Operator = IsFirst ? "" : ", ";
+    Added.IsTemporary = llvm::any_of(Known, Lasts);
+    if (Spelled.empty() || Known.size() != Calls.size() || At == Node.Code.Pieces.end() ||
+        llvm::any_of(Known, [&](const Use &U) { return Spell(U) != Spelled; }))
+      Added.Refusal =
+          "a default argument of this call makes a temporary that has to outlast an await, "
+          "and cannot be written here; pass the argument explicitly";
+    if (NamesCaller && Added.Refusal.empty()) {
+      Added.Kind = ir::Expr::Plain;
+      Added.Code = std::exchange(Added.Operator, "") + Added.Code;
+      Added.Keep = ir::Keeping::Operands;
+      Added.IsTemporary = false;
+    }
+    Added.summarise();
+    if (At != Node.Code.Pieces.end())
+      At = std::next(Node.Code.Pieces.insert(
+          At, Text::operand(static_cast<unsigned>(Node.Operands.size())).Pieces[0]));
+    Node.Operands.push_back(&Added);
+  }
+}
+
+void ExprBuilder::findCallee(ir::CallSite &Site, const Expr &Operand) {
+  const auto *Written = dyn_cast<CallExpr>(&Operand);
+  if (!Written || isa<CXXOperatorCallExpr>(Written)) return;
+  const Expr *Named = Written->getCallee()->IgnoreImpCasts();
+  const auto *Resolved = dyn_cast<DeclRefExpr>(Named);
+  const auto *Overloads = dyn_cast<OverloadExpr>(Named);
+  Site.Name = C.at(Resolved    ? Resolved->getLocation()
+                   : Overloads ? Overloads->getNameLoc()
+                               : Named->getExprLoc());
+  const auto Block = [&](const char *Reason) {
+    if (Site.Obstacle.empty()) Site.Obstacle = Reason;
+  };
+  for (const Use &Instance : usesOf(Operand)) {
+    const auto *Call = dyn_cast<CallExpr>(writtenCore(Instance.Outer));
+    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+    ir::Function *Target = Callee ? C.File.Unit.ByBody.lookup(C.File.keyOf(*Callee)) : nullptr;
+    if (!Target || (Site.Callee && Site.Callee != Target)) {
+      Block("its instantiations call different functions");
+      continue;
+    }
+    Site.Callee = Target;
+    C.Fn.InvitesWarnings |= C.Fn.IsShared && !hasVagueLinkage(*Callee);
+    if (Target == &C.Fn)
+      C.SelfCallees[Instance.Instance->getCanonicalDecl()].push_back(Callee->getCanonicalDecl());
+    const Expr *Name = Call->getCallee()->IgnoreImpCasts();
+    const NamedDecl *Found = nullptr;
+    if (const auto *Reference = dyn_cast<DeclRefExpr>(Name)) Found = Reference->getFoundDecl();
+    if (const auto *Member = dyn_cast<MemberExpr>(Name)) Found = Member->getFoundDecl().getDecl();
+    if (!Found || isa<UsingShadowDecl>(Found) || !C.Source.is(Site.Name, Target->Name))
+      Block("it is not called by its own name");
+    if (Callee->getMostRecentDecl()->getPreviousDecl() &&
+        llvm::any_of(Call->arguments(), llvm::IsaPred<CXXDefaultArgExpr>))
+      Block("another declaration may have its default arguments");
+    if (C.isOpen() && Instance.Instance == &C.Decl &&
+        (Callee->isTemplated() || Callee->getTemplateInstantiationPattern()))
+      Block("other files may specialise it");
+  }
+  if (!Site.Callee) return;
+  if (Site.Callee == &C.Fn)
+    C.SelfCalls.push_back(&Site);
+  else if (Site.Callee->Range.Last > C.Fn.Range.First)
+    Block("it is defined later in the file");
+  if (!C.Fn.Attributes.empty()) Block("the caller is compiled in a way of its own");
+  if (InExpansion) Block("the call is in a pack expansion");
+  if (C.isOpen() && Operand.isTypeDependent())
+    Block("other files may instantiate the call differently");
+}
+
+} // namespace movenext

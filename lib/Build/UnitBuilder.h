@@ -1,0 +1,11 @@
+#pragma once
+
+#include "Analysis/AnalysedFile.h"
+
+namespace movenext {
+
+/// Builds the unit's functions and regions. A function that cannot be built has no body.
+void buildUnit(AnalysedFile &File, llvm::ArrayRef<AsyncMark> Marks,
+               llvm::ArrayRef<const clang::FunctionDecl *> Instantiated, bool FindsFlow);
+
+} // namespace movenext
