@@ -7,7 +7,7 @@
 
 #include "AwaitGraph.h"
 
-#include "Expressions.h"
+#include "Order.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -229,15 +229,6 @@ private:
     raise();
   }
 
-  void visitOperands(const Expr &E) {
-    const auto *Builtin = dyn_cast<BinaryOperator>(&E);
-    const auto *Overloaded = dyn_cast<CXXOperatorCallExpr>(&E);
-    llvm::SmallVector<const Stmt *> Operands(E.children());
-    if ((Builtin && Builtin->isAssignmentOp()) || (Overloaded && Overloaded->isAssignmentOp()))
-      std::reverse(Operands.begin(), Operands.end());
-    for (const Stmt *Operand : Operands) visit(Operand);
-  }
-
   void visitExpr(const Expr &E) {
     if (const Expr *Operand = C.awaitOperand(E)) return visitAwait(E, *Operand);
     if (const auto *Choice = dyn_cast<ConditionalOperator>(&E))
@@ -258,7 +249,7 @@ private:
     if (const auto *Pack = dyn_cast<PackExpansionExpr>(&E))
       return visitPattern(*Pack->getPattern());
 
-    visitOperands(E);
+    for (const Stmt *Operand : childrenInOrder(E)) visit(Operand);
     if (mayThrow(E)) raise();
     const auto *Call = dyn_cast<CallExpr>(&E);
     const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;

@@ -1,6 +1,7 @@
 #include "HeaderTemplates.h"
 
 #include "Effects.h"
+#include "Order.h"
 #include "Usage.h"
 
 namespace movenext {
@@ -57,19 +58,14 @@ public:
   /// Returns whether the statement awaits.
   bool visit(const Stmt *Parent, bool IsOutlasted) {
     if (!Parent || isa<LambdaExpr>(Parent)) return false;
-    const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Parent);
     const bool IsAwait = awaitOperand(*Parent, File.AST);
     const bool IsUnknown =
         !IsAwait && Unknown.contains({Parent->getBeginLoc(), Parent->getEndLoc()});
-    llvm::SmallVector<const Stmt *, 4> Children(Parent->children());
+    llvm::SmallVector<const Stmt *, 4> Children = childrenInOrder(*Parent);
     if (const auto *Return = dyn_cast<CoreturnStmt>(Parent)) Children = {returnedValue(*Return)};
-    const auto *Builtin = dyn_cast<BinaryOperator>(Parent);
-    const bool IsAssignment =
-        Operator ? Operator->isAssignmentOp() : Builtin && Builtin->isAssignmentOp();
-    if (!IsAssignment) std::reverse(Children.begin(), Children.end());
 
     bool Awaits = IsAwait;
-    for (const Stmt *Child : Children) { // From the last evaluated to the first.
+    for (const Stmt *Child : llvm::reverse(Children)) {
       const auto *Outer = dyn_cast_or_null<Expr>(Child);
       const bool Outlasted = isa<Expr>(Parent) && (IsOutlasted || Awaits);
       if (Outer && IsUnknown) check(*Outer, *Parent, Outlasted);
