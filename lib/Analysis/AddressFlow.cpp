@@ -1,5 +1,6 @@
 #include "AddressFlow.h"
 
+#include "Borrowing.h"
 #include "Expressions.h"
 #include "Linkage.h"
 #include "Parse/ParsedFile.h"
@@ -40,16 +41,25 @@ struct Invocation {
   bool calls(std::initializer_list<StringRef> Names) const {
     return llvm::is_contained(Names, Callee->getNameAsString());
   }
+  /// For a member of a standard class: whether it puts its arguments in the object.
+  bool changesObject() const {
+    const std::string Name = Callee->getNameAsString();
+    return calls({"operator=", "operator[]", "reset"}) ||
+           llvm::any_of(std::array{"assign", "insert", "emplace", "push"},
+                        [&](StringRef Verb) { return StringRef(Name).contains(Verb); });
+  }
 };
 
-bool isLocalVariable(const Expr &Place) {
-  const auto *Name = dyn_cast<DeclRefExpr>(Place.IgnoreParenImpCasts());
-  const auto *Var = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-  return Var && Var->hasLocalStorage() && !Var->getType()->isReferenceType();
+/// What becomes of a value of the type, given that it may hold an address.
+Exposure carriedBy(QualType Type, Exposure Value) {
+  return Value != Stored || canBorrow(Type) ? Value : Unknown;
 }
 
-/// What becomes of a value that is put in this place.
-Exposure whenPutIn(const Expr &Place) { return isLocalVariable(Place) ? Unknown : Stored; }
+/// Whether a call may run other code than the definition that the tool has.
+bool isUncertain(const FunctionDecl &Callee) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
+  return (Method && Method->isVirtual()) || mayBeReplaced(Callee);
+}
 
 } // namespace
 
@@ -79,6 +89,18 @@ private:
   Fate Result;
   bool InLambda = false;
 
+  /// What becomes of a value that is put in this place.
+  Exposure whenPutIn(const Expr &Place) const {
+    const Expr *Whole = Place.IgnoreParenImpCasts();
+    for (const MemberExpr *Member; (Member = dyn_cast<MemberExpr>(Whole)) && !Member->isArrow();)
+      Whole = Member->getBase()->IgnoreParenImpCasts();
+    const auto *Name = dyn_cast<DeclRefExpr>(Whole);
+    const auto *Var = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+    if (!Var || !Var->hasLocalStorage() || Var->getType()->isReferenceType()) return Stored;
+    // A loop may lead back to uses that have not been visited.
+    return atLeast(Unknown, Found.Variables.lookup(Var).Value);
+  }
+
   void visitChildren(const Stmt &S, Fate Each) {
     for (const Stmt *Child : S.children()) visit(Child, Each);
   }
@@ -89,7 +111,7 @@ private:
   }
 
   bool noteName(const Expr &E, Fate Here) {
-    if (InLambda) Here = {};
+    if (InLambda) Here = {atLeast(Unknown, Here.Address), atLeast(Unknown, Here.Value)};
     const auto *Dependent = dyn_cast<CXXDependentScopeMemberExpr>(&E);
     const auto *Unresolved = dyn_cast<UnresolvedMemberExpr>(&E);
     if ((Dependent && Dependent->isImplicitAccess()) ||
@@ -98,7 +120,9 @@ private:
     if (isa<CXXThisExpr>(E)) Found.This = atLeast(Here.Value, Found.This);
     const auto *Name = dyn_cast<DeclRefExpr>(&E);
     if (!Name) return false;
-    Fate &All = Found.Variables.try_emplace(Name->getDecl(), Dropped).first->second;
+    const auto *Binding = dyn_cast<BindingDecl>(Name->getDecl());
+    const ValueDecl *Var = Binding ? Binding->getDecomposedDecl() : Name->getDecl();
+    Fate &All = Found.Variables.try_emplace(Var, Dropped).first->second;
     All = {atLeast(Here.Address, All.Address), atLeast(Here.Value, All.Value)};
     Exposure &Mention = Found.Mentions[Name->getLocation()];
     Mention = atLeast(Here.Address, Mention);
@@ -109,9 +133,10 @@ private:
   static Fate ofInitializer(const VarDecl &Var, const Leaks &Uses) {
     const auto Entry = Uses.Variables.find(&Var);
     const Fate Used = Entry == Uses.Variables.end() ? Dropped : Entry->second;
-    if (isa<DecompositionDecl>(Var) || Var.getType()->isDependentType() || !Var.hasLocalStorage() ||
-        Var.hasAttr<CleanupAttr>())
+    if (Var.getType()->isDependentType() || !Var.hasLocalStorage() || Var.hasAttr<CleanupAttr>())
       return {};
+    if (isa<DecompositionDecl>(Var))
+      return {atLeast(Unknown, Used.Address), atLeast(Unknown, Used.Value)};
     if (Var.getType()->isReferenceType()) return Used;
     const bool IsReadElsewhere = leaks(Used.Address) || Var.getType().isDestructedType();
     return {Unknown, atLeast(IsReadElsewhere ? Unknown : Read, Used.Value)};
@@ -185,6 +210,7 @@ private:
       for (const Expr *Capture : Lambda->capture_inits()) visit(Capture, {Captured, Captured});
       // In a template, only the body shows what the lambda will capture.
       const llvm::SaveAndRestore Inside(InLambda, true);
+      const llvm::SaveAndRestore Returned(Result, Fate{});
       visit(Lambda->getBody(), {});
     } else if (const auto *Block = dyn_cast<StmtExpr>(&E)) {
       for (const Stmt *Child : llvm::reverse(Block->getSubStmt()->body())) visit(Child, {});
@@ -283,14 +309,30 @@ private:
         Flow.How != Shallow &&
         (MayHoldAddress(Call.Object) || llvm::any_of(Call.Arguments, MayHoldAddress));
     const Leaks *Inside = IsWorthFollowing ? Flow.inCallee(*Call.Callee, Here) : nullptr;
+    const Exposure Best = Inside && !isUncertain(*Call.Callee) ? Written : Unknown;
     if (Call.Object)
-      visitTarget(*Call.Object, {Inside ? atLeast(Written, Inside->This) : Unknown, Unknown});
+      visitTarget(*Call.Object, {Inside ? atLeast(Best, Inside->This) : Best, Unknown});
+    // A view that comes out of unseen code is most likely of what went in.
+    const QualType Type = Call.Whole.getType();
+    const bool IsBorrowed = !Inside && !isa<CXXConstructExpr>(Call.Whole) && Type->isRecordType();
     for (const auto &[Index, Argument] : llvm::enumerate(Call.Arguments)) {
-      const bool IsKnown = Inside && Index < Call.Callee->getNumParams();
-      visit(Argument,
-            IsKnown ? ofInitializer(*Call.Callee->getDefinition()->getParamDecl(Index), *Inside)
-                    : Fate{});
+      Fate Given;
+      if (Inside && Index < Call.Callee->getNumParams())
+        Given = ofInitializer(*Call.Callee->getDefinition()->getParamDecl(Index), *Inside);
+      if (IsBorrowed && Here.Value == Stored && Type->getAsCXXRecordDecl() &&
+          isInStd(*Type->getAsCXXRecordDecl()) && borrowsFrom(Type, *Argument))
+        Given = Kept;
+      visit(Argument, {atLeast(Best, Given.Address), atLeast(Best, Given.Value)});
     }
+  }
+
+  /// Whether the types let `Holder` point into the operand, or to what that points to.
+  static bool borrowsFrom(QualType Holder, const Expr &Operand) {
+    const QualType Type = Operand.getType();
+    if (Type->isPointerType()) return canPointInto(Holder, Type->getPointeeType());
+    if (!refersToOthers(Type)) return canPointInto(Holder, Type);
+    return llvm::any_of(typeArgumentsOf(*Type->getAsCXXRecordDecl()),
+                        [&](QualType Viewed) { return canPointInto(Holder, Viewed); });
   }
 
   /// What a member function's result makes of the address of a container that is on the heap.
@@ -309,39 +351,39 @@ private:
 
   void visitLibraryCall(const Invocation &Call, Fate Here) {
     const QualType Type = Call.Whole.getType();
-    const Exposure InResult = std::max({Written, Call.Whole.isGLValue() ? Here.Address : Read,
-                                        isPlainData(Type) ? Read : Here.Value});
-    const bool IsPlain = takesPlainData(*Call.Callee), Prints = printsPlainData(*Call.Callee);
-    if (Call.Object) {
-      const Exposure Own =
-          ofHeapOwner(Call, InResult).value_or(IsPlain ? InResult : atLeast(Unknown, InResult));
-      visitTarget(*Call.Object, {Own, atLeast(Unknown, InResult)});
-    }
+    const Exposure OfPlace = Call.Whole.isGLValue() ? atLeast(Written, Here.Address) : Written;
+    const Exposure OfValue = isPlainData(Type) ? Written : carriedBy(Type, Here.Value);
+    const bool IsPlain = takesPlainData(*Call.Callee);
+    const Exposure Best = IsPlain ? Written : Unknown;
 
-    // A member function's result refers to the object, if to anything.
-    Exposure Destination = Call.Object ? Written : InResult;
-    bool IsView = Call.Whole.isGLValue() || Type->isPointerType() ||
-                  isStdClass(Type, {"basic_string_view", "span", "reference_wrapper"});
-    if (Call.Object && !isPlainData(Call.Object->getType()) &&
-        Call.calls({"operator=", "assign", "reset", "insert", "emplace", "push_back",
-                    "emplace_back", "push_front", "push"})) {
-      Destination = whenPutIn(*Call.Object);
-      IsView = false;
+    // An argument can end up in the result, or in the object of a member function.
+    QualType Holder = Type;
+    Exposure InHolder = OfValue, InPlace = OfPlace;
+    if (Call.Object) {
+      const QualType Object = Call.Object->IgnoreImpCasts()->getType();
+      const bool IsViewed =
+          refersToOthers(Type) && (!Type->isPointerType() || borrowsFrom(Type, *Call.Object));
+      const Exposure InResult = std::max(OfPlace, IsViewed ? OfValue : std::min(OfValue, Unknown));
+      visitTarget(*Call.Object, {ofHeapOwner(Call, InResult).value_or(atLeast(Best, InResult)),
+                                 atLeast(Unknown, OfValue)});
+      Holder = Object->isPointerType() ? Object->getPointeeType() : Object;
+      InPlace = Written;
+      InHolder =
+          !IsPlain && Call.changesObject() ? carriedBy(Holder, whenPutIn(*Call.Object)) : Written;
     }
     for (const Expr *Argument : Call.Arguments) {
-      const Exposure Open = atLeast(Unknown, Destination);
-      if (Prints && Argument == Call.Arguments.back())
-        visitPlainArgument(*Argument, Written);
-      else if (IsPlain)
-        visitPlainArgument(*Argument, Destination);
+      const bool IsBorrowed = InHolder == Stored && canPointInto(Holder, Argument->getType());
+      const Fate Given = {
+          std::max({Best, InPlace, IsBorrowed ? Stored : std::min(InHolder, Unknown)}),
+          atLeast(Best, InHolder)};
+      if (printsPlainData(*Call.Callee) && Argument == Call.Arguments.back())
+        visit(Argument, {Written, Written});
+      else if (const auto *List = dyn_cast<CXXStdInitializerListExpr>(Argument->IgnoreImplicit());
+               List && IsPlain)
+        visit(List->getSubExpr(), Given);
       else
-        visit(Argument, {IsView ? Open : Unknown, Open});
+        visit(Argument, Given);
     }
-  }
-
-  void visitPlainArgument(const Expr &Argument, Exposure Destination) {
-    const auto *List = dyn_cast<CXXStdInitializerListExpr>(Argument.IgnoreImplicit());
-    visit(List ? List->getSubExpr() : &Argument, {Destination, Destination});
   }
 };
 
@@ -367,15 +409,18 @@ const Leaks *AddressFlow::inCallee(const FunctionDecl &Callee, Fate Result) {
   MissedBody |= Written && Written->hasSkippedBody() &&
                 !Callee.getASTContext().getSourceManager().isInSystemHeader(Written->getLocation());
   if (!Definition || !Definition->getBody() || Depth == MaxCallDepth) return nullptr;
-  const auto *Method = dyn_cast<CXXMethodDecl>(Definition);
   const auto *Constructor = dyn_cast<CXXConstructorDecl>(Definition);
   // An async function and a coroutine keep their arguments in a frame.
-  if ((Method && Method->isVirtual()) || (Constructor && Constructor->isInheritingConstructor()) ||
-      isAsync(*Definition) || isa<CoroutineBodyStmt>(Definition->getBody()) ||
-      mayBeReplaced(*Definition))
+  if ((Constructor && Constructor->isInheritingConstructor()) || isAsync(*Definition) ||
+      isa<CoroutineBodyStmt>(Definition->getBody()))
     return nullptr;
   const auto Started = Known.find({Definition, Result});
   return Started == Known.end() ? &in(*Definition, Result) : Started->second.get();
+}
+
+Exposure AddressFlow::ofThisInCallee(const FunctionDecl &Callee, Fate Result) {
+  const Leaks *Inside = inCallee(Callee, Result);
+  return Inside ? atLeast(isUncertain(Callee) ? Unknown : Read, Inside->This) : Unknown;
 }
 
 Exposure AddressFlow::ofThisIn(const Expr &Initializer) {

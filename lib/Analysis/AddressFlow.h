@@ -48,8 +48,8 @@ public:
 
   /// `Result` is what becomes of the function's result, or of the object that it constructs.
   const Leaks &in(const clang::FunctionDecl &Function, Fate Result = {});
-  /// The same for a call, or null if the code that it runs is not certain.
-  const Leaks *inCallee(const clang::FunctionDecl &Callee, Fate Result = {});
+  /// What a call of a member function does with `this`.
+  Exposure ofThisInCallee(const clang::FunctionDecl &Callee, Fate Result = {});
   /// What a member's default initialiser does with `this`.
   Exposure ofThisIn(const clang::Expr &Initializer);
   /// What one expression does with the address of a temporary that it is handed.
@@ -61,6 +61,9 @@ public:
 
 private:
   class Tracer;
+
+  /// Null if there is no code to read.
+  const Leaks *inCallee(const clang::FunctionDecl &Callee, Fate Result);
 
   enum Reach How;
   /// Null while it is being worked out.

@@ -29,9 +29,8 @@ static Exposure ofThisIn(AddressFlow &Flow, const FunctionDecl &Constructor) {
   if (Pattern && !Constructor.isDefined()) return ofThisIn(Flow, *Pattern);
   const FunctionDecl *Definition = Constructor.getDefinition();
   if (Definition && Definition->isDefaulted()) return Exposure::Read;
-  const Leaks *Found = Flow.inCallee(Constructor, {Exposure::Stored, Exposure::Stored});
-  if (!Found) return Exposure::Unknown;
-  return Constructor.isTemplated() ? inPattern(Found->This) : Found->This;
+  const Exposure Found = Flow.ofThisInCallee(Constructor, {Exposure::Stored, Exposure::Stored});
+  return Constructor.isTemplated() ? inPattern(Found) : Found;
 }
 
 static Exposure ofThisIn(AddressFlow &Flow, const FieldDecl &Field) {
@@ -60,6 +59,21 @@ static Exposure ofThisIn(AddressFlow &Flow, const CXXRecordDecl &Class) {
   return Worst;
 }
 
+/// Whether a function that returns the type builds it in the caller's own place.
+static bool isReturnedInPlace(const ASTContext &AST, QualType Type) {
+  return classOf(Type) &&
+         (!isRelocatable(AST, Type) || AST.getTypeSize(Type) > 2 * AST.getTypeSize(AST.VoidPtrTy));
+}
+
+/// Whether the class's own code may take a member from a function that has seen its address.
+static bool mayAdoptPart(const CXXRecordDecl &Class) {
+  const bool HasCode =
+      Class.isLambda() || Class.hasInClassInitializer() || Class.hasUserDeclaredConstructor();
+  return HasCode && !isInStd(Class) && llvm::any_of(partsOf(Class), [&](QualType Part) {
+           return isReturnedInPlace(Class.getASTContext(), Part);
+         });
+}
+
 Exposure Addresses::ofConstruction(QualType Type) {
   const CXXRecordDecl *Class = classOf(Type);
   if (Type->isDependentType() || (Class && !Class->hasDefinition())) return Exposure::Unknown;
@@ -67,7 +81,7 @@ Exposure Addresses::ofConstruction(QualType Type) {
   Class = Class->getDefinition();
   if (const auto Known = Constructions.find(Class); Known != Constructions.end())
     return Known->second;
-  Exposure Worst = ofThisIn(ForBytes, *Class);
+  Exposure Worst = mayAdoptPart(*Class) ? Exposure::Unknown : ofThisIn(ForBytes, *Class);
   for (const QualType Part : partsOf(*Class)) Worst = std::max(Worst, ofConstruction(Part));
   return Constructions[Class] = Worst;
 }
@@ -91,7 +105,7 @@ static bool mayBeSecondHand(const ASTContext &AST, const Stmt *S) {
   if (E->isLValue() && Type.isConstQualified()) return false; // It can only be copied.
   if (isa<StmtExpr>(E) || (Call && !(Call->getDirectCallee() && isInStd(*Call->getDirectCallee()) &&
                                      takesPlainData(*Call->getDirectCallee()))))
-    return !isRelocatable(AST, Type) || AST.getTypeSize(Type) > 2 * AST.getTypeSize(AST.VoidPtrTy);
+    return isReturnedInPlace(AST, Type);
   const auto *Member = dyn_cast<CXXMemberCallExpr>(E);
   return (Member && mayBeSecondHand(AST, Member->getImplicitObjectArgument())) ||
          llvm::any_of(E->children(), [&](const Stmt *Part) { return mayBeSecondHand(AST, Part); });
@@ -123,9 +137,8 @@ bool Addresses::canRelocateAwaiter(const Expr &Awaiter) {
   const auto IsDiscreet = [&](const CXXRecordDecl *Class) {
     return llvm::all_of(Class->lookup(Test), [&](const NamedDecl *Found) {
       const auto *Method = dyn_cast<CXXMethodDecl>(Found);
-      if (!Method || Method->isExplicitObjectMemberFunction()) return false;
-      const Leaks *Inside = ForBytes.inCallee(*Method);
-      return Inside && !leaks(Inside->This);
+      return Method && !Method->isExplicitObjectMemberFunction() &&
+             !leaks(ForBytes.ofThisInCallee(*Method));
     });
   };
   const CXXRecordDecl *Class = Value.getType()->getAsCXXRecordDecl();

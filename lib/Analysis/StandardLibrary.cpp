@@ -25,7 +25,7 @@ static void addTypes(ArrayRef<TemplateArgument> Arguments, std::vector<QualType>
   }
 }
 
-static std::vector<QualType> typeArgumentsOf(const CXXRecordDecl &Class) {
+std::vector<QualType> typeArgumentsOf(const CXXRecordDecl &Class) {
   std::vector<QualType> Types;
   if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(&Class))
     addTypes(Instance->getTemplateArgs().asArray(), Types);
@@ -126,9 +126,12 @@ bool printsPlainData(const FunctionDecl &Function) {
 }
 
 bool onlyBorrowsPointers(const FunctionDecl &Function) {
-  return Function.isExternC() &&
+  const SourceLocation First = Function.getCanonicalDecl()->getLocation();
+  return Function.getASTContext().getSourceManager().isInSystemHeader(First) &&
+         Function.getDeclContext()->getRedeclContext()->isTranslationUnit() &&
          isNamed(Function, {"memcpy", "memmove", "memset", "memcmp", "strlen", "strcmp", "strncmp",
-                            "strcpy", "strncpy", "printf", "fprintf", "snprintf", "puts", "fputs"});
+                            "strcpy", "strncpy", "printf", "fprintf", "snprintf", "puts", "fputs",
+                            "memchr", "strchr", "strrchr", "strstr", "strpbrk"});
 }
 
 } // namespace movenext

@@ -33,7 +33,11 @@ bool isReferenceCast(const clang::NamedDecl &Function);
 bool printsPlainData(const clang::FunctionDecl &Function);
 
 /// `memcpy`, `printf` and the other C functions that are done with a pointer when they return.
+/// One that returns a pointer returns its first, or one into that.
 bool onlyBorrowsPointers(const clang::FunctionDecl &Function);
+
+/// The types among the arguments of a class template's instance.
+std::vector<clang::QualType> typeArgumentsOf(const clang::CXXRecordDecl &Class);
 
 /// The types of the objects that lie in the bytes of one of this class, standard or not.
 std::vector<clang::QualType> partsOf(const clang::CXXRecordDecl &Class);

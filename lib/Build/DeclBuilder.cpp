@@ -184,6 +184,7 @@ void DeclBuilder::describe(ir::Variable &Var, const VarDecl &Written, ir::Stmt &
       Var.Escapes |= !Stored->isReferenceType() && !C.File.Places.isBuiltInPrivate(*Init);
     }
     Var.HasDestructor |= hasDestructor(Stored);
+    C.Fn.InvitesWarnings |= Stored->isVectorType();
     Var.IsBuiltAsValue |= hasImmediateConstructor(Stored) || Stored->isVectorType();
     Var.EndsQuietly &= endsQuietly(Stored);
     C.Fn.InvitesWarnings |= C.Fn.IsShared && !isExternallyVisible(Stored->getLinkage());

@@ -31,17 +31,30 @@ Text DeclBuilder::deducedType(const WrittenVariable &Written, TypeLoc Placeholde
 
   const QualType Declared = Written.Var->getTypeSourceInfo()->getType();
   const QualType Target = Declared.getNonReferenceType();
-  const bool IsPointer = isa<PointerType>(Target.IgnoreParens());
-  if (Declared->isReferenceType() && !IsPointer) {
-    const bool IsForwarding = !cast<ReferenceType>(Declared.IgnoreParens())->isSpelledAsLValue() &&
-                              !Target.hasLocalQualifiers();
-    return IsForwarding ? "decltype((" + Init + "))"
-                        : "std::remove_reference_t<decltype((" + Init + "))>";
+  const bool IsForwarding = Declared->isReferenceType() && isa<AutoType>(Target.IgnoreParens()) &&
+                            !cast<ReferenceType>(Declared.IgnoreParens())->isSpelledAsLValue() &&
+                            !Target.hasLocalQualifiers();
+  if (IsForwarding) return "decltype((" + Init + "))";
+  Text Type = Declared->isReferenceType() && !isa<PointerType>(Target.IgnoreParens())
+                  ? "std::remove_reference_t<decltype((" + Init + "))>"
+                  : "std::decay_t<decltype(" + Init + ")>";
+  // The declarator puts back what is taken off here.
+  for (QualType Level = Target.IgnoreParens(); !isa<AutoType>(Level);
+       Level = Level.IgnoreParens()) {
+    if (const auto *Array = dyn_cast<ArrayType>(Level)) {
+      Type = "std::remove_extent_t<" + Type + ">";
+      Level = Array->getElementType();
+    } else if (const auto *Function = dyn_cast<FunctionType>(Level)) {
+      Type = "movenext::gen::returned_by<" + Type + ">";
+      Level = Function->getReturnType();
+    } else if (isa<PointerType, MemberPointerType>(Level)) {
+      Type = (isa<PointerType>(Level) ? "std::remove_pointer_t<" : "movenext::gen::member_of<") +
+             Type + ">";
+      Level = Level->getPointeeType();
+    } else {
+      break;
+    }
   }
-  Text Type = "std::decay_t<decltype(" + Init + ")>";
-  for (QualType Level = Target.IgnoreParens(); isa<PointerType>(Level);
-       Level = Level->getPointeeType().IgnoreParens())
-    Type = "std::remove_pointer_t<" + Type + ">";
   return Type;
 }
 

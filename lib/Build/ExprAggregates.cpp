@@ -139,14 +139,17 @@ std::vector<ir::Member> ExprBuilder::membersOf(const ir::Expr &Braces, llvm::Arr
            Spelling(*A.Value) == Spelling(*B.Value);
   };
   std::vector<ir::Member> Common;
+  bool IsFirst = true;
   for (const Use &One : Known) {
     const Expr *Core = writtenCore(One.Outer);
     if (const CXXStdInitializerListExpr *Backed = initializerList(*Core))
       Core = Backed->getSubExpr()->IgnoreImplicit();
     const auto *List = dyn_cast<InitListExpr>(Core);
     if (!List) return {};
+    // The template's own braces have no type yet.
+    if (List->getType()->isVoidType() && !C.isOpen()) continue;
     const std::vector<ir::Member> Members = MemberFinder(C, *this, Braces).run(*List);
-    if (&One == Known.begin()) Common = Members;
+    if (std::exchange(IsFirst, false)) Common = Members;
     if (!llvm::equal(Common, Members, AreAlike)) return {};
     for (const auto &[All, Here] : llvm::zip(Common, Members))
       All.HasDestructor |= Here.HasDestructor;

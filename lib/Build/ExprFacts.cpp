@@ -187,8 +187,8 @@ void ExprBuilder::describe(ir::Expr &Node, const Expr &Core, llvm::ArrayRef<Use>
       hasOwnEffects(Core) && !isa<CallExpr, CXXConstructExpr, ExplicitCastExpr>(Core) &&
       Node.Kind != ir::Expr::Await &&
       (!Node.IsBraced || Core.HasSideEffects(C.File.AST, /*IncludePossibleEffects=*/false));
-  Node.InvitesWarnings =
-      (IsWrite && !Core.isTypeDependent()) || (C.Fn.IsShared && llvm::any_of(Layers, IsFileLocal));
+  Node.InvitesWarnings = (IsWrite && !Core.isTypeDependent()) || Core.getType()->isVectorType() ||
+                         (C.Fn.IsShared && llvm::any_of(Layers, IsFileLocal));
   Node.summarise();
 }
 

@@ -48,13 +48,23 @@ static bool isAlwaysConstant(const ASTContext &AST, const Stmt *S) {
          llvm::all_of(S->children(), [&](const Stmt *Part) { return isAlwaysConstant(AST, Part); });
 }
 
+/// Whether the tokens name no variable but `Own` that the prologue lacks.
+static bool needsNoVariable(const FunctionContext &C, TokenRange Range, const VarDecl &Own) {
+  return llvm::all_of(llvm::make_range(C.MentionsByToken.lower_bound(Range.First),
+                                       C.MentionsByToken.upper_bound(Range.Last)),
+                      [&](const auto &Entry) {
+                        return Entry.second == C.Variables.lookup(&Own) ||
+                               C.MovedVariables.contains(Entry.second);
+                      });
+}
+
 bool DeclBuilder::isConstant(const VarDecl &Var) const {
   if (isa<DecompositionDecl>(Var) || !Var.getIdentifier()) return false;
   if (Var.isConstexpr()) return true;
   // No other closure could stand in for this one in a constant expression.
   const auto *Lambda = Var.getInit() ? dyn_cast<LambdaExpr>(writtenCore(Var.getInit())) : nullptr;
   if (Lambda && C.ConstantUses.contains(&Var) && Lambda->capture_size() == 0 &&
-      Lambda->getCaptureDefault() == LCD_None &&
+      needsNoVariable(C, C.range(Lambda->getSourceRange()), Var) &&
       Var.getTypeSourceInfo()->getType()->getAs<AutoType>())
     return true;
   const llvm::ArrayRef<const VarDecl *> Known = Uses.of(Var);
@@ -131,15 +141,10 @@ void DeclBuilder::moveConstant(const WrittenVariable &Written, TokenIndex ScopeE
 }
 
 bool DeclBuilder::canMoveThreadLocal(const WrittenVariable &Written) const {
-  const TokenRange Range = rangeOf(Written);
-  const ir::Variable *Own = C.Variables.lookup(Written.Var);
+  for (const ir::Branch *Scope = C.Under; Scope; Scope = Scope->Outer)
+    if (!Scope->IsDeclaration) return false;
   return Written.Var->getTLSKind() != VarDecl::TLS_None && Written.Var->getIdentifier() &&
-         !C.Under &&
-         llvm::all_of(llvm::make_range(C.MentionsByToken.lower_bound(Range.First),
-                                       C.MentionsByToken.upper_bound(Range.Last)),
-                      [&](const auto &Entry) {
-                        return Entry.second == Own || C.MovedVariables.contains(Entry.second);
-                      });
+         needsNoVariable(C, rangeOf(Written), *Written.Var);
 }
 
 /// A thread that resumes the function has not passed the declaration, so each use passes it:
@@ -161,9 +166,11 @@ void DeclBuilder::moveThreadLocal(const WrittenVariable &Written, Statements &Ou
                          ? "decltype(" + Object + ")"
                          : "std::remove_reference_t<decltype(" + Object + ")>");
   }
+  Text Body = definitionOf(C, Written) + " return " + Var.Name + ";";
+  for (const ir::Branch *Scope = C.Under; Scope; Scope = Scope->Outer)
+    Body = Scope->Condition + " { " + Body + " }";
   C.Fn.Moved.push_back({MovedDeclaration::Other,
-                        "struct " + Holder + " { static auto& get() { " + definitionOf(C, Written) +
-                            " return " + Var.Name + "; } };",
+                        "struct " + Holder + " { static auto& get() { " + Body + " } };",
                         {}});
   Out.push_back(&C.Fn.addStmt(ir::Stmt::Verbatim, Written.Declarator, Object + ";"));
 }

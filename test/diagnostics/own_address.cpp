@@ -3,12 +3,15 @@
 #include "Inputs/common.hpp"
 
 #include <cstring>
+#include <filesystem>
 #include <functional>
 #include <list>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 struct Parser {
@@ -68,6 +71,86 @@ template <class T> struct Wrapper : T {};
 }
 template <class T> [[async]] task<> generic(T) { await step(); } // error: keeps its own address
 template task<> generic(Buffer); // note: in the instantiation
+
+// The address takes a longer way.
+using Views = std::vector<std::string_view>;
+struct Text {
+  std::string text;
+};
+struct ThroughLocal : Text {
+  ThroughLocal() {
+    std::string_view view;
+    view = text;
+    auto [first, second] = std::pair(view, 0);
+    rest = first;
+  }
+  std::string_view rest;
+};
+struct ThroughLambda : Text {
+  ThroughLambda() { [&] { at = &text; }(); }
+  std::string* at;
+};
+struct ThroughVirtual : Text {
+  ThroughVirtual() { reset(); }
+  virtual void reset() { colon = std::strchr(text.c_str(), ':'); }
+  const char* colon;
+};
+struct ThroughHelper : Text {
+  static Views split(std::string_view all) {
+    Views found;
+    found.push_back(all.substr(1));
+    return found;
+  }
+  Views words = split(text);
+};
+Views split_elsewhere(std::string_view);
+struct ThroughUnseen : Text {
+  Views words = split_elsewhere(text);
+};
+struct Emplaced : Text {
+  Emplaced() { words.emplace_back(text); }
+  Views words;
+};
+struct Keyed : Text {
+  Keyed() { counts[text] = 1; }
+  std::map<std::string_view, int> counts;
+};
+struct Tied : Text {
+  std::tuple<std::string&> both{text};
+};
+struct Parent {
+  struct Child {
+    Parent& owner;
+  };
+  std::unique_ptr<Child> child = std::make_unique<Child>(*this);
+};
+[[async]] task<> longer_ways(ThroughLocal,   // error: keeps its own address
+                             ThroughLambda,  // error: keeps its own address
+                             ThroughVirtual, // error: keeps its own address
+                             ThroughHelper,  // error: keeps its own address
+                             ThroughUnseen,  // error: keeps its own address
+                             Emplaced,       // error: keeps its own address
+                             Keyed,          // error: keeps its own address
+                             Tied,           // error: keeps its own address
+                             Parent) {       // error: keeps its own address
+  await step();
+}
+
+// What these members are made from does not stay in them.
+struct Point {
+  int x, y;
+};
+struct Derived {
+  std::filesystem::path file, folder = file.parent_path();
+  std::weak_ptr<int> weak;
+  std::shared_ptr<int> strong = weak.lock();
+  std::function<Point()> make;
+  Point made = make(), corners[2];
+  std::vector<Point> copies{corners, corners + 2};
+  std::string name;
+  std::map<std::string, int*> places{{name, nullptr}};
+};
+[[async]] task<> derived(Derived) { await step(); }
 
 struct Mended {
   Mended() : next(bytes) {}

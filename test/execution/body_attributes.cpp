@@ -34,6 +34,13 @@ __attribute__((target("sse4.2"))) unsigned plain(unsigned word) {
   return _mm_crc32_u32(_mm_crc32_u32(0, word), _mm_crc32_u32(1, word));
 }
 
+[[async]] task<int> lanes(int word) {
+  auto first = _mm_set1_epi32(word);
+  __m128i sum = _mm_add_epi32(first, _mm_set1_epi32(static_cast<int>(await same(1))));
+  await movenext::yield();
+  return _mm_cvtsi128_si32(_mm_add_epi32(first, sum));
+}
+
 // UBSan would end the program here.
 [[async]] __attribute__((no_sanitize("undefined"))) task<int> shifted(int bits) {
   await movenext::yield();
@@ -44,7 +51,7 @@ __attribute__((target("sse4.2"))) unsigned plain(unsigned word) {
 [[async]] task<> all() {
   const unsigned wanted = plain(5);
   std::printf("%d %d %d %d %d\n", await after(5) == wanted, await listed(5) == wanted,
-              await declared(5) == wanted, await folded(5U) == wanted, await shifted(40));
+              await declared(5) == wanted, await folded(5U) == wanted, await shifted(40) + await lanes(2));
 }
 
-int main() { all().get(); } // CHECK: 1 1 1 1 0
+int main() { all().get(); } // CHECK: 1 1 1 1 5

@@ -29,6 +29,17 @@ template <auto Value> using constant = std::integral_constant<decltype(Value), V
 // The array behind an `initializer_list`, where instantiations differ in its length or elements.
 template <class T, std::size_t Size> found<T[Size]> backing_array(const T (&elements)[Size]);
 
+namespace inner {
+template <class Result, class... Parameters> found<Result> result_of(Result (*)(Parameters...));
+template <class Member, class Class> found<Member> target_of(Member Class::*);
+} // namespace inner
+
+// What `auto` stands for in `auto (*f)(int)` and `auto S::*p`.
+template <class Function>
+using returned_by = typename decltype(inner::result_of(std::declval<Function*>()))::type;
+template <class Pointer>
+using member_of = typename decltype(inner::target_of(std::declval<Pointer>()))::type;
+
 // Stands for a variable in a constant expression, which can use nothing of it but its type.
 template <class T> inline constexpr T any_object{};
 

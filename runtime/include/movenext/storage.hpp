@@ -12,13 +12,16 @@
 
 // Silences what only the lowering gives cause for: captures repeat the names of the fields that
 // they bind, a `decltype` repeats an expression with its side effects, a capture loses those of
-// its initialiser, and a field has the type of a local, which may be private to its file.
+// its initialiser, and a field has the type of a local, which may be private to its file, or a
+// vector.
 #if defined(__clang__)
 #define MOVENEXT_IGNORE_FIELD_TYPES                                                                \
   _Pragma("clang diagnostic ignored \"-Wunevaluated-expression\"")                                 \
       _Pragma("clang diagnostic ignored \"-Wunused-lambda-capture\"")
 #else
-#define MOVENEXT_IGNORE_FIELD_TYPES _Pragma("GCC diagnostic ignored \"-Wsubobject-linkage\"")
+#define MOVENEXT_IGNORE_FIELD_TYPES                                                                \
+  _Pragma("GCC diagnostic ignored \"-Wsubobject-linkage\"")                                        \
+      _Pragma("GCC diagnostic ignored \"-Wignored-attributes\"")
 #endif
 #define MOVENEXT_BEGIN_MACHINE                                                                     \
   _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wshadow\"")                    \

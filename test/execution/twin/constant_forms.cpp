@@ -44,7 +44,7 @@ template <class Tag> [[async]] task<> generic(Tag tag) {
 
 [[async]] task<> locals(std::array<int, 3> given) {
   auto square = [](int n) { return n * n; };
-  auto root = [](double n) { return n / 2; };
+  auto root = [=](double n) { return n / 2; };
   std::array<std::string, 2> names{"a", "b"};
   int plain[4] = {};
   await hop();

@@ -36,6 +36,17 @@ template <class T> bool is_aligned(T& object, std::size_t to) { return std::uint
   say("arrays", (int)sizeof rows + (*row)[1] + all[1][0] + (int)std::size(cells) + *fixed + plain);
 }
 
+[[async]] task<> deduced() {
+  int numbers[3] = {1, 2, 3};
+  auto (*function)(int) = &twice;
+  auto S::*member = &S::b;
+  auto (&row)[3] = numbers;
+  const auto (*fixed)[3] = &numbers;
+  await hop();
+  static_assert(std::is_same_v<decltype(fixed), const int (*)[3]>);
+  say("deduced", function(1) + S{4, 5}.*member + row[0] + (*fixed)[1]);
+}
+
 [[async]] task<> attributes() {
   char first = 1;
   alignas(64) char a = 2, b = 3;
@@ -61,6 +72,7 @@ template <class T> bool is_aligned(T& object, std::size_t to) { return std::uint
 int main() {
   drive([] { return pointers_to_members({40, 1}); });
   drive(functions_and_arrays);
+  drive(deduced);
   drive(attributes);
   drive(unused_names);
 }

@@ -37,6 +37,9 @@ struct Wide {
   known = &made.value;
   return made;
 }
+struct Adopting {
+  Wide wide = make_wide();
+};
 struct Exchanged {
   const int value = 6;
   Exchanged() { (void)std::exchange(known, &value); }
@@ -140,7 +143,7 @@ int main() {
   using namespace initialisers;
   say("choice", drive([] { return choice(true); }));
   for (auto* f : {parentheses, comma, named_result, in_optional, in_pair, in_tuple, in_variant, in_array, emplaced,
-                  through_library<Exchanged>, through_library<Larger>})
+                  through_library<Exchanged>, through_library<Larger>, through_library<Adopting>})
     say("initialiser", drive(f));
   for (auto* f : {uses::increment<uses::Counter>, uses::condition<uses::Counter>, uses::row})
     say("use", drive(f));

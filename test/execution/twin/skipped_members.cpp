@@ -48,4 +48,12 @@ void bind(const Sample& s) { show(s); }
   say(options.name, options.area + options.value + options.limit.count());
 }
 
-int main() { drive(f); }
+template <class T> [[async]] task<> generic() {
+  T sample{.value = await tick()};
+  show(sample);
+}
+
+int main() {
+  drive(f);
+  drive(generic<Sample>);
+}

@@ -33,8 +33,9 @@ namespace better { int rate(int) { return 2; } }
     struct Box { Length side; } box{length};
     auto scale = [&] { return unit() * count; };
     Pair pair{length, before};
+    thread_local Length kept{unit()};
     await hop();
-    say("metric", (int)sizeof length + length.value + twice + box.side.value + scale() + pair.second);
+    say("metric", (int)sizeof length + length.value + twice + box.side.value + scale() + pair.second + kept.value);
   }
   for (int turn = 0; turn < 2; ++turn) {
     int early = turn;
