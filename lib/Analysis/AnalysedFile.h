@@ -7,7 +7,7 @@ namespace movenext {
 
 /// The input, with what the checks and the builders both ask about it.
 struct AnalysedFile : ParsedFile {
-  using ParsedFile::ParsedFile;
+  explicit AnalysedFile(const ParsedFile &Parsed) : ParsedFile(Parsed) {}
 
   Addresses Places{Sema};
 };

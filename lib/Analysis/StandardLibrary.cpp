@@ -3,15 +3,6 @@
 namespace movenext {
 using namespace clang;
 
-bool isInStd(const Decl &D) {
-  if (!D.getASTContext().getSourceManager().isInSystemHeader(D.getLocation())) return false;
-  for (const DeclContext *Scope = D.getDeclContext(); Scope; Scope = Scope->getParent())
-    if (Scope->isStdNamespace() ||
-        (Scope->isNamespace() && cast<NamespaceDecl>(Scope)->getName() == "__gnu_cxx"))
-      return true;
-  return false;
-}
-
 bool isStdClass(QualType Type, std::initializer_list<StringRef> Names) {
   const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
   return Class && Class->getIdentifier() && llvm::is_contained(Names, Class->getName()) &&

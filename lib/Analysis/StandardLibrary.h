@@ -2,12 +2,9 @@
 // is not listed here may do anything.
 #pragma once
 
-#include "Parse/Clang.h"
+#include "Parse/ParsedFile.h"
 
 namespace movenext {
-
-/// Whether the library itself declares it. A user's specialisation in `std` does not count.
-bool isInStd(const clang::Decl &D);
 
 /// Whether the type is the standard class, or an instance of the standard template, of such a name.
 bool isStdClass(clang::QualType Type, std::initializer_list<llvm::StringRef> Names);

@@ -20,10 +20,9 @@ static void run(Program &P, std::initializer_list<Check> Checks) {
   });
 }
 
-void Checker::checkLanguage(AnalysedFile &File, ArrayRef<AsyncMark> Marks,
-                            ArrayRef<const FunctionDecl *> Instantiated) {
+void Checker::checkLanguage(AnalysedFile &File) {
   markErrors(File, *Findings);
-  Checked = std::make_unique<Program>(File, *Findings, Marks, Instantiated);
+  Checked = std::make_unique<Program>(File, *Findings);
   rewordClangErrors(*Checked);
   // What follows a missing header means nothing.
   if (File.AST.getDiagnostics().hasFatalErrorOccurred()) return;

@@ -6,13 +6,12 @@ namespace movenext {
 using namespace clang;
 using ir::NoToken, ir::TokenIndex, ir::TokenRange;
 
-Outline::Outline(const AnalysedFile &File, ArrayRef<AsyncMark> Marks)
-    : File(File), Source(File.Unit.File) {
-  for (const AsyncMark &Mark : Marks) Marked.insert(Mark.Declaration->getAsFunction());
+Outline::Outline(const AnalysedFile &File) : File(File), Source(File.Unit.File) {
+  for (const AsyncMark &Mark : File.Marks) Marked.insert(Mark.Declaration->getAsFunction());
   addScope(*File.AST.getTranslationUnitDecl());
   // No scope lists a function that is defined twice.
-  for (const AsyncMark &Mark : Marks) addDeclaration(Mark.Declaration);
-  addUnmarkedBodies(Marks);
+  for (const AsyncMark &Mark : File.Marks) addDeclaration(Mark.Declaration);
+  addUnmarkedBodies();
 
   Owners[0] = {};
   for (const auto &[First, Rest] : Parts) {
@@ -65,9 +64,9 @@ void Outline::addDeclaration(const Decl *D) {
 }
 
 /// An `async` that has braces after it, yet marks no definition, has an error of its own.
-void Outline::addUnmarkedBodies(ArrayRef<AsyncMark> Marks) {
+void Outline::addUnmarkedBodies() {
   llvm::DenseSet<TokenIndex> Used;
-  for (const AsyncMark &Mark : Marks)
+  for (const AsyncMark &Mark : File.Marks)
     if (const FunctionDecl *Function = Mark.Declaration->getAsFunction();
         Function && Function->doesThisDeclarationHaveABody())
       Used.insert(File.Tokens.at(Mark.Attribute));

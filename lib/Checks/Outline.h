@@ -16,7 +16,7 @@ public:
     bool IsAsync = false;
   };
 
-  Outline(const AnalysedFile &File, llvm::ArrayRef<AsyncMark> Marks);
+  explicit Outline(const AnalysedFile &File);
 
   Part at(ir::TokenIndex Token) const;
   /// The whole declaration of the outermost function around the token, or an empty range.
@@ -25,7 +25,7 @@ public:
 private:
   void addScope(const clang::DeclContext &Scope);
   void addDeclaration(const clang::Decl *D);
-  void addUnmarkedBodies(llvm::ArrayRef<AsyncMark> Marks);
+  void addUnmarkedBodies();
   void add(ir::TokenRange Braces, Part Owner);
   ir::TokenRange bracesAfter(ir::TokenIndex Token) const;
 

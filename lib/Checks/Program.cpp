@@ -26,20 +26,19 @@ struct FunctionFinder : ConstDynamicRecursiveASTVisitor {
 
 } // namespace
 
-Program::Program(AnalysedFile &File, FindingLog &Findings, ArrayRef<AsyncMark> Marks,
-                 ArrayRef<const FunctionDecl *> Instantiated)
-    : File(File), AST(File.AST), Findings(Findings), Parts(File, Marks),
+Program::Program(AnalysedFile &File, FindingLog &Findings)
+    : File(File), AST(File.AST), Findings(Findings), Parts(File),
       Lent(std::make_unique<Loans>(*this)) {
   FunctionFinder Finder;
   for (const Decl *D : AST.getTranslationUnitDecl()->noload_decls())
     if (File.Tokens.isInMainFile(D->getLocation())) Finder.TraverseDecl(D);
-  for (const AsyncMark &Mark : Marks)
+  for (const AsyncMark &Mark : File.Marks)
     if (const FunctionDecl *Function = Mark.Declaration->getAsFunction()) {
       AsyncNames.insert(Function->getLocation());
       // After an error, the tree may have lost the expression that holds a lambda.
       Finder.Functions.insert(Function);
     }
-  for (const FunctionDecl *Instance : Instantiated) {
+  for (const FunctionDecl *Instance : File.Instantiated) {
     if (!File.Tokens.isInMainFile(Instance->getLocation())) continue;
     Finder.Functions.insert(Instance);
     Finder.TraverseStmt(writtenBody(*Instance));

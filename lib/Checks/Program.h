@@ -11,8 +11,7 @@ class Loans;
 /// What every check is given: the functions of the file, and the way to report on them.
 class Program {
 public:
-  Program(AnalysedFile &File, FindingLog &Findings, llvm::ArrayRef<AsyncMark> Marks,
-          llvm::ArrayRef<const clang::FunctionDecl *> Instantiated);
+  Program(AnalysedFile &File, FindingLog &Findings);
   ~Program();
 
   AnalysedFile &File;

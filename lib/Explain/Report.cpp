@@ -105,7 +105,8 @@ std::optional<Explanation> explain(ParseRequest Request, const LoweringOptions &
   Report Findings{Lowered->Path, File.Text, listUnit(*Lowered, {.LineDirectives = false}), {}};
   for (const Landmark &Mark : Findings.Lowered.Landmarks)
     lineOf(Mark, Reports[Mark.Fn]) = Mark.Line;
-  const std::vector<ClassLayout> Layouts = measureLocalClasses(Request, Findings.Lowered.Text);
+  const std::vector<ClassLayout> Layouts =
+      measureLocalClasses(Request.CommandLine, Findings.Lowered.Text);
   for (const Function &Fn : Lowered->Functions) {
     FunctionReport &Done = Findings.Functions.emplace_back(std::move(Reports[&Fn]));
     llvm::copy_if(Layouts, std::back_inserter(Done.Layouts),

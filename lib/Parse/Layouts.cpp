@@ -1,13 +1,9 @@
 #include "movenext/Parse/Layouts.h"
 
-#include "Clang.h"
+#include "Invocation.h"
 
 #include "clang/AST/RecordLayout.h"
-#include "clang/Driver/CreateInvocationFromArgs.h"
-#include "clang/Frontend/CompilerInstance.h"
-#include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/PreprocessorOptions.h"
-#include "llvm/Support/VirtualFileSystem.h"
 
 namespace movenext {
 using namespace clang;
@@ -90,40 +86,20 @@ private:
   }
 };
 
-class MeasureAction : public ASTFrontendAction {
-public:
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &, StringRef) override {
-    return std::make_unique<Measurer>(Layouts);
-  }
-
-  std::vector<ClassLayout> Layouts;
-};
-
 } // namespace
 
-std::vector<ClassLayout> measureLocalClasses(const ParseRequest &Request, StringRef Code) {
-  std::vector<const char *> Arguments;
-  Arguments.reserve(Request.CommandLine.size());
-  for (const std::string &Argument : Request.CommandLine) Arguments.push_back(Argument.c_str());
-  DiagnosticOptions Defaults;
-  CreateInvocationOptions Options;
-  Options.Diags = CompilerInstance::createDiagnostics(*llvm::vfs::getRealFileSystem(), Defaults,
-                                                      new IgnoringDiagConsumer);
-  const std::shared_ptr<CompilerInvocation> Invocation = createInvocation(Arguments, Options);
-  if (!Invocation) return {};
-  Invocation->getDependencyOutputOpts() = {};
-  Invocation->getDiagnosticOpts().IgnoreWarnings = true;
-  Invocation->getDiagnosticOpts().ErrorLimit = 0;
-  Invocation->getPreprocessorOpts().addRemappedFile(
-      Invocation->getFrontendOpts().Inputs.front().getFile(),
+std::vector<ClassLayout> measureLocalClasses(ArrayRef<std::string> CommandLine, StringRef Code) {
+  std::vector<ClassLayout> Layouts;
+  const std::unique_ptr<CompilerInvocation> Options = makeInvocation(CommandLine);
+  if (!Options) return Layouts;
+  Options->getDiagnosticOpts().ErrorLimit = 0;
+  Options->getPreprocessorOpts().addRemappedFile(
+      Options->getFrontendOpts().Inputs.front().getFile(),
       llvm::MemoryBuffer::getMemBufferCopy(Code).release());
-
-  CompilerInstance Compiler(Invocation);
-  Compiler.createVirtualFileSystem();
-  Compiler.createDiagnostics(new IgnoringDiagConsumer);
-  MeasureAction Measure;
-  Compiler.ExecuteAction(Measure);
-  return std::move(Measure.Layouts);
+  IgnoringDiagConsumer Silence;
+  runCompiler(*makeCompiler(*Options, Silence),
+              [&] { return std::make_unique<Measurer>(Layouts); });
+  return Layouts;
 }
 
 } // namespace movenext

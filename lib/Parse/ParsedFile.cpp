@@ -45,6 +45,15 @@ static bool hasTokenIn(const std::set<ir::TokenIndex> &Tokens, ir::TokenRange Ra
 bool ParsedFile::hasFault(ir::TokenRange Range) const { return hasTokenIn(Faults, Range); }
 bool ParsedFile::isBroken(ir::TokenRange Range) const { return hasTokenIn(Broken, Range); }
 
+bool isInStd(const Decl &D) {
+  if (!D.getASTContext().getSourceManager().isInSystemHeader(D.getLocation())) return false;
+  for (const DeclContext *Scope = D.getDeclContext(); Scope; Scope = Scope->getParent())
+    if (Scope->isStdNamespace() ||
+        (Scope->isNamespace() && cast<NamespaceDecl>(Scope)->getName() == "__gnu_cxx"))
+      return true;
+  return false;
+}
+
 const Stmt *writtenBody(const FunctionDecl &Function) {
   const Stmt *Body = Function.getBody();
   const auto *Coroutine = dyn_cast_or_null<CoroutineBodyStmt>(Body);

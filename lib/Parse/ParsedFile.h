@@ -6,20 +6,20 @@ namespace movenext {
 
 /// The input as Clang has read it.
 struct ParsedFile {
-  ParsedFile(clang::Sema &Sema, const TokenMap &Tokens, ir::Unit &Unit, bool IsHeader)
-      : AST(Sema.Context), Sema(Sema), Tokens(Tokens), Unit(Unit), IsHeader(IsHeader) {}
-
   clang::ASTContext &AST;
   clang::Sema &Sema;
   const TokenMap &Tokens;
   ir::Unit &Unit;
   /// A header's templates may be instantiated in files that the tool does not see.
   bool IsHeader;
+  const std::vector<AsyncMark> &Marks;
+  /// The instantiations of function templates, but for the plain ones of system headers.
+  const std::vector<const clang::FunctionDecl *> &Instantiated;
 
   /// Where errors were found before building. The tree of a function with one may lack parts.
-  std::set<ir::TokenIndex> Faults;
+  std::set<ir::TokenIndex> Faults = {};
   /// A token, often the key, of each function that an error has left unfit to build.
-  std::set<ir::TokenIndex> Broken;
+  std::set<ir::TokenIndex> Broken = {};
 
   void error(ir::TokenIndex Where, const llvm::Twine &Message) const;
   /// The key of a function that is defined in the main file, or NoToken.
@@ -33,6 +33,10 @@ struct ParsedFile {
   bool hasFault(ir::TokenRange Range) const;
   bool isBroken(ir::TokenRange Range) const;
 };
+
+/// Whether the standard library itself declares it. A user's specialisation in `std` does not
+/// count.
+bool isInStd(const clang::Decl &D);
 
 /// The body as it was written, without the coroutine that Clang wraps around it.
 const clang::Stmt *writtenBody(const clang::FunctionDecl &Function);

@@ -3,7 +3,6 @@
 
 #include "movenext/Checks/Options.h"
 
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <memory>
@@ -11,12 +10,10 @@
 namespace clang {
 class DiagnosticConsumer;
 class DiagnosticOptions;
-class FunctionDecl;
 } // namespace clang
 
 namespace movenext {
 
-struct AsyncMark;
 struct AnalysedFile;
 class Program;
 class FindingLog;
@@ -31,8 +28,7 @@ public:
 
   /// Call before building the unit. Rewords Clang's errors, reports what the language refuses, and
   /// fills `ParsedFile::Faults`.
-  void checkLanguage(AnalysedFile &File, llvm::ArrayRef<AsyncMark> Marks,
-                     llvm::ArrayRef<const clang::FunctionDecl *> Instantiated);
+  void checkLanguage(AnalysedFile &File);
   /// Call after lowering. Reports code that can be lowered, but will not do what was meant.
   void checkMistakes();
 

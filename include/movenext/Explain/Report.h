@@ -2,6 +2,7 @@
 #pragma once
 
 #include "movenext/Emit/Listing.h"
+#include "movenext/Frontend/Frontend.h"
 #include "movenext/Parse/Layouts.h"
 #include "movenext/Passes/Passes.h"
 

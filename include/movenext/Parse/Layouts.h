@@ -1,7 +1,8 @@
 // The sizes of machines, as Clang lays out the lowered code.
 #pragma once
 
-#include "movenext/Frontend/Frontend.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
 
 #include <cstdint>
 #include <string>
@@ -25,8 +26,10 @@ struct ClassLayout {
   std::vector<Field> Fields;
 };
 
-/// Parses `Code` in place of the request's input, and measures each local class that is defined or
-/// instantiated there. Nothing is reported: a class that Clang refuses is left out.
-std::vector<ClassLayout> measureLocalClasses(const ParseRequest &Request, llvm::StringRef Code);
+/// Parses `Code` in place of the input of a `clang++` command line, and measures each local class
+/// that is defined or instantiated there. Nothing is reported: a class that Clang refuses is left
+/// out.
+std::vector<ClassLayout> measureLocalClasses(llvm::ArrayRef<std::string> CommandLine,
+                                             llvm::StringRef Code);
 
 } // namespace movenext

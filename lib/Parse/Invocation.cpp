@@ -1,0 +1,49 @@
+#include "Invocation.h"
+
+#include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+namespace movenext {
+using namespace clang;
+
+std::unique_ptr<CompilerInvocation> makeInvocation(ArrayRef<std::string> CommandLine) {
+  auto Words = llvm::map_to_vector(CommandLine, std::mem_fn(&std::string::c_str));
+  Words.insert(Words.begin() + 1, "-ferror-limit=0");
+  DiagnosticOptions DriverOptions;
+  DriverOptions.IgnoreWarnings = true;
+  TextDiagnosticPrinter DriverPrinter(llvm::errs(), DriverOptions);
+  DriverPrinter.setPrefix("movenext");
+  CreateInvocationOptions Options;
+  Options.Diags = CompilerInstance::createDiagnostics(
+      *llvm::vfs::getRealFileSystem(), DriverOptions, &DriverPrinter, /*ShouldOwnClient=*/false);
+  std::unique_ptr<CompilerInvocation> Invocation = createInvocation(Words, Options);
+  return Options.Diags->hasErrorOccurred() ? nullptr : std::move(Invocation);
+}
+
+std::unique_ptr<CompilerInstance> makeCompiler(const CompilerInvocation &Options,
+                                               DiagnosticConsumer &Diagnostics) {
+  auto Compiler = std::make_unique<CompilerInstance>(std::make_shared<CompilerInvocation>(Options));
+  // The compiler that builds the output gives both.
+  Compiler->getDependencyOutputOpts() = {};
+  Compiler->getDiagnosticOpts().IgnoreWarnings = true;
+  Compiler->createVirtualFileSystem();
+  Compiler->createDiagnostics(&Diagnostics, /*ShouldOwnClient=*/false);
+  return Compiler;
+}
+
+bool runCompiler(CompilerInstance &Compiler,
+                 llvm::function_ref<std::unique_ptr<ASTConsumer>()> MakeConsumer) {
+  struct Action : ASTFrontendAction {
+    llvm::function_ref<std::unique_ptr<ASTConsumer>()> Make;
+    std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &, StringRef) override {
+      return Make();
+    }
+  } Parse;
+  Parse.Make = MakeConsumer;
+  return Compiler.ExecuteAction(Parse);
+}
+
+} // namespace movenext
