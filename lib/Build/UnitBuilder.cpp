@@ -3,22 +3,13 @@
 #include "UnitBuilder.h"
 
 #include "Analysis/AwaitGraph.h"
-#include "Analysis/HeaderTemplates.h"
+#include "Analysis/Instances.h"
 #include "FunctionContext.h"
 
 namespace movenext {
 using namespace clang;
 using ir::NoToken, ir::Text, ir::TokenIndex, ir::TokenRange;
 namespace {
-
-/// A lambda's call operator does not lead back to its expression, so this looks for those.
-struct LambdaFinder : ConstDynamicRecursiveASTVisitor {
-  std::vector<const LambdaExpr *> Found;
-  bool VisitLambdaExpr(const LambdaExpr *Lambda) override {
-    Found.push_back(Lambda);
-    return true;
-  }
-};
 
 struct AwaitFinder : ConstDynamicRecursiveASTVisitor {
   explicit AwaitFinder(const AnalysedFile &File) : File(File) {}
@@ -33,21 +24,10 @@ struct AwaitFinder : ConstDynamicRecursiveASTVisitor {
 /// By the key of their template.
 using Instantiations = llvm::DenseMap<TokenIndex, std::vector<const FunctionDecl *>>;
 
-Instantiations findInstantiations(AnalysedFile &File,
-                                  llvm::ArrayRef<const FunctionDecl *> Instantiated) {
-  llvm::SetVector<const FunctionDecl *> All(Instantiated.begin(), Instantiated.end());
-  LambdaFinder Lambdas;
-  for (const FunctionDecl *Instance : Instantiated) Lambdas.TraverseStmt(writtenBody(*Instance));
-  for (const LambdaExpr *Lambda : Lambdas.Found) All.insert(Lambda->getCallOperator());
-  All.remove_if(
-      [](const FunctionDecl *Instance) { return Instance->isTemplated() || !Instance->hasBody(); });
+Instantiations findInstantiations(const AnalysedFile &File) {
   Instantiations Found;
-  for (const FunctionDecl *Instance : All)
+  for (const FunctionDecl *Instance : instancesIn(File))
     Found[File.Tokens.at(writtenBody(*Instance)->getBeginLoc())].push_back(Instance);
-  All.remove_if([&](const FunctionDecl *Instance) {
-    return Instance->isInvalidDecl() || File.Broken.contains(File.keyOf(*Instance));
-  });
-  checkHeaderTemplates(File, All.getArrayRef());
   return Found;
 }
 
@@ -251,9 +231,8 @@ private:
 
 } // namespace
 
-void buildUnit(AnalysedFile &File, llvm::ArrayRef<AsyncMark> Marks,
-               llvm::ArrayRef<const FunctionDecl *> Instantiated, bool FindsFlow) {
-  UnitBuilder(File, findInstantiations(File, Instantiated), FindsFlow).run(Marks);
+void buildUnit(AnalysedFile &File, bool FindsFlow) {
+  UnitBuilder(File, findInstantiations(File), FindsFlow).run(File.Marks);
 }
 
 } // namespace movenext

@@ -5,7 +5,6 @@
 namespace movenext {
 
 /// Builds the unit's functions and regions. A function that cannot be built has no body.
-void buildUnit(AnalysedFile &File, llvm::ArrayRef<AsyncMark> Marks,
-               llvm::ArrayRef<const clang::FunctionDecl *> Instantiated, bool FindsFlow);
+void buildUnit(AnalysedFile &File, bool FindsFlow);
 
 } // namespace movenext

@@ -30,6 +30,7 @@ void Checker::checkLanguage(AnalysedFile &File) {
   run(*Checked, {checkAsyncSignature, checkMisplacedEmit});
   Findings->applyRefusals();
   markDamage(*Checked);
+  checkHiddenTemporary(File);
 }
 
 void Checker::checkMistakes() {

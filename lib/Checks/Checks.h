@@ -26,6 +26,7 @@ bool hasLostUse(const Program &P, const Body &Function, const clang::ValueDecl &
 void checkPlacement(Program &P);
 void checkAsyncSignature(Program &P, const Body &Function);
 void checkMisplacedEmit(Program &P, const Body &Function);
+void checkHiddenTemporary(AnalysedFile &File);
 
 // Errors.
 void checkDanglingReference(Program &P, const Body &Function);

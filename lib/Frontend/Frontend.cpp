@@ -24,7 +24,7 @@ std::unique_ptr<ir::Unit> parse(const ParseRequest &Request,
       AnalysedFile File(Parsed);
       Checks.checkLanguage(File);
       if (File.AST.getDiagnostics().hasFatalErrorOccurred()) return true;
-      buildUnit(File, File.Marks, File.Instantiated, Request.FindsFlow);
+      buildUnit(File, Request.FindsFlow);
       if (Bodies == HeaderBodies::Skipped && File.Places.needsSkippedBodies()) return false;
       Lower(*Unit);
       for (const ir::Function &Fn : Unit->Functions)
