@@ -120,7 +120,7 @@ TEST_F(Asio, TheSchedulerMayOutliveItsIoContext) {
 
 TEST_F(Asio, TimersCountAsWorkAndCallBackOnTheExecutor) {
   asio_scheduler context(io.get_executor());
-  const cancellation_source source;
+  const cancellation_source source, canceled_early;
   bool was_on_executor = false;
   cancellation_registration registration;
   task<> waited = run(context, [&] {
@@ -128,6 +128,8 @@ TEST_F(Asio, TimersCountAsWorkAndCallBackOnTheExecutor) {
         [&] { was_on_executor = io.get_executor().running_in_this_thread(); });
     source.cancel_after(1ms);
     delay(1h).forget();
+    canceled_early.cancel_after(1h);
+    canceled_early.cancel();
     return delay(1h, source.token());
   });
   io.run();

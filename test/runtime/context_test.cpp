@@ -63,6 +63,30 @@ TEST(Context, AWokenFunctionSeesNoExceptionOfItsWakers) {
   EXPECT_EQ(resumed, 4);
 }
 
+TEST(Context, AFunctionThatUnwindsEndsBeforeTheOneItWakesResumes) {
+  const auto start_thrower = [](const task_source<>& woken, const task_source<>& thrower,
+                                std::string& order) {
+    return await_once([=] { return thrower.get_task(); },
+                      [woken, &order] {
+                        const auto outer = at_end([&] { order += "unwound "; });
+                        const auto inner = at_end([&] { woken.set_result(); });
+                        throw operation_canceled();
+                      });
+  };
+  for (const bool has_context : {false, true}) {
+    const task_source<> woken, thrower;
+    std::string order;
+    const auto start = [&] {
+      start_thrower(woken, thrower, order).forget();
+      task<> second = await_once([&] { return woken.get_task(); }, [&] { order += "resumed"; });
+      thrower.set_result();
+      return second;
+    };
+    has_context ? event_loop().run(start) : start().get();
+    EXPECT_EQ(order, "unwound resumed");
+  }
+}
+
 TEST(Abandonment, DestroysTheLocalsWhenTheFunctionWouldHaveResumed) {
   const task_source<> early, late;
   task<> queued, waiting;
@@ -185,8 +209,11 @@ TEST(Abandonment, FailsAFunctionWhoseContextKeepsRefusingIt) {
   struct full_scheduler : scheduler {
     void post(continuation) override { throw std::bad_alloc(); }
   } context;
+  const task_source<> source(run_continuations_asynchronously);
   const scheduler_scope scope(context);
-  EXPECT_THROW(await_once([] { return delay(20ms); }).get(), std::bad_alloc);
+  task<> refused = must_not_resume(source);
+  source.set_result();
+  EXPECT_THROW(refused.get(), std::bad_alloc);
 }
 
 TEST(ContextHandle, ResumesOnTheContextOrAbandons) {

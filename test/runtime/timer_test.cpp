@@ -141,7 +141,7 @@ TEST(Timers, ABlockedLoopHoldsUpOnlyItsOwnCallbacks) {
 
 TEST(Timers, AFunctionOfADeadLoopIsAbandonedWhenItsDelayEnds) {
   task<> orphan;
-  event_loop().run([&] { orphan = await_once([] { return delay(20ms); }); });
+  event_loop().run([&] { orphan = await_each(1000, [](int) { return delay(2ms); }); });
   EXPECT_THROW(orphan.get(), operation_canceled);
 }
 

@@ -138,6 +138,28 @@ TEST(Withdrawal, ADroppedRaceFreesItsInputs) {
   EXPECT_EQ(next.get(), 1);
 }
 
+TEST(Withdrawal, ALateJoinMakesWayForAnother) {
+  task_group group;
+  const task_source<> slow;
+  group.add(slow.get_task());
+  EXPECT_THROW(with_timeout(group.join(), 1ms).get(), timeout_error);
+  group.join().forget();
+  slow.set_exception(fault("boom"));
+  EXPECT_EQ(thrown_by(group.join()), "boom");
+}
+
+TEST(Withdrawal, ClosingWhenEachDropsItsInputs) {
+  channel<int> items(0);
+  std::vector<receipt> several;
+  for (int count = 0; count < 3; ++count) several.push_back(items.receive());
+  stream<receipt> each = when_each(std::move(several));
+  fill(items, {1, 2});
+  EXPECT_EQ(each.next().get()->get(), 1);
+  each.close().get();
+  EXPECT_FALSE(items.try_send(3));
+  EXPECT_EQ(drain(items), ints{2});
+}
+
 TEST(WithTimeout, ALateWaitHasHadNoEffect) {
   channel<int> items(0);
   EXPECT_THROW(with_timeout(items.send(1), 1ms).get(), timeout_error);

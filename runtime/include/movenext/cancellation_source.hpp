@@ -76,8 +76,14 @@ private:
     std::shared_ptr<countdown> armed_; // The timer queue's reference.
   };
 
-  struct state : detail::cancellation_state {
-    ~state() {
+  struct state final : detail::cancellation_state {
+    ~state() override {
+      if (pending) pending->stop();
+    }
+
+    // A timer that is left would keep an io_context running.
+    void on_canceled() noexcept override {
+      const std::lock_guard<std::mutex> hold(countdown_lock);
       if (pending) pending->stop();
     }
 

@@ -133,8 +133,8 @@ private:
     end_of_run node{{{{}, detail::this_thread.context}, &detail::no_waiter}, false};
     node.resume = node.calling(&end_of_run::note);
     if (!state.try_wait(node)) return;
+    const detail::resumption_scope scope;
     for (std::size_t round = 0;; --round) {
-      // There are some only if `run` was itself called from a resumption.
       if (MOVENEXT_UNLIKELY(detail::this_thread.resumptions.waiting.first)) detail::run_deferred();
       if (node.finished) return;
       if (round == 0 || local_.empty()) round = begin_round();

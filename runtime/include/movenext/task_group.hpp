@@ -2,6 +2,7 @@
 
 #include <movenext/cancellation_source.hpp>
 #include <movenext/detail/failures.hpp>
+#include <movenext/detail/operation.hpp>
 #include <movenext/detail/pooled.hpp>
 #include <movenext/detail/relay.hpp>
 #include <movenext/ready.hpp>
@@ -22,7 +23,7 @@ public:
   task_group() : task_group(cancellation_token()) {}
   // A group whose token is also cancelled when `parent` is.
   explicit task_group(const cancellation_token& parent)
-      : state_(std::make_shared<state>(cancellation_source::linked(parent))) {}
+      : state_(std::make_shared<group_state>(cancellation_source::linked(parent))) {}
   task_group(const task_group&) = delete;
   task_group& operator=(const task_group&) = delete;
 
@@ -41,52 +42,79 @@ public:
   void cancel() const { state_->source.cancel(); }
 
   // Finishes when no task is running, with the faults since the last join. A task that ends
-  // cancelled is not a fault.
+  // cancelled is not a fault. Dropping the task makes way for another join.
   task<> join() {
-    task<> joined;
     std::unique_lock<std::mutex> hold(state_->lock);
     if (state_->joiner) detail::fail<std::logic_error>("the task_group is already being joined");
-    state_->joiner = detail::promise<void>(joined);
-    state_->to_joiner.onward = state_->joiner.awaiters();
-    state_->awaiters.store(reinterpret_cast<std::uintptr_t>(&state_->to_joiner),
+    auto* const joining = new join_operation(state_);
+    state_->joiner = joining;
+    state_->to_joiner.onward = joining->awaiters();
+    state_->awaiters.store(reinterpret_cast<std::uintptr_t>(&state_->to_joiner) |
+                               detail::shared_state_base::withdrawable,
                            std::memory_order_release);
     state_->release_joiner_if_idle(hold);
-    return joined;
+    return joining->make_task();
   }
 
 private:
-  struct state {
-    explicit state(const cancellation_source& canceller) : source(canceller) {}
-    ~state() { failed.report(); }
+  struct group_state;
+
+  struct join_operation final : detail::operation<void> {
+    explicit join_operation(std::shared_ptr<group_state> of) noexcept : group(std::move(of)) {}
+    using operation::awaiters, operation::finish;
+
+    bool withdraw(detail::withdrawal) noexcept override {
+      std::unique_lock<std::mutex> hold(group->lock);
+      if (group->joiner != this) return true;
+      group->take_joiner();
+      hold.unlock();
+      detail::chain_walk::let_finish();
+      result().set_error(detail::cancellation_error());
+      finish();
+      return true;
+    }
+
+    const std::shared_ptr<group_state> group;
+  };
+
+  struct group_state {
+    explicit group_state(const cancellation_source& canceller) : source(canceller) {}
+    ~group_state() { failed.report(); }
+
+    join_operation& take_joiner() noexcept {
+      // Acquire-release, as in the word of a task whose waiter may be withdrawn.
+      awaiters.exchange(0, std::memory_order_acq_rel);
+      return *std::exchange(joiner, nullptr);
+    }
 
     void release_joiner_if_idle(std::unique_lock<std::mutex>& hold) noexcept {
       if (running > 0 || !joiner) return;
-      awaiters.store(0, std::memory_order_relaxed);
-      detail::promise<void> done = std::move(joiner);
+      join_operation& done = take_joiner();
       detail::failures found = std::exchange(failed, {});
       hold.unlock();
-      if (found.has_fault()) return std::move(found).deliver(std::move(done));
-      done.set_value();
+      if (found.has_fault()) return done.finish(std::move(found).store(done.result()));
+      done.result().set_value();
+      done.finish();
     }
 
     cancellation_source source;
     std::mutex lock;
     std::size_t running = 0;
     detail::failures failed;
-    detail::promise<void> joiner;
+    join_operation* joiner = nullptr;
     // For backtraces, which cannot take the lock: it points to `to_joiner` during a join.
     detail::waiter_word awaiters{0};
     detail::link to_joiner{{{nullptr, &to_joiner}, detail::context_id::any}, nullptr};
   };
 
   template <class T> struct member : detail::relay<member<T>>, detail::pooled {
-    member(std::shared_ptr<state> group, task<T>& started) noexcept
+    member(std::shared_ptr<group_state> group, task<T>& started) noexcept
         : owner(std::move(group)), watched(std::move(started)) {
       this->onward = &owner->awaiters;
     }
 
     void on_wake() noexcept {
-      const std::shared_ptr<state> group = std::move(owner);
+      const std::shared_ptr<group_state> group = std::move(owner);
       detail::task_access::finished(watched); // The value is discarded, and does not go back.
       if (watched.status() == task_status::faulted) {
         {
@@ -101,11 +129,11 @@ private:
       group->release_joiner_if_idle(hold);
     }
 
-    std::shared_ptr<state> owner;
+    std::shared_ptr<group_state> owner;
     task<T> watched;
   };
 
-  std::shared_ptr<state> state_;
+  std::shared_ptr<group_state> state_;
 };
 
 } // namespace movenext

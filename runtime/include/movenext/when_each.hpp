@@ -4,8 +4,8 @@
 #include <movenext/detail/relay.hpp>
 #include <movenext/stream.hpp>
 
-#include <atomic>
 #include <cstddef>
+#include <mutex>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -25,7 +25,7 @@ public:
       slot& watcher = self->slots_[index];
       watcher.owner = self;
       watcher.input = std::move(tasks[index]);
-      if (!watcher.wait_for(watcher.input)) watcher.on_wake();
+      if (!watcher.wait_for(watcher.input, shared_state_base::withdrawable)) watcher.on_wake();
     }
     tasks.clear();
     return stream<task<T>>(*self);
@@ -37,8 +37,11 @@ public:
   }
 
   task<> close() noexcept override {
+    const std::size_t owed = handed_out_;
     while (handed_out_ < slots_.size()) slots_[handed_out_++].output.forget();
-    leave();
+    for (slot& watcher : slots_) withdraw(watcher, owed).forget();
+    std::unique_lock<std::mutex> hold(lock_);
+    leave(hold);
     return completed_task();
   }
 
@@ -55,22 +58,35 @@ private:
   explicit completion_order(std::size_t count) : slots_(count), present_(count + 1) {}
 
   void arrive(task<T>& input) noexcept {
-    // Relaxed: each caller gets a promise of its own.
-    promise<item> done = std::move(slots_[finished_.fetch_add(1, std::memory_order_relaxed)].done);
+    std::unique_lock<std::mutex> hold(lock_);
+    promise<item> done = std::move(slots_[finished_++].done);
     task<T> finished = std::move(input);
-    leave();
+    leave(hold);
     done.set_value(std::move(finished));
   }
 
-  void leave() noexcept {
-    // Acquire-release: every use on another thread comes before the deletion.
-    if (present_.fetch_sub(1, std::memory_order_acq_rel) == 1) delete this;
+  // Gives up an unfinished input, unless one of the `owed` items is still to come.
+  task<T> withdraw(slot& watcher, std::size_t owed) noexcept {
+    const std::lock_guard<std::mutex> hold(lock_);
+    const outcome<T>& input = task_access::local(watcher.input);
+    if (finished_ < owed || input.kind() < holds::elsewhere) return {};
+    if (!input.state()->try_withdraw(watcher)) return {};
+    chain_walk::let_finish();
+    --present_;
+    return std::move(watcher.input);
+  }
+
+  void leave(std::unique_lock<std::mutex>& hold) noexcept {
+    const bool is_last = --present_ == 0;
+    hold.unlock();
+    if (is_last) delete this;
   }
 
   std::vector<slot> slots_;
   std::size_t handed_out_ = 0;
-  std::atomic<std::size_t> finished_{0};
-  std::atomic<std::size_t> present_; // The unfinished inputs, and the stream.
+  std::mutex lock_;
+  std::size_t finished_ = 0;
+  std::size_t present_; // The inputs that it waits for, and the stream.
 };
 
 } // namespace detail

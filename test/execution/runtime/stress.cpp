@@ -136,7 +136,7 @@ task<> sendSomehow(World &world, Dice &dice, int number) {
 [[async]] task<> receiveSomehow(World &world, unsigned seed) {
   Dice dice(seed);
   channel<Item> &from = world.either(dice);
-  switch (dice.below(7)) {
+  switch (dice.below(8)) {
   case 0:
     world.accept(await with_timeout(from.receive(), dice.moment()));
     break;
@@ -162,9 +162,20 @@ task<> sendSomehow(World &world, Dice &dice, int number) {
     unread.forget();
     break;
   }
+  case 6: {
+    std::vector<task<Receipt>> both;
+    for (channel<Item> *next : {&world.left, &from})
+      both.push_back(next->receive(briefly(world, dice)));
+    stream<task<Receipt>> each = when_each(std::move(both));
+    std::optional<task<Receipt>> first = await each.next();
+    world.accept(await std::move(*first));
+    break;
+  }
   default:
     world.accept(from.try_receive());
-    await with_timeout(world.finished, dice.moment());
+    task_group group;
+    group.add(with_timeout(world.finished, dice.moment()));
+    await with_timeout(group.join(), dice.moment());
   }
 }
 
@@ -231,7 +242,8 @@ void playRound() {
     all.push_back(run(long_running, [&world, seed = dice.seed()] { comeAndGo(world, seed); }));
   }
   for (int index = 1; index < producers; ++index)
-    all.push_back(run([&, index, seed = dice.seed()] { return produce(world, index * itemsEach, seed); }));
+    all.push_back(
+        run([&, index, seed = dice.seed()] { return produce(world, index * itemsEach, seed); }));
   event_loop().run([&] {
     task<> own = produce(world, 0, dice.seed());
     // A lost item would leave this waiting.
@@ -259,8 +271,8 @@ int main(int count, char **arguments) {
     } catch (const timeout_error &) {
     }
   });
-  const auto end =
-      std::chrono::steady_clock::now() + std::chrono::seconds(count > 3 ? std::atoi(arguments[3]) : 0);
+  const std::chrono::seconds length(count > 3 ? std::atoi(arguments[3]) : 0);
+  const auto end = std::chrono::steady_clock::now() + length;
   long rounds = 0;
   roundSeed = static_cast<unsigned>(std::atoi(arguments[1]));
   for (; rounds < std::atoi(arguments[2]) || std::chrono::steady_clock::now() < end; ++rounds) {

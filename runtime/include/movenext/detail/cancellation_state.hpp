@@ -46,7 +46,7 @@ private:
   context_id home_ = context_id::any;
 };
 
-class cancellation_state {
+class MOVENEXT_SHARED cancellation_state {
 public:
   using pointer = std::shared_ptr<cancellation_state>;
 
@@ -54,9 +54,9 @@ public:
   cancellation_state(const cancellation_state&) = delete;
   cancellation_state& operator=(const cancellation_state&) = delete;
   // A link may be all that keeps the source before it alive.
-  ~cancellation_state() {
-    for (source_link* link : links_)
-      dispose({[](void* address) { delete static_cast<source_link*>(address); }, link});
+  virtual ~cancellation_state() {
+    for (std::unique_ptr<source_link>& link : links_)
+      dispose({[](void* address) { delete static_cast<source_link*>(address); }, link.release()});
   }
 
   bool is_requested() noexcept {
@@ -75,11 +75,13 @@ public:
     std::exception_ptr first_error;
     if (!state->begin_pass(spared, nullptr)) return;
     while (state) {
-      pointer follower;
-      if (!state->run_hooks(follower, spared, first_error))
-        state = std::move(follower);
-      else if (follower && follower->begin_pass(spared, state))
-        state = std::move(follower);
+      pointer next;
+      if (!state->run_hooks(next, spared, first_error)) {
+        if (spared == context_id::none) state->on_canceled();
+      } else if (!next || !next->begin_pass(spared, state)) {
+        continue;
+      }
+      state = std::move(next);
     }
     if (first_error) std::rethrow_exception(first_error);
   }
@@ -90,8 +92,7 @@ public:
     auto link = std::make_unique<source_link>(state);
     if (!link->attach(std::move(leader))) return cancel(state);
     const std::lock_guard<std::mutex> hold(state->lock_);
-    state->links_.push_back(link.get());
-    static_cast<void>(link.release());
+    state->links_.push_back(std::move(link));
     state->update_deadline();
   }
 
@@ -119,10 +120,13 @@ private:
     std::weak_ptr<cancellation_state> target;
   };
 
+  // Called once every hook has run.
+  virtual void on_canceled() noexcept = 0;
+
   // Needs the lock. Returns whether it has changed.
   bool update_deadline() noexcept {
     clock::time_point first = own_deadline_.load(std::memory_order_relaxed);
-    for (const source_link* link : links_) {
+    for (const std::unique_ptr<source_link>& link : links_) {
       const clock::time_point other = link->state_->deadline_.load(std::memory_order_relaxed);
       if (other < first) first = other;
     }
@@ -170,6 +174,7 @@ private:
       }
       if (!is_kept) run_hook(*hook, hold, first_error);
     }
+    spared = spared_;
     stop_sparing();
     canceller_ = nullptr;
     next = std::move(leader_);
@@ -205,7 +210,7 @@ private:
   std::mutex lock_;
   std::condition_variable changed_;
   intrusive_list<cancellation_hook> hooks_; // Newest first.
-  std::vector<source_link*> links_;         // Owned.
+  std::vector<std::unique_ptr<source_link>> links_;
 
   // The pass over the hooks that is under way.
   const thread_state* canceller_ = nullptr;

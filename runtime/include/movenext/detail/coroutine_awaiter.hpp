@@ -109,7 +109,7 @@ template <class Operand> class coroutine_awaiter {
 public:
   explicit coroutine_awaiter(Operand& operand) : operand_(operand), strategy_(operand) {}
   // GCC may move an awaiter before it is used.
-  coroutine_awaiter(coroutine_awaiter&& other)
+  coroutine_awaiter(coroutine_awaiter&& other) noexcept
     requires std::is_move_constructible_v<strategy_t<Operand>>
       : operand_(other.operand_), strategy_(std::move(other.strategy_)) {}
   ~coroutine_awaiter() {

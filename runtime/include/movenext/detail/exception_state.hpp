@@ -13,6 +13,8 @@ MOVENEXT_INLINE exception_state& thread_exceptions() noexcept {
   return *this_thread.exceptions;
 }
 
+MOVENEXT_INLINE bool is_unwinding() noexcept { return thread_exceptions().uncaught > 0; }
+
 // In its scope, `std::uncaught_exceptions()` and `std::current_exception()` start from nothing.
 class hidden_exceptions {
 public:

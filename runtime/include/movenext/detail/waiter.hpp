@@ -146,8 +146,7 @@ inline void wake_now(const waiter& woken) noexcept {
   if (home == context_id::any) return call_counted(woken.resume);
   if (home == context_id::none) {
     if (thread.hand_off && try_hand_off(woken.resume)) return;
-  } else if (home != thread.context || is_ghost(home) || thread.hand_off ||
-             thread_exceptions().uncaught > 0) {
+  } else if (home != thread.context || is_ghost(home) || thread.hand_off || is_unwinding()) {
     return post_or_abandon(home, woken.resume);
   }
   const scoped_value context(thread.context, home);
@@ -164,7 +163,10 @@ inline void run_deferred() noexcept {
 
 // A waiter lives in the awaiter, so waiting allocates nothing. It must stay in place until this.
 MOVENEXT_NOINLINE inline void wake(const waiter& woken) noexcept {
-  if (MOVENEXT_UNLIKELY(must_defer()) && try_postpone(this_thread.resumptions.waiting, woken))
+  const bool can_outlast_unwinding =
+      this_thread.resumptions.origin && woken.context == context_id::none;
+  if (MOVENEXT_UNLIKELY(must_defer() || (can_outlast_unwinding && is_unwinding())) &&
+      try_postpone(this_thread.resumptions.waiting, woken))
     return;
   const resumption_scope scope;
   wake_now(woken);
