@@ -1,4 +1,4 @@
-// Why does the stack show only move_next?
+// Why is the caller not on the stack?
 #include <movenext/async.hpp>
 
 #include <cstdio>
