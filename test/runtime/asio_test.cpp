@@ -177,6 +177,22 @@ TEST_F(Asio, AnObjectMayBeDestroyedAroundItsCancellation) {
   }
 }
 
+TEST_F(Asio, AnObjectMayBeDestroyedAfterItsCancellationOnAStrand) {
+  const auto strand = net::make_strand(io);
+  asio_scheduler context(strand);
+  int canceled = 0;
+  const auto cancel_and_destroy = [&](int) {
+    const cancellation_source source;
+    const auto timer = std::make_unique<net::steady_timer>(strand, 1h);
+    task<> waited = timer->async_wait(use_task(source.token()));
+    source.cancel();
+    return waited.then([&](task<> ended) { canceled += ended.status() == task_status::canceled; });
+  };
+  task<> all = run(context, [&] { return await_each(2000, cancel_and_destroy); });
+  when_all(run(long_running, [&] { io.run(); }), run(long_running, [&] { io.run(); })).get();
+  EXPECT_EQ(canceled, 2000);
+}
+
 TEST_F(Asio, ASignalFindsTheExecutorOfAnOperationThatHidesIt) {
   const cancellation_source source;
   int on_executor = 0;

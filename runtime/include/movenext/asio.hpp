@@ -28,9 +28,13 @@
 
 // The two libraries' executor headers clash, so with both in sight the user's own include decides.
 #if !defined(BOOST_ASIO_DETAIL_CONFIG_HPP)
+#include <asio/dispatch.hpp>
+#include <asio/io_context.hpp>
 #include <asio/post.hpp>
 #include <asio/steady_timer.hpp>
 #elif !defined(ASIO_DETAIL_CONFIG_HPP)
+#include <boost/asio/dispatch.hpp>
+#include <boost/asio/io_context.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 #endif
@@ -85,13 +89,17 @@ private:
 } // namespace movenext
 
 #if defined(ASIO_DETAIL_CONFIG_HPP)
-#include <asio/associated_executor.hpp>
 #include <asio/async_result.hpp>
 #include <asio/error.hpp>
 #include <asio/system_error.hpp>
 #include <asio/version.hpp>
 #if ASIO_VERSION >= 101900
 #include <asio/cancellation_signal.hpp>
+// Their own headers are among those that clash.
+namespace asio {
+class system_context;
+template <typename T, typename Executor> struct associated_executor;
+} // namespace asio
 #endif
 
 namespace movenext::detail {
@@ -102,8 +110,13 @@ struct standalone_asio {
 #if ASIO_VERSION >= 101900
   using cancellation_signal = ::asio::cancellation_signal;
   using cancellation_slot = ::asio::cancellation_slot;
-  using system_executor = ::asio::system_executor;
+  using system_context = ::asio::system_context;
   static void cancel(cancellation_signal& signal) { signal.emit(::asio::cancellation_type::all); }
+#endif
+#if defined(ASIO_IO_CONTEXT_HPP)
+  using io_executor = ::asio::io_context::executor_type;
+#else
+  using io_executor = void;
 #endif
 #if defined(ASIO_STEADY_TIMER_HPP)
   using execution_context = ::asio::execution_context;
@@ -147,13 +160,17 @@ class async_result<movenext::cancellable_use_task, R(Arguments...)>
 #endif
 
 #if defined(BOOST_ASIO_DETAIL_CONFIG_HPP)
-#include <boost/asio/associated_executor.hpp>
 #include <boost/asio/async_result.hpp>
 #include <boost/asio/error.hpp>
 #include <boost/asio/version.hpp>
 #include <boost/system/system_error.hpp>
 #if BOOST_ASIO_VERSION >= 101900
 #include <boost/asio/cancellation_signal.hpp>
+// Their own headers are among those that clash.
+namespace boost::asio {
+class system_context;
+template <typename T, typename Executor> struct associated_executor;
+} // namespace boost::asio
 #endif
 
 namespace movenext::detail {
@@ -164,10 +181,15 @@ struct boost_asio {
 #if BOOST_ASIO_VERSION >= 101900
   using cancellation_signal = boost::asio::cancellation_signal;
   using cancellation_slot = boost::asio::cancellation_slot;
-  using system_executor = boost::asio::system_executor;
+  using system_context = boost::asio::system_context;
   static void cancel(cancellation_signal& signal) {
     signal.emit(boost::asio::cancellation_type::all);
   }
+#endif
+#if defined(BOOST_ASIO_IO_CONTEXT_HPP)
+  using io_executor = boost::asio::io_context::executor_type;
+#else
+  using io_executor = void;
 #endif
 #if defined(BOOST_ASIO_STEADY_TIMER_HPP)
   using execution_context = boost::asio::execution_context;

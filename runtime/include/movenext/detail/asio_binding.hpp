@@ -117,7 +117,6 @@ private:
   }
 };
 
-template <class T> using context_of = decltype(std::declval<const T&>().context());
 template <class T> using running_test = decltype(std::declval<const T&>().running_in_this_thread());
 template <class T> using stopped_test = decltype(std::declval<const T&>().context().stopped());
 

@@ -148,7 +148,7 @@ public:
 
     static type get(const cancellable_asio_handler& handler,
                     const Executor& offered = Executor()) noexcept {
-      if constexpr (!std::is_same_v<Executor, typename Asio::system_executor>) {
+      if constexpr (!belongs_to<typename Asio::system_context, Executor>) {
         MOVENEXT_TRY {
           if (handler.signal_) handler.signal_->note_executor(offered);
         }

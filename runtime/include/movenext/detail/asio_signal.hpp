@@ -1,6 +1,7 @@
 // How a token reaches one of Asio's operations. `Asio` describes standalone Asio or Boost.Asio.
 #pragma once
 
+#include <movenext/awaitable.hpp>
 #include <movenext/cancellation_token.hpp>
 #include <movenext/detail/waiter.hpp>
 
@@ -8,6 +9,8 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <type_traits>
+#include <typeinfo>
 #include <utility>
 
 namespace movenext::detail {
@@ -16,6 +19,26 @@ namespace movenext::detail {
 template <class Executor, class Handler> void post_to(const Executor& executor, Handler handler) {
   post(executor, std::move(handler));
 }
+
+template <class Executor> using context_of = decltype(std::declval<const Executor&>().context());
+
+template <class Context, class Executor, class = void> inline constexpr bool belongs_to = false;
+template <class Context, class Executor>
+inline constexpr bool belongs_to<Context, Executor, std::void_t<context_of<Executor>>> =
+    std::is_same_v<plain_t<context_of<Executor>>, Context>;
+
+template <class Executor> using type_eraser = decltype(std::declval<Executor&>().target_type());
+
+// Whether the executor is a Plain, or wraps one.
+template <class Plain, class Executor> bool is_executor([[maybe_unused]] const Executor& executor) {
+#if defined(__cpp_rtti)
+  if constexpr (is_valid<type_eraser, Executor>) return executor.target_type() == typeid(Plain);
+#endif
+  return std::is_same_v<Executor, Plain>;
+}
+
+template <class Executor>
+using dispatcher = decltype(dispatch(std::declval<const Executor&>(), std::declval<void (*)()>()));
 
 inline namespace process_wide {
 // Counts the runtime's handlers that Asio has called on this thread.
@@ -28,6 +51,9 @@ MOVENEXT_SHARED inline thread_local unsigned asio_handlers_run = 0;
 // reads the I/O object, which may have been destroyed just before or after the token was cancelled.
 // The only sign of that is the operation's handler, further back in the same queue. So the signal
 // goes round the queue a few times, and for longer while async functions keep running.
+//
+// Behind a strand, another thread may hold that handler for any length of time. So a token that is
+// cancelled on the strand emits the signal there and then, before the object can go.
 template <class Asio> class asio_signal : public std::enable_shared_from_this<asio_signal<Asio>> {
 public:
   explicit asio_signal(cancellation_token token) noexcept : token_(std::move(token)) {}
@@ -37,7 +63,17 @@ public:
   // The first executor that the operation shows is its own.
   template <class Executor> void note_executor(const Executor& executor) {
     const std::lock_guard<std::mutex> hold(lock_);
-    if (!post_) post_ = [executor](trip next) { detail::post_to(executor, std::move(next)); };
+    if (post_) return;
+    post_ = [executor](trip next) {
+      if constexpr (is_valid<dispatcher, Executor>) {
+        if (next.rounds == 1 && !is_only_thread() &&
+            !is_executor<typename Asio::io_executor>(executor)) {
+          const scoped_value<const void*> marked(being_dispatched(), next.target.lock().get());
+          return void(dispatch(executor, std::move(next)));
+        }
+      }
+      detail::post_to(executor, std::move(next));
+    };
   }
 
   // Called once the operation has started.
@@ -62,7 +98,8 @@ private:
       const auto alive = target.lock();
       if (!alive) return;
       const bool is_quiet = handlers_run == asio_handlers_run;
-      if (rounds >= most_rounds || (rounds >= fewest_rounds && is_quiet))
+      if (being_dispatched() == alive.get() || rounds >= most_rounds ||
+          (rounds >= fewest_rounds && is_quiet))
         alive->emit_signal();
       else
         alive->send(*this);
@@ -71,6 +108,11 @@ private:
     std::weak_ptr<asio_signal> target;
     unsigned rounds, handlers_run;
   };
+
+  static const void*& being_dispatched() noexcept {
+    static thread_local const void* signal = nullptr;
+    return signal;
+  }
 
   // Asio leaves the slot connected after the operation, to an object that may be gone.
   bool is_completed() const noexcept { return is_completed_.load(std::memory_order_acquire); }
