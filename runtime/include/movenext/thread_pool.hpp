@@ -163,7 +163,7 @@ private:
       if (!work) work = take(index);
       if (!work) work = search(index);
       if (!work) return;
-      if (is_background_) detail::pause_during_exit();
+      detail::pause_during_exit(is_background_);
       work();
       // There are some only if a resumption is destroying the pool.
       if (MOVENEXT_UNLIKELY(detail::this_thread.resumptions.waiting.first)) detail::run_deferred();
@@ -236,7 +236,7 @@ private:
   }
 
   void join() noexcept {
-    const detail::waiting_thread waiting;
+    const detail::waiting_thread waiting; // So that the work is done even during exit.
     {
       const std::lock_guard<std::mutex> hold(shared_.lock);
       stopping_ = true;

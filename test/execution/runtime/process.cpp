@@ -1,7 +1,7 @@
 // The runtime as a citizen of its process. Each argument names a case that needs a process to itself.
 // RUN: %movenext %s -o %t.cpp -- -std=c++17
 // RUN: %gxx -Wall -Wextra -Werror %t.cpp -o %t
-// RUN: %t one-thread && %t signals && %t pinned-main && %t fork && %t no-memory
+// RUN: %t one-thread && %t signals && %t pinned-main && %t fork && %t no-memory && %t own-pool
 // RUN: %t late-static | FileCheck %s --implicit-check-not=used
 // CHECK: served
 #include <movenext/async.hpp>
@@ -177,6 +177,25 @@ struct Service {
   std::puts("used");
 }
 
+// The pool has more to do when its first job ends, which is during exit.
+void ownPool() {
+  static std::atomic<bool> exiting{false}, used{false};
+  static thread_pool pool(1);
+  static const struct Watcher {
+    ~Watcher() {
+      exiting = true;
+      std::this_thread::sleep_for(20ms);
+      REQUIRE(!used);
+      run(pool, [] {}).get();
+      REQUIRE(used);
+    }
+  } watcher;
+  run(pool, [] {
+    while (!exiting) std::this_thread::yield();
+  }).forget();
+  run(pool, [] { used = true; }).forget();
+}
+
 void lateStatic() {
   sleeper().get();
   static const Service service;
@@ -191,5 +210,6 @@ int main(int, char **arguments) {
   if (name == "pinned-main") pinnedMain();
   if (name == "fork") forkWhileBusy();
   if (name == "no-memory") noMemory();
+  if (name == "own-pool") ownPool();
   if (name == "late-static") lateStatic();
 }

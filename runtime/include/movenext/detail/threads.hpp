@@ -39,22 +39,24 @@ template <class Service> MOVENEXT_SHARED Service& background_service(Service* (*
   return *instance.load(std::memory_order_relaxed);
 }
 
-// Once static objects are being destroyed, background work might use one that is gone, so it starts
-// only while a thread is waiting. That thread most likely wants what it has just asked for; older
-// work joins in after a second, rather than let the process hang.
-MOVENEXT_COLD inline void wait_until_needed(clock::time_point exit_began) noexcept {
+// Once static objects are being destroyed, work might use one that is gone, so it starts only while
+// a thread is waiting. Of a `background_service`, that thread most likely wants what it has just
+// asked for; older work joins in after a second, rather than let the process hang.
+MOVENEXT_COLD inline void wait_until_needed(clock::time_point exit_began,
+                                            bool is_background) noexcept {
+  const std::chrono::seconds patience(is_background && !this_thread.serves_exit ? 1 : 0);
   for (;; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
-    if (!this_thread.serves_exit && clock::now() < exit_began + std::chrono::seconds(1)) continue;
+    if (clock::now() < exit_began + patience) continue;
     const std::lock_guard<std::mutex> hold(process.locks.notes);
     if (!process.waiting_threads.empty()) return;
   }
 }
 
-// What a thread of a `background_service` calls before each piece of work.
-inline void pause_during_exit() noexcept {
+// What a thread of the runtime's calls before each piece of work.
+inline void pause_during_exit(bool is_background) noexcept {
   // Relaxed: work that misses the news has started in time.
   const clock::time_point exit_began = process.exit_began.load(std::memory_order_relaxed);
-  if (MOVENEXT_UNLIKELY(exit_began != never)) wait_until_needed(exit_began);
+  if (MOVENEXT_UNLIKELY(exit_began != never)) wait_until_needed(exit_began, is_background);
 }
 
 } // namespace movenext::detail

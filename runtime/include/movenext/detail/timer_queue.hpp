@@ -112,7 +112,7 @@ inline bool timer_queue::expire_until(clock::time_point now, std::unique_lock<st
     heap_.remove(due);
     due.stage_ = timer::stage::over;
     hold.unlock();
-    if (is_background) pause_during_exit();
+    if (is_background) pause_during_exit(true);
     hand_off_resumptions([&] { due.on_expiry(busy); });
     hold.lock();
   }
