@@ -3,13 +3,13 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/raw_ostream.h"
+#include "llvm/Support/VirtualOutputBackends.h"
 
 namespace movenext::driver {
 using namespace llvm;
 
 std::string joinPath(StringRef Directory, StringRef Name) {
-  SmallString<128> Result(Directory);
+  SmallString<128> Result(sys::path::is_absolute(Name) ? "" : Directory);
   sys::path::append(Result, Name);
   return std::string(Result);
 }
@@ -50,34 +50,16 @@ Expected<std::string> readFile(StringRef Path) {
   return (*Buffer)->getBuffer().str();
 }
 
-static std::error_code writeInPlace(StringRef Path, StringRef Text) {
-  std::error_code Reason;
-  raw_fd_ostream Out(Path, Reason);
-  if (Reason) return Reason;
-  Out << Text;
-  Out.flush();
-  Reason = Out.error();
-  Out.clear_error();
-  return Reason;
-}
-
-static std::error_code replace(StringRef Path, StringRef Text) {
-  Expected<sys::fs::TempFile> Draft =
-      sys::fs::TempFile::create(joinPath(sys::path::parent_path(Path), ".movenext-%%%%%%%%"));
-  if (!Draft) return errorToErrorCode(Draft.takeError());
-  if (const std::error_code Reason = writeInPlace(Draft->TmpName, Text)) {
-    consumeError(Draft->discard());
-    return Reason;
-  }
-  return errorToErrorCode(Draft->keep(Path));
-}
-
 Error writeFile(StringRef Path, StringRef Text) {
-  // A device or a pipe must not be replaced, nor a symbolic link instead of its target.
-  if (Path == "-" || (sys::fs::exists(Path) && !sys::fs::is_regular_file(Path)))
-    return failure("write", Path, writeInPlace(Path, Text));
-  SmallString<128> Real;
-  return failure("write", Path, replace(sys::fs::real_path(Path, Real) ? Path : Real.str(), Text));
+  // A symbolic link must not be replaced instead of its target.
+  SmallString<128> Target;
+  if (Path == "-" || sys::fs::real_path(Path, Target)) Target = Path;
+  Expected<vfs::OutputFile> File = vfs::OnDiskOutputBackend().createFile(
+      Target, vfs::OutputConfig().setText().setNoImplyCreateDirectories());
+  if (!File) return failure("write", Path, errorToErrorCode(File.takeError()));
+  // An error that shows only when `keep` closes the stream would be fatal.
+  (*File << Text).flush();
+  return failure("write", Path, errorToErrorCode(File->keep()));
 }
 
 Error updateFile(StringRef Path, StringRef Text) {

@@ -7,6 +7,7 @@
 
 namespace movenext::driver {
 
+/// An absolute name stays as it is.
 std::string joinPath(llvm::StringRef Directory, llvm::StringRef Name);
 std::string absolutePath(llvm::StringRef Path);
 /// The same file, named without `..`. Build tools drop each `..` together with the name before it,

@@ -3,8 +3,6 @@
 #include "Command.h"
 #include "Files.h"
 
-#include "llvm/Support/Path.h"
-
 namespace movenext::driver {
 using namespace llvm;
 
@@ -48,8 +46,7 @@ std::unique_ptr<ir::Unit> Lowering::run(StringRef Input, const CompileCommand &C
   std::unique_ptr<ir::Unit> Unit =
       parse(*Request, [&](ir::Unit &Parsed) { lower(Parsed, options()); });
   if (!Unit || Compile.Directory.empty()) return Unit;
-  for (std::string &Path : Unit->Dependencies)
-    if (sys::path::is_relative(Path)) Path = joinPath(Compile.Directory, Path);
+  for (std::string &Path : Unit->Dependencies) Path = joinPath(Compile.Directory, Path);
   return Unit;
 }
 
