@@ -8,14 +8,13 @@
 #include "Depfile.h"
 #include "Files.h"
 #include "Output.h"
-#include "RawTokens.h"
+
+#include "movenext/Parse/RawText.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-
-#include <cstring>
 
 namespace movenext::driver {
 using namespace llvm;
@@ -40,10 +39,10 @@ public:
       const std::string Path = Files[Index];
       Expected<std::string> Text = readFile(Path);
       if (!Text) return Text.takeError();
-      const std::vector<RawToken> Tokens = rawTokens(*Text);
-      if (any_of(Tokens, [](const RawToken &Next) { return Next.Text == "async_backtrace"; }))
+      const RawText Raw(*Text);
+      if (any_of(Raw.Tokens, [](const RawToken &Next) { return Next.Text == "async_backtrace"; }))
         return true;
-      addIncludes(Tokens, sys::path::parent_path(Path));
+      for (const RawText::Include File : Raw.includes()) add(File, sys::path::parent_path(Path));
     }
     return false;
   }
@@ -64,17 +63,12 @@ private:
     return true;
   }
 
-  void addIncludes(ArrayRef<RawToken> Tokens, StringRef Beside) {
-    for (size_t Index = 2; Index < Tokens.size(); ++Index) {
-      if (Tokens[Index - 2].Text != "#" || Tokens[Index - 1].Text != "include") continue;
-      const StringRef Start = Tokens[Index].Text;
-      const StringRef Name = StringRef(Start.begin() + 1, std::strcspn(Start.begin() + 1, "\">\n"));
-      // The runtime only defines the function.
-      if (Name.starts_with("movenext/")) continue;
-      if (Start.starts_with("\"") && add(joinPath(Beside, Name))) continue;
-      for (const StringRef Directory : Directories)
-        if (add(joinPath(Directory, Name))) break;
-    }
+  void add(RawText::Include File, StringRef Beside) {
+    // The runtime only defines the function.
+    if (File.Name.starts_with("movenext/")) return;
+    if (File.IsQuoted && add(joinPath(Beside, File.Name))) return;
+    for (const StringRef Directory : Directories)
+      if (add(joinPath(Directory, File.Name))) return;
   }
 };
 

@@ -2,7 +2,8 @@
 
 #include "Files.h"
 
-#include "clang/Lex/DependencyDirectivesScanner.h"
+#include "movenext/Parse/RawText.h"
+
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -10,7 +11,6 @@
 
 namespace movenext::driver {
 using namespace llvm;
-namespace scan = clang::dependency_directives_scan;
 
 using CopyTable = std::map<sys::fs::UniqueID, std::string>;
 
@@ -27,28 +27,6 @@ static Expected<CopyTable> readTable(StringRef Path) {
   return Copies;
 }
 
-/// The quoted names in `#include` and `__has_include`, on both sides of every `#if`, as parts of
-/// `Text`.
-static std::vector<StringRef> quotedIncludes(StringRef Text) {
-  SmallVector<scan::Token> Tokens;
-  SmallVector<scan::Directive> Directives;
-  // A malformed directive is the compiler's to report.
-  if (clang::scanSourceForDependencyDirectives(Text, Tokens, Directives)) return {};
-  std::vector<StringRef> Names;
-  for (const scan::Directive &Next : Directives) {
-    const auto Spelling = [&](size_t Index) {
-      return Text.substr(Next.Tokens[Index].Offset, Next.Tokens[Index].Length);
-    };
-    for (size_t Index = 2; Index < Next.Tokens.size(); ++Index) {
-      const bool IsFileName =
-          Next.Kind == scan::pp_include || Spelling(Index - 2) == "__has_include";
-      StringRef Name = Spelling(Index);
-      if (IsFileName && Name.consume_front("\"") && Name.consume_back("\"")) Names.push_back(Name);
-    }
-  }
-  return Names;
-}
-
 Expected<std::string> redirectIncludes(StringRef Text, StringRef Original, StringRef Table) {
   Expected<CopyTable> Copies = readTable(Table);
   if (!Copies) return Copies.takeError();
@@ -56,10 +34,10 @@ Expected<std::string> redirectIncludes(StringRef Text, StringRef Original, Strin
 
   std::string Result;
   const char *Copied = Text.begin();
-  for (const StringRef Name : quotedIncludes(Text)) {
-    std::string Path = sys::path::is_absolute(Name) ? Name.str() : joinPath(Directory, Name);
+  for (const auto [Name, IsQuoted] : RawText(Text).includes()) {
+    std::string Path = joinPath(Directory, Name);
     sys::fs::file_status Status;
-    if (sys::fs::status(Path, Status) || sys::fs::is_directory(Status)) continue;
+    if (!IsQuoted || sys::fs::status(Path, Status) || sys::fs::is_directory(Status)) continue;
     if (const auto Copy = Copies->find(Status.getUniqueID()); Copy != Copies->end())
       Path = Copy->second;
     if (Path.find_first_of("\"\n") != std::string::npos)

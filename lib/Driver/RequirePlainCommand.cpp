@@ -5,7 +5,8 @@
 
 #include "Command.h"
 #include "Files.h"
-#include "RawTokens.h"
+
+#include "movenext/Parse/RawText.h"
 
 namespace movenext::driver {
 using namespace llvm;
@@ -35,11 +36,11 @@ static bool leadsToBody(ArrayRef<RawToken> Tokens) {
 
 /// The attribute of the first async function that is defined outside every `#if`, or null.
 static const char *findAsyncDefinition(StringRef Text) {
-  const std::vector<RawToken> Tokens = rawTokens(Text);
+  const std::vector<RawToken> Tokens = RawText(Text).Tokens;
   int Conditions = 0;
   for (ArrayRef<RawToken> Rest = Tokens; Rest.size() > 1; Rest = Rest.drop_front()) {
     const RawToken &First = Rest.front();
-    if (First.IsInDirective && First.StartsLine)
+    if (First.StartsDirective)
       Conditions += Rest[1].Text.starts_with("if") - (Rest[1].Text == "endif");
     if (First.IsInDirective || Conditions > 0 || First.Text != "[") continue;
     const size_t Length = asyncAttributeLength(Rest);

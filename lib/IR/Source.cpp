@@ -6,38 +6,6 @@ namespace movenext::ir {
 
 using llvm::StringRef;
 
-/// The length of the line that starts `Text`, with the lines spliced to it but not its newline.
-static size_t logicalLineLength(StringRef Text) {
-  for (size_t End = Text.find('\n');; End = Text.find('\n', End + 1)) {
-    const StringRef Line = Text.take_front(End).rtrim('\r');
-    if (End == StringRef::npos || !Line.ends_with("\\")) return Line.size();
-  }
-}
-
-static size_t blockCommentLength(StringRef Text) {
-  const size_t End = Text.find("*/", 2);
-  return End == StringRef::npos ? Text.size() : End + 2;
-}
-
-/// A block comment carries a directive on past the end of its line.
-static size_t directiveLength(StringRef Text) {
-  size_t Length = logicalLineLength(Text);
-  bool InString = false;
-  for (size_t At = 0; At < Length; ++At) {
-    if (Text[At] == '\\')
-      ++At;
-    else if (Text[At] == '"')
-      InString = !InString;
-    else if (!InString && Text.substr(At).starts_with("//"))
-      break;
-    else if (!InString && Text.substr(At).starts_with("/*")) {
-      At += blockCommentLength(Text.substr(At)) - 1;
-      Length = At + logicalLineLength(Text.substr(At));
-    }
-  }
-  return Length;
-}
-
 std::vector<Trivia> Source::triviaBefore(TokenIndex Index) const {
   std::vector<Trivia> Items;
   const unsigned End = Tokens[Index].Begin;
@@ -61,18 +29,16 @@ std::vector<Trivia> Source::triviaBefore(TokenIndex Index) const {
       Length = SkippedEnd - At;
     else if (const unsigned MacroEnd = Invocations.lookup(At))
       Add(PragmaOr(Trivia::Comment), MacroEnd - At);
-    else if (Rest.starts_with("//"))
-      Add(Trivia::Comment, logicalLineLength(Rest));
-    else if (Rest.starts_with("/*"))
-      Add(Trivia::Comment, blockCommentLength(Rest));
+    else if (const unsigned CommentEnd = Comments.lookup(At))
+      Add(Trivia::Comment, CommentEnd - At);
     else if (Rest.starts_with("\n"))
       Add(Trivia::Newline, 1);
     else if (Rest.starts_with(" ") || Rest.starts_with("\t"))
       Add(Trivia::Space, 1);
     else if (Rest.starts_with("#") && Rest.drop_front().ltrim().starts_with("pragma"))
-      Add(PragmaOr(Trivia::Pragma), directiveLength(Rest));
-    else if (Rest.starts_with("#"))
-      Length = directiveLength(Rest);
+      Add(PragmaOr(Trivia::Pragma), directiveAt(At).size());
+    else if (Directives.contains(At))
+      Length = directiveAt(At).size();
     At += static_cast<unsigned>(Length);
   }
   return Items;
@@ -89,8 +55,8 @@ std::vector<std::string> Source::pragmasInMacroBefore(TokenIndex Index,
 }
 
 StringRef Source::directiveAt(unsigned Offset) const {
-  const StringRef Rest = StringRef(Text).substr(StringRef(Text).rfind('#', Offset + 1));
-  return Rest.take_front(directiveLength(Rest));
+  const auto [Begin, End] = *std::prev(Directives.upper_bound(Offset));
+  return bytes(Begin, End);
 }
 
 TokenRange Source::withoutParentheses(TokenRange Range) const {

@@ -1,5 +1,7 @@
 #include "TokenMap.h"
 
+#include "movenext/Parse/RawText.h"
+
 #include "llvm/Support/StringSaver.h"
 
 namespace movenext {
@@ -77,6 +79,12 @@ static bool usesBacktrace(const Token &Tok, const SourceManager &SM) {
 TokenMap::TokenMap(Preprocessor &PP, ir::Unit &Output)
     : PP(PP), SM(PP.getSourceManager()), Output(Output), Rewriter(PP), Pragmas(PP, Output) {
   Output.File.Text = SM.getBufferData(SM.getMainFileID()).str();
+  const RawText Raw(Output.File.Text);
+  const auto BytesOf = [Start = Output.File.Text.data()](StringRef Part) {
+    return std::pair<unsigned, unsigned>(Part.begin() - Start, Part.end() - Start);
+  };
+  for (const StringRef Part : Raw.Comments) Output.File.Comments.insert(BytesOf(Part));
+  for (const StringRef Part : Raw.Directives) Output.File.Directives.insert(BytesOf(Part));
   PP.addPPCallbacks(std::make_unique<Callbacks>(*this));
   PP.setTokenWatcher([this](const Token &Seen) {
     if (Seen.isAnnotation() || Seen.isOneOf(tok::eof, tok::eod)) return;

@@ -67,6 +67,9 @@ public:
   llvm::DenseMap<unsigned, unsigned> Skipped;
   /// Byte ranges, by their start, of macro invocations. Those met between tokens expand to nothing.
   llvm::DenseMap<unsigned, unsigned> Invocations;
+  /// Byte ranges, by their start, of comments and of preprocessor directives.
+  llvm::DenseMap<unsigned, unsigned> Comments;
+  std::map<unsigned, unsigned> Directives;
   /// By the token that follows.
   std::multimap<TokenIndex, Pragma> Pragmas;
 
@@ -83,7 +86,7 @@ public:
   /// The pragmas of one kind before a token that come from a macro along with other tokens, and so
   /// are not trivia.
   std::vector<std::string> pragmasInMacroBefore(TokenIndex Index, enum Pragma::Kind Kind) const;
-  /// The whole preprocessor directive on the line that holds byte `Offset`.
+  /// The whole preprocessor directive that holds byte `Offset`.
   llvm::StringRef directiveAt(unsigned Offset) const;
   TokenRange withoutParentheses(TokenRange Range) const;
   /// An await on one line, as a person would cite it, with `...` for the rest of a long one.
