@@ -30,6 +30,8 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cmake/link.flags)
 list(TRANSFORM link_flags REPLACE ".+" "$<$<PLATFORM_ID:Linux>:LINKER:\\0>")
 target_link_options(movenext_runtime INTERFACE ${link_flags})
 
+include(cmake/TargetSources.cmake)
+
 if(MOVENEXT_BUILD_TOOL)
   # LLVM's package probes the system in C.
   enable_language(C)
@@ -38,8 +40,6 @@ if(MOVENEXT_BUILD_TOOL)
   add_subdirectory(lib)
   add_subdirectory(tools/movenext)
 endif()
-
-include(cmake/TargetSources.cmake)
 
 if(MOVENEXT_INSTALL)
   include(cmake/Install.cmake)

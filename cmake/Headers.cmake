@@ -5,16 +5,31 @@
 # - Relative to the including file, which no flag can override. That file is copied too, with the
 #   copy's path in its #include. So is a header that includes such a file, and so on.
 
+# The names that `file` includes in quotes, and whether a macro gives it another. The tool may not be
+# built yet, so this has to accept whatever its RawText::includes does.
+function(_movenext_read_includes names_out computed_out file)
+  set(text "")
+  if(EXISTS "${file}")
+    file(READ "${file}" text)
+  endif()
+  set(comment "/\\*[^*]*\\*+([^/*][^*]*\\*+)*/")
+  string(REPLACE "\\\n" "" text "\n${text}")
+  string(REPLACE "%:" "#" text "${text}")
+  string(REGEX REPLACE "#([ \t]|${comment})*include" "#include" text "${text}")
+  string(REGEX REPLACE "#include([ \t]|${comment})+" "#include " text "${text}")
+  string(REGEX MATCHALL "#include ?\"[^\"\n]+\"" names "${text}")
+  list(TRANSFORM names REPLACE "^[^\"]*\"(.*)\"$" "\\1")
+  # It follows a line break, a tab or a byte order mark, unlike the word in a comment.
+  string(REGEX MATCH "[^ -~] *#include [A-Za-z_]" computed "${text}")
+  set(${names_out} "${names}" PARENT_SCOPE)
+  set(${computed_out} "${computed}" PARENT_SCOPE)
+endfunction()
+
 # Whether `file` includes one of the files after it by a path relative to itself.
 function(_movenext_includes_any out file)
   set(${out} FALSE PARENT_SCOPE)
-  if(NOT EXISTS "${file}")
-    return()
-  endif()
   cmake_path(GET file PARENT_PATH directory)
-  file(READ "${file}" text)
-  string(REGEX MATCHALL "#[ \t]*include[ \t]*\"[^\"\n]+\"" names "${text}")
-  list(TRANSFORM names REPLACE "^[^\"]*\"(.*)\"$" "\\1")
+  _movenext_read_includes(names computed "${file}")
   foreach(name IN LISTS names)
     cmake_path(ABSOLUTE_PATH name BASE_DIRECTORY "${directory}" NORMALIZE)
     if(name IN_LIST ARGN)

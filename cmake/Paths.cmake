@@ -1,9 +1,15 @@
 # Where originals are, and where their copies go. With a multi-config generator, the path of a copy
 # holds $<CONFIG>.
 
+# Any other file may be included somewhere, and is taken for a header. The tool is built with this
+# list too.
+set_property(GLOBAL PROPERTY _movenext_source_extensions .cpp .cc .cxx .c++ .cp .c)
+
 function(_movenext_is_source out file)
-  string(TOLOWER "${file}" file)
-  if(file MATCHES "\\.(cpp|cc|cxx|c\\+\\+)$")
+  get_property(extensions GLOBAL PROPERTY _movenext_source_extensions)
+  cmake_path(GET file EXTENSION LAST_ONLY extension)
+  string(TOLOWER "${extension}" extension)
+  if(extension IN_LIST extensions)
     set(${out} TRUE PARENT_SCOPE)
   else()
     set(${out} FALSE PARENT_SCOPE)

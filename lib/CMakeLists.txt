@@ -54,7 +54,10 @@ endforeach()
 
 movenext_add_stage(Driver)
 target_link_libraries(movenextDriver PUBLIC clang-cpp)
+get_property(source_extensions GLOBAL PROPERTY _movenext_source_extensions)
+list(JOIN source_extensions " " source_extensions)
 target_compile_definitions(movenextDriver PRIVATE
+  MOVENEXT_SOURCE_EXTENSIONS="${source_extensions}"
   MOVENEXT_VERSION="${PROJECT_VERSION}"
   MOVENEXT_CLANG_PROGRAM="${LLVM_TOOLS_BINARY_DIR}/clang"
   MOVENEXT_CLANG_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")

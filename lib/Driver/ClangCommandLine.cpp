@@ -6,6 +6,7 @@
 #include "clang/Basic/Sanitizers.h"
 #include "clang/Options/Options.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Option/Arg.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/FileSystem.h"
@@ -23,8 +24,7 @@ std::string runtimeIncludeDirectory() {
 
 /// Any other file may be included somewhere, and is taken for a header.
 static bool isSourceFile(StringRef Path) {
-  return is_contained({".cpp", ".cc", ".cxx", ".c++", ".cp", ".c"},
-                      sys::path::extension(Path).lower());
+  return is_contained(split(MOVENEXT_SOURCE_EXTENSIONS, ' '), sys::path::extension(Path).lower());
 }
 
 /// Whether a flag is known to Clang, and could change what a source means.
