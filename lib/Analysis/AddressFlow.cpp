@@ -1,6 +1,7 @@
 #include "AddressFlow.h"
 
 #include "Borrowing.h"
+#include "Calls.h"
 #include "Expressions.h"
 #include "Linkage.h"
 #include "Parse/ParsedFile.h"
@@ -30,13 +31,8 @@ struct Invocation {
       : Callee(Construct.getConstructor()), Arguments(Construct.getArgs(), Construct.getNumArgs()),
         Whole(Construct) {}
   explicit Invocation(const CallExpr &Call)
-      : Callee(Call.getDirectCallee()), Arguments(Call.getArgs(), Call.getNumArgs()), Whole(Call) {
-    const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
-    if (const auto *Member = dyn_cast<CXXMemberCallExpr>(&Call); Member && Method)
-      Object = Member->getImplicitObjectArgument();
-    else if (isa<CXXOperatorCallExpr>(Call) && Method && !Method->isExplicitObjectMemberFunction())
-      Object = Arguments.consume_front();
-  }
+      : Callee(Call.getDirectCallee()), Object(Callee ? objectArgument(Call) : nullptr),
+        Arguments(arguments(Call)), Whole(Call) {}
 
   bool calls(std::initializer_list<StringRef> Names) const {
     return llvm::is_contained(Names, Callee->getNameAsString());

@@ -7,6 +7,7 @@
 
 #include "AwaitGraph.h"
 
+#include "Calls.h"
 #include "Order.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -25,20 +26,6 @@ bool join(Origins &Into, const Origins &More) {
   const size_t Before = Into.size();
   Into.insert(More.begin(), More.end());
   return Into.size() != Before;
-}
-
-bool mayThrow(const FunctionDecl *Callee) {
-  const auto *Type = Callee ? Callee->getType()->getAs<FunctionProtoType>() : nullptr;
-  if (!Type) return true;
-  if (Callee->isTrivial() || Callee->hasAttr<NoThrowAttr>()) return false;
-  return isUnresolvedExceptionSpec(Type->getExceptionSpecType()) || !Type->isNothrow();
-}
-
-/// Apart from its operands.
-bool mayThrow(const Expr &E) {
-  if (const auto *Call = dyn_cast<CallExpr>(&E)) return mayThrow(Call->getDirectCallee());
-  if (const auto *Build = dyn_cast<CXXConstructExpr>(&E)) return mayThrow(Build->getConstructor());
-  return E.isTypeDependent() || isa<CXXThrowExpr, CXXNewExpr, CXXDynamicCastExpr>(E);
 }
 
 class FlowWalker {
@@ -250,7 +237,10 @@ private:
       return visitPattern(*Pack->getPattern());
 
     for (const Stmt *Operand : childrenInOrder(E)) visit(Operand);
-    if (mayThrow(E)) raise();
+    // The graph has every path that is not ruled out.
+    if (E.isTypeDependent() || isa<CXXDynamicCastExpr>(E) ||
+        mayThrow(E, [](const FunctionDecl &) { return true; }))
+      raise();
     const auto *Call = dyn_cast<CallExpr>(&E);
     const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
     if (isa<CXXThrowExpr>(E) || (Callee && Callee->isNoReturn())) Live.clear();

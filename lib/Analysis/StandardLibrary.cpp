@@ -3,11 +3,7 @@
 namespace movenext {
 using namespace clang;
 
-bool isStdClass(QualType Type, std::initializer_list<StringRef> Names) {
-  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
-  return Class && Class->getIdentifier() && llvm::is_contained(Names, Class->getName()) &&
-         isInStd(*Class);
-}
+bool isStdClass(QualType Type, NameList Names) { return isClass(Type, Library::Std, Names); }
 
 static void addTypes(ArrayRef<TemplateArgument> Arguments, std::vector<QualType> &Types) {
   for (const TemplateArgument &Argument : Arguments) {
@@ -98,12 +94,8 @@ bool takesPlainData(const FunctionDecl &Function) {
   return llvm::all_of(Inputs, isPlainInput);
 }
 
-static bool isNamed(const NamedDecl &D, std::initializer_list<StringRef> Names) {
-  return D.getIdentifier() && llvm::is_contained(Names, D.getName());
-}
-
 bool isReferenceCast(const NamedDecl &Function) {
-  return isNamed(Function, {"move", "forward", "as_const"}) && !Function.isCXXClassMember() &&
+  return isNamed(&Function, {"move", "forward", "as_const"}) && !Function.isCXXClassMember() &&
          isInStd(Function);
 }
 
@@ -120,9 +112,9 @@ bool onlyBorrowsPointers(const FunctionDecl &Function) {
   const SourceLocation First = Function.getCanonicalDecl()->getLocation();
   return Function.getASTContext().getSourceManager().isInSystemHeader(First) &&
          Function.getDeclContext()->getRedeclContext()->isTranslationUnit() &&
-         isNamed(Function, {"memcpy", "memmove", "memset", "memcmp", "strlen", "strcmp", "strncmp",
-                            "strcpy", "strncpy", "printf", "fprintf", "snprintf", "puts", "fputs",
-                            "memchr", "strchr", "strrchr", "strstr", "strpbrk"});
+         isNamed(&Function, {"memcpy", "memmove", "memset", "memcmp", "strlen", "strcmp", "strncmp",
+                             "strcpy", "strncpy", "printf", "fprintf", "snprintf", "puts", "fputs",
+                             "memchr", "strchr", "strrchr", "strstr", "strpbrk"});
 }
 
 } // namespace movenext

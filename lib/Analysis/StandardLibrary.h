@@ -2,12 +2,12 @@
 // is not listed here may do anything.
 #pragma once
 
-#include "Parse/ParsedFile.h"
+#include "Names.h"
 
 namespace movenext {
 
 /// Whether the type is the standard class, or an instance of the standard template, of such a name.
-bool isStdClass(clang::QualType Type, std::initializer_list<llvm::StringRef> Names);
+bool isStdClass(clang::QualType Type, NameList Names);
 
 /// An allocator, a comparison or a tag: nobody can tell when one is made or destroyed.
 bool isEmptyStdClass(clang::QualType Type);

@@ -10,26 +10,21 @@ static bool isThrow(const Stmt *Node) {
          calls(Node, Library::Runtime, {"throw_if_cancellation_requested"});
 }
 
-/// Whether a plain function may throw, as one that is out of sight may.
-static bool mayThrow(Program &P, const FunctionDecl *Function,
-                     llvm::SmallPtrSetImpl<const FunctionDecl *> &Seen) {
-  if (!Function) return true;
-  const auto *Signature = Function->getType()->getAs<FunctionProtoType>();
-  const bool IsNoexcept = Signature &&
-                          !isUnresolvedExceptionSpec(Signature->getExceptionSpecType()) &&
-                          Signature->isNothrow();
-  if (IsNoexcept || Function->isTrivial() || Function->isExternC() || !Seen.insert(Function).second)
-    return false;
-  const Body *Definition = P.bodyOf(Function);
-  return !Definition || Definition->IsAsync ||
-         llvm::any_of(Definition->Nodes, [&](const Stmt *Node) {
-           if (const auto *Call = dyn_cast<CallExpr>(Node))
-             return mayThrow(P, Call->getDirectCallee(), Seen);
-           if (const auto *Construct = dyn_cast<CXXConstructExpr>(Node))
-             return mayThrow(P, Construct->getConstructor(), Seen);
-           return isa<CXXThrowExpr, CXXNewExpr>(Node);
-         });
-}
+namespace {
+/// Whether the body of a plain function may throw, as one that is out of sight may.
+struct BodyMayThrow {
+  Program &P;
+  llvm::SmallPtrSet<const FunctionDecl *, 8> Seen = {};
+
+  bool operator()(const FunctionDecl &Function) {
+    if (Function.isExternC() || !Seen.insert(&Function).second) return false;
+    const Body *Definition = P.bodyOf(&Function);
+    return !Definition || Definition->IsAsync ||
+           llvm::any_of(Definition->Nodes,
+                        [&](const Stmt *Node) { return mayThrow(*Node, *this); });
+  }
+};
+} // namespace
 
 static bool mayFail(Program &P, const Expr &Operand) {
   const Expr &Awaited = bare(Operand);
@@ -42,10 +37,9 @@ static bool mayFail(Program &P, const Expr &Operand) {
       return !isa<CXXDefaultArgExpr>(Argument) &&
              isClass(Argument->getType(), Library::Runtime, {"cancellation_token"});
     });
-  if (const CallExpr *Run = calls(&Awaited, Library::Runtime, {"run"})) {
-    llvm::SmallPtrSet<const FunctionDecl *, 8> Seen;
-    return mayThrow(P, closureOperator(Run->getArg(Run->getNumArgs() - 1)->getType()), Seen);
-  }
+  if (const CallExpr *Run = calls(&Awaited, Library::Runtime, {"run"}))
+    return mayThrow(closureOperator(Run->getArg(Run->getNumArgs() - 1)->getType()),
+                    BodyMayThrow{P});
   if (isTask(Awaited.getType())) return true;
 
   const CXXRecordDecl *Class = Awaited.getType()->getAsCXXRecordDecl();

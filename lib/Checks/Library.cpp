@@ -5,28 +5,6 @@
 namespace movenext {
 using namespace clang;
 
-bool isIn(Library Which, const Decl &D) {
-  if (Which == Library::Std) return isInStd(D);
-  for (const DeclContext *Scope = D.getDeclContext(); Scope; Scope = Scope->getParent())
-    if (isNamed(dyn_cast<NamespaceDecl>(Scope), {"movenext"})) return true;
-  return false;
-}
-
-bool isNamed(const NamedDecl *D, NameList Names) {
-  return D && D->getIdentifier() && llvm::is_contained(Names, D->getName());
-}
-
-bool isClass(QualType Type, Library Which, NameList Names) {
-  const CXXRecordDecl *Class = Type.isNull() ? nullptr : Type->getAsCXXRecordDecl();
-  return isNamed(Class, Names) && isIn(Which, *Class);
-}
-
-const CallExpr *calls(const Stmt *Node, Library Which, NameList Names) {
-  const auto *Call = dyn_cast_or_null<CallExpr>(Node);
-  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-  return isNamed(Callee, Names) && isIn(Which, *Callee) ? Call : nullptr;
-}
-
 ClassTemplateDecl *findRuntimeTemplate(const ASTContext &AST, StringRef Name) {
   const auto *Runtime =
       AST.getTranslationUnitDecl()->lookup(&AST.Idents.get("movenext")).find_first<NamespaceDecl>();
@@ -104,21 +82,6 @@ bool isLoop(const Stmt *Node) {
 const Expr &bare(const Expr &E) {
   const Expr *Inner = E.IgnoreImplicit()->IgnoreParens();
   return Inner == &E ? *Inner : bare(*Inner);
-}
-
-static bool takesObjectFirst(const CallExpr &Call) {
-  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.getDirectCallee());
-  return Method && isa<CXXOperatorCallExpr>(Call) && !Method->isExplicitObjectMemberFunction();
-}
-
-const Expr *objectArgument(const CallExpr &Call) {
-  if (const auto *Member = dyn_cast<CXXMemberCallExpr>(&Call))
-    return Member->getImplicitObjectArgument();
-  return takesObjectFirst(Call) ? Call.getArg(0) : nullptr;
-}
-
-ArrayRef<const Expr *> arguments(const CallExpr &Call) {
-  return ArrayRef(Call.getArgs(), Call.getNumArgs()).drop_front(takesObjectFirst(Call));
 }
 
 /// The expression of which this one is a part, an element or a copy.

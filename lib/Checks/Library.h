@@ -1,19 +1,11 @@
 // Recognises the types and calls of the runtime and of the standard library.
 #pragma once
 
-#include "Parse/Clang.h"
+#include "Analysis/Calls.h"
+#include "Analysis/Names.h"
 
 namespace movenext {
 
-enum class Library : unsigned char { Std, Runtime };
-using NameList = std::initializer_list<llvm::StringRef>;
-
-bool isIn(Library Which, const clang::Decl &D);
-bool isNamed(const clang::NamedDecl *D, NameList Names);
-/// Whether the type is one of these classes, or a specialisation of one of these templates.
-bool isClass(clang::QualType Type, Library Which, NameList Names);
-/// The node as a call, if it calls a function or method that has one of these names.
-const clang::CallExpr *calls(const clang::Stmt *Node, Library Which, NameList Names);
 /// The class template `movenext::Name`, or null if the file does not include it.
 clang::ClassTemplateDecl *findRuntimeTemplate(const clang::ASTContext &AST, llvm::StringRef Name);
 /// Instantiates `movenext::Name<Type>`, without the type's `const`. Null if that cannot be done.
@@ -38,10 +30,6 @@ bool isLoop(const clang::Stmt *Node);
 
 /// Steps over parentheses, and implicit steps other than calls.
 const clang::Expr &bare(const clang::Expr &E);
-/// The object of a call of a method or member operator, or null.
-const clang::Expr *objectArgument(const clang::CallExpr &Call);
-/// The arguments that go with the callee's parameters.
-llvm::ArrayRef<const clang::Expr *> arguments(const clang::CallExpr &Call);
 /// The variable or data member that the expression names, or is a part or an element of.
 const clang::ValueDecl *baseVariable(const clang::Expr &E);
 /// The call operator, if the type is a closure's.
