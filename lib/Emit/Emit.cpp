@@ -28,7 +28,7 @@ Listing listUnit(const Unit &Input, const EmitOptions &Options) {
   Result.append(File.bytes(0, Copied));
   if (Input.ChecksHeaderTemplates)
     Result.append("#undef MOVENEXT_FILE_IS_LOWERED\n#define MOVENEXT_FILE_IS_LOWERED 1\n");
-  if (Options.Trace) Result.append("#include <movenext/trace.hpp>\n");
+  if (Options.Trace) Result.append("#include <movenext/gen/trace.hpp>\n");
   if (Options.LineDirectives) Result.append(lineDirective(1, Input.Path));
 
   for (const Region &Changed : Input.Regions) {

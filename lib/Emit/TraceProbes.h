@@ -6,7 +6,7 @@
 
 namespace movenext {
 
-/// Prints the calls into <movenext/trace.hpp> that a traced machine makes.
+/// Prints the calls into <movenext/gen/trace.hpp> that a traced machine makes.
 class TraceProbes {
 public:
   TraceProbes(Writer &Out, const ir::Function &Fn, ir::Names &Namer);

@@ -7,7 +7,7 @@
 // RUN: not ./program overflow 2>&1 | FileCheck %s --check-prefix=ASAN
 // RUN: ./program && gcov --stdout program-lowered.gcda | FileCheck %s --check-prefix=COVERAGE
 
-#include <movenext/lowering.hpp>
+#include <movenext/gen/lowering.hpp>
 #include <movenext/syntax.hpp>
 
 // COVERAGE: Source:{{.*}}reports.cpp

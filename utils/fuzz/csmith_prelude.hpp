@@ -2,7 +2,7 @@
 #ifndef FUZZ_CSMITH_PRELUDE_HPP
 #define FUZZ_CSMITH_PRELUDE_HPP
 
-#include <movenext/lowering.hpp>
+#include <movenext/gen/lowering.hpp>
 #include <movenext/syntax.hpp>
 #include <movenext/task.hpp>
 

@@ -186,8 +186,8 @@ template <class Body> Finally(Body) -> Finally<Body>;
 
 #else
 
+#include <movenext/gen/lowering.hpp>
 #include <movenext/lazy_task.hpp>
-#include <movenext/lowering.hpp>
 #include <movenext/syntax.hpp>
 #include <movenext/task.hpp>
 

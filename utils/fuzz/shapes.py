@@ -1,5 +1,5 @@
 """Sources with one async function that is very long or very deep."""
-_HEAD = """#include <movenext/lowering.hpp>
+_HEAD = """#include <movenext/gen/lowering.hpp>
 #include <movenext/syntax.hpp>
 #include <movenext/task.hpp>
 struct Guard { explicit Guard(int); ~Guard(); };

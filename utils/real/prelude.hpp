@@ -1,5 +1,5 @@
 // What marking.py's insertions call. It is pasted into each source, so that its calls can be fused.
-#include <movenext/lowering.hpp>
+#include <movenext/gen/lowering.hpp>
 #include <movenext/syntax.hpp>
 #include <movenext/task.hpp>
 

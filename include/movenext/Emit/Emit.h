@@ -10,7 +10,7 @@ namespace movenext {
 
 struct EmitOptions {
   bool LineDirectives = true;
-  /// Makes each machine report to <movenext/trace.hpp>.
+  /// Makes each machine report to <movenext/gen/trace.hpp>.
   bool Trace = false;
 };
 

@@ -12,9 +12,9 @@
 #include <movenext/event_loop.hpp>
 #include <movenext/for_each_async.hpp>
 #include <movenext/from_callback.hpp>
+#include <movenext/gen/lowering.hpp>
+#include <movenext/gen/main_builder.hpp>
 #include <movenext/lazy_task.hpp>
-#include <movenext/lowering.hpp>
-#include <movenext/main_builder.hpp>
 #include <movenext/ready.hpp>
 #include <movenext/run.hpp>
 #include <movenext/scheduler.hpp>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <movenext/continuation.hpp>
-#include <movenext/detail/config.hpp>
+#include <movenext/port/config.hpp>
 
 #include <exception>
 #include <type_traits>

@@ -1,9 +1,9 @@
 // The chain of async functions that are waiting for the code that is running. The tool describes
-// the machines of a program that uses it; see description.hpp.
+// the machines of a program that uses it; see gen/description.hpp.
 #pragma once
 
-#include <movenext/description.hpp>
 #include <movenext/detail/gathering.hpp>
+#include <movenext/gen/description.hpp>
 
 #include <cstddef>
 #include <cstdint>

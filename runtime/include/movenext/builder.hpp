@@ -3,7 +3,7 @@
 
 #include <movenext/awaitable.hpp>
 #include <movenext/detail/pausing.hpp>
-#include <movenext/turn.hpp>
+#include <movenext/gen/turn.hpp>
 
 #include <exception>
 #include <stdexcept>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <movenext/detail/config.hpp>
+#include <movenext/port/config.hpp>
 
 namespace movenext {
 

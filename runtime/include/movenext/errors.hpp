@@ -1,8 +1,8 @@
 // The runtime's exception types, and the handlers for exceptions that nobody catches.
 #pragma once
 
-#include <movenext/detail/config.hpp>
 #include <movenext/detail/context_table.hpp>
+#include <movenext/port/config.hpp>
 
 #include <cstdio>
 #include <exception>

@@ -6,9 +6,9 @@
 #pragma once
 
 #include <movenext/builder.hpp>
-#include <movenext/description.hpp>
 #include <movenext/detail/pooled.hpp>
 #include <movenext/detail/promise.hpp>
+#include <movenext/gen/description.hpp>
 #include <movenext/stream.hpp>
 
 #include <atomic>

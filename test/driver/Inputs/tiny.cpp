@@ -1,4 +1,4 @@
-#include <movenext/lowering.hpp>
+#include <movenext/gen/lowering.hpp>
 #include <movenext/syntax.hpp>
 
 [[async]] movenext::task<int> one() { return 1; }

@@ -3,8 +3,8 @@
 // out. Pausing then needs no reference count, and a place can be used again at once.
 #pragma once
 
-#include <movenext/detail/process.hpp>
 #include <movenext/detail/thread_state.hpp>
+#include <movenext/port/process.hpp>
 
 #include <atomic>
 #include <cstdint>

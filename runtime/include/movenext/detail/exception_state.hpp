@@ -1,8 +1,8 @@
 // Keeping one function's exceptions out of the sight of another that runs on its stack.
 #pragma once
 
-#include <movenext/detail/system.hpp>
 #include <movenext/detail/thread_state.hpp>
+#include <movenext/port/system.hpp>
 
 #include <utility>
 

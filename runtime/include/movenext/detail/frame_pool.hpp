@@ -9,8 +9,8 @@
 // That is decided as the program runs, since only some of its files may have been built so.
 #pragma once
 
-#include <movenext/detail/config.hpp>
-#include <movenext/detail/process.hpp>
+#include <movenext/port/config.hpp>
+#include <movenext/port/process.hpp>
 
 #include <cstddef>
 #include <mutex>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <movenext/detail/config.hpp>
+#include <movenext/port/config.hpp>
 
 #include <cstddef>
 #include <memory>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <movenext/continuation.hpp>
-#include <movenext/detail/config.hpp>
+#include <movenext/port/config.hpp>
 
 #include <cstddef>
 #include <cstdint>

@@ -1,7 +1,7 @@
 // Starting a thread that disturbs the process as little as it can.
 #pragma once
 
-#include <movenext/detail/process.hpp>
+#include <movenext/port/process.hpp>
 
 #include <atomic>
 #include <chrono>

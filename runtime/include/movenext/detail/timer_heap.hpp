@@ -2,7 +2,7 @@
 // adding one allocates nothing and removing one leaves nothing behind.
 #pragma once
 
-#include <movenext/detail/process.hpp>
+#include <movenext/port/process.hpp>
 
 #include <utility>
 

@@ -3,7 +3,7 @@
 // one JSON object a line, up to MOVENEXT_TRACE_LIMIT of them, for the tool to read.
 #pragma once
 
-#include <movenext/detail/config.hpp>
+#include <movenext/port/config.hpp>
 
 #include <cerrno>
 #include <chrono>

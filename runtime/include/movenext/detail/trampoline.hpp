@@ -3,8 +3,8 @@
 #pragma once
 
 #include <movenext/detail/pooled.hpp>
-#include <movenext/detail/system.hpp>
 #include <movenext/detail/thread_state.hpp>
+#include <movenext/port/system.hpp>
 
 #include <cstdint>
 #include <utility>

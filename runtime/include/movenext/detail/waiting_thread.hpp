@@ -1,7 +1,7 @@
 // What the rest of the process learns from a thread that waits for a task.
 #pragma once
 
-#include <movenext/detail/process.hpp>
+#include <movenext/port/process.hpp>
 
 #include <atomic>
 #include <mutex>

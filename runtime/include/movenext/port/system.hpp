@@ -1,7 +1,7 @@
 // What the runtime asks of the operating system and the C++ ABI, beyond the standard library.
 #pragma once
 
-#include <movenext/detail/config.hpp>
+#include <movenext/port/config.hpp>
 
 #include <cstddef>
 #include <cstdint>

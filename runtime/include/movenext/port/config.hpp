@@ -1,4 +1,6 @@
-// Compiler switches, kept out of every other header.
+// The macros and primitives that the whole runtime shares, and whose form depends on the compiler
+// or its flags: inlining, visibility, exceptions and the stack pointer. A workaround that only one
+// header needs is in that header.
 #pragma once
 
 #include <cstddef>

@@ -2,10 +2,10 @@
 // is, and a `running_machine` in `move_next`. Awaits stay as they are.
 #pragma once
 
-#include <movenext/compact_builder.hpp>
 #include <movenext/detail/activation.hpp>
 #include <movenext/detail/task_frame.hpp>
-#include <movenext/fused.hpp>
+#include <movenext/gen/compact_builder.hpp>
+#include <movenext/gen/fused.hpp>
 
 #include <mutex>
 #include <utility>

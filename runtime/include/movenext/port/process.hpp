@@ -2,8 +2,8 @@
 #pragma once
 
 #include <movenext/detail/intrusive_list.hpp>
-#include <movenext/detail/system.hpp>
 #include <movenext/detail/thread_state.hpp>
+#include <movenext/port/system.hpp>
 
 #include <atomic>
 #include <chrono>

@@ -1,7 +1,7 @@
 // Building an aggregate member by member, with awaits in between.
 #pragma once
 
-#include <movenext/storage.hpp>
+#include <movenext/gen/storage.hpp>
 
 namespace movenext::gen {
 

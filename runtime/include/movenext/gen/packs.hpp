@@ -1,7 +1,7 @@
 // Keeping packs in a machine, and awaiting inside a pack expansion.
 #pragma once
 
-#include <movenext/storage.hpp>
+#include <movenext/gen/storage.hpp>
 
 #include <cstddef>
 #include <tuple>

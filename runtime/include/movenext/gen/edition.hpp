@@ -1,7 +1,7 @@
 // Several files may define one inline function or template, and lower it in different ways.
 #pragma once
 
-#include <movenext/detail/config.hpp>
+#include <movenext/port/config.hpp>
 
 #include <cstdint>
 
