@@ -79,6 +79,23 @@ bool isLoop(const Stmt *Node) {
   return isa_and_nonnull<WhileStmt, DoStmt, ForStmt, CXXForRangeStmt>(Node);
 }
 
+Invocation invocationOf(const CallExpr &Call) {
+  const Invocation Plain{Call.getDirectCallee(), objectArgument(Call), arguments(Call)};
+  if (!calls(&Call, Library::Std, {"invoke"}) || Plain.Arguments.empty()) return Plain;
+  const Expr *Function = Plain.Arguments.front();
+  const ArrayRef<const Expr *> Rest = Plain.Arguments.drop_front();
+  if (const CXXMethodDecl *Lambda = closureOperator(Function->getType()))
+    return Lambda->isTemplated() ? Plain : Invocation{Lambda, Function, Rest, true};
+  if (const auto *Address = dyn_cast<UnaryOperator>(&bare(*Function)))
+    Function = Address->getSubExpr();
+  const auto *Name = dyn_cast<DeclRefExpr>(&bare(*Function));
+  const auto *Callee = Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr;
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+  if (Method && Method->isImplicitObjectMemberFunction() && !Rest.empty())
+    return {Method, Rest.front(), Rest.drop_front(), true};
+  return Callee ? Invocation{Callee, nullptr, Rest, true} : Plain;
+}
+
 const Expr &bare(const Expr &E) {
   const Expr *Inner = E.IgnoreImplicit()->IgnoreParens();
   return Inner == &E ? *Inner : bare(*Inner);
@@ -113,6 +130,20 @@ const ValueDecl *baseVariable(const Expr &E) {
 const CXXMethodDecl *closureOperator(QualType Type) {
   const CXXRecordDecl *Class = Type.isNull() ? nullptr : Type->getAsCXXRecordDecl();
   return Class && Class->isLambda() ? Class->getLambdaCallOperator() : nullptr;
+}
+
+bool isCallable(QualType Type) {
+  return closureOperator(Type) || isClass(Type, Library::Std, {"function", "move_only_function"});
+}
+
+std::optional<LambdaCaptureKind> captureOf(const FunctionDecl &Function, const ValueDecl *Var) {
+  const auto *Closure = dyn_cast<CXXRecordDecl>(Function.getDeclContext());
+  if (!Closure || !Closure->isLambda()) return {};
+  for (const LambdaCapture &Capture : Closure->captures())
+    if (Var ? Capture.capturesVariable() && Capture.getCapturedVar() == Var
+            : Capture.capturesThis())
+      return Capture.getCaptureKind();
+  return {};
 }
 
 const CXXMethodDecl *findMethod(const CXXRecordDecl *Class, StringRef Name) {

@@ -28,12 +28,27 @@ bool isAssignment(const clang::Stmt *Node);
 bool storesTask(const clang::CallExpr &Call);
 bool isLoop(const clang::Stmt *Node);
 
+/// What a call runs, and with what. For `std::invoke` that is the function which it is given.
+struct Invocation {
+  const clang::FunctionDecl *Callee;
+  const clang::Expr *Object;
+  llvm::ArrayRef<const clang::Expr *> Arguments;
+  /// The arguments are not yet converted to the parameters' types.
+  bool IsForwarded = false;
+};
+Invocation invocationOf(const clang::CallExpr &Call);
+
 /// Steps over parentheses, and implicit steps other than calls.
 const clang::Expr &bare(const clang::Expr &E);
 /// The variable or data member that the expression names, or is a part or an element of.
 const clang::ValueDecl *baseVariable(const clang::Expr &E);
 /// The call operator, if the type is a closure's.
 const clang::CXXMethodDecl *closureOperator(clang::QualType Type);
+/// Whether it is a closure's type, or a standard wrapper of one.
+bool isCallable(clang::QualType Type);
+/// How the function, if it is a lambda, captures the variable, or `this` for null.
+std::optional<clang::LambdaCaptureKind> captureOf(const clang::FunctionDecl &Function,
+                                                  const clang::ValueDecl *Var);
 /// The method of that name in the class or in one of its bases, or null.
 const clang::CXXMethodDecl *findMethod(const clang::CXXRecordDecl *Class, llvm::StringRef Name);
 /// The first template argument of a class, if that is a type.

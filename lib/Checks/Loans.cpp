@@ -25,9 +25,10 @@ static bool mindsItsEnd(QualType Type) {
 
 /// The function that a call runs, and whether no override can run instead.
 static std::pair<const FunctionDecl *, bool> exactCallee(const CallExpr &Call) {
-  const Expr *Object = objectArgument(Call);
-  const auto *Method = dyn_cast<CXXMethodDecl>(Call.getDirectCallee());
-  if (!Object || !Method || !Method->isVirtual()) return {Call.getDirectCallee(), true};
+  const auto [Callee, Object, Arguments, IsForwarded] = invocationOf(Call);
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+  if (!Object || !Method || !Method->isVirtual()) return {Callee, true};
+  if (IsForwarded) return {Callee, false};
   const FunctionDecl *Exact = Method->getDevirtualizedMethod(Object, /*IsAppleKext=*/false);
   return {Exact ? Exact : Method, Exact};
 }
@@ -81,34 +82,69 @@ public:
 
   /// With no `Uses`, the callee may keep anything.
   void addArguments(const CallExpr &Call, const FunctionDecl &Callee, const LateUses *Uses,
-                    Loan Terms) {
-    const auto IsKept = [&](const ValueDecl *Parameter) {
-      if (!Uses) return true;
-      Terms.Use = Uses->lookup(Parameter);
-      Terms.IsIdle = !Terms.Use;
-      return Uses->contains(Parameter);
+                    const Loan &Terms) {
+    const Invocation Parts = invocationOf(Call);
+    const auto AddUses = [&](const ValueDecl *Parameter, const Expr &Argument, auto Whole) {
+      if (!Uses) return add(Whole(), Argument, Terms);
+      for (const LateUse &Late : *Uses) {
+        if (Late.Var != Parameter) continue;
+        // A forwarded holder of another type has other slots.
+        const bool IsConverted =
+            Parts.IsForwarded && !Late.Via.Path.empty() &&
+            (!Parameter || !ASTContext::hasSameUnqualifiedType(
+                               Parameter->getType().getNonReferenceType(), Argument.getType()));
+        if (!Late.Via)
+          add(Whole(), Argument, usedAt(Late, Terms));
+        else if (!IsConverted)
+          addHeld(originOf(In, Argument, Late.Via), Late.Via.Type, Argument, usedAt(Late, Terms));
+      }
     };
-    for (const auto &[Parameter, Argument] : llvm::zip(Callee.parameters(), arguments(Call)))
-      if (IsKept(Parameter)) add(boundTo(In, Parameter->getType(), *Argument), *Argument, Terms);
-    const Expr *Object = objectArgument(Call);
+    for (const auto &[Parameter, Argument] : llvm::zip(Callee.parameters(), Parts.Arguments))
+      AddUses(Parameter, *Argument, [&, Type = Parameter->getType(), Value = Argument] {
+        return Parts.IsForwarded ? forwardedTo(In, Type, *Value) : boundTo(In, Type, *Value);
+      });
+    const Expr *Object = Parts.Object;
     if (!Object) return;
     if (closureOperator(Object->getType())) {
       // The calls of an async lambda do not need the closure itself.
       if (Uses) addCaptures(Callee, *Uses, *Object, Terms);
-    } else if (IsKept(nullptr)) {
-      add(Object->getType()->isPointerType() ? targetOf(In, *Object) : objectOf(In, *Object),
-          *Object, Terms);
+      return;
     }
+    AddUses(nullptr, *Object, [&] {
+      if (Object->getType()->isPointerType()) return targetOf(In, *Object);
+      if (!Parts.IsForwarded) return objectOf(In, *Object);
+      const QualType Class = cast<CXXMethodDecl>(Callee).getFunctionObjectParameterReferenceType();
+      return forwardedTo(In, Class, *Object);
+    });
   }
 
   void addCaptures(const FunctionDecl &Lambda, const LateUses &Uses, const Expr &Closure,
-                   Loan Terms) {
+                   const Loan &Terms) {
     if (Lambda.getDeclContext()->getParent() != &In.Decl) return;
-    for (const auto &[Var, Use] : Uses) {
-      Terms.Use = Use;
-      Terms.IsIdle = !Use;
-      add(Var ? capturedBy(In, Lambda, *Var) : thisOf(In), Closure, Terms);
+    for (const LateUse &Late : Uses) {
+      if (!Late.Via)
+        add(Late.Var ? capturedBy(In, Lambda, *Late.Var) : thisOf(In), Closure,
+            usedAt(Late, Terms));
+      else if (Late.Var)
+        addHeld(originOf(In, *Late.Var, Late.Via), Late.Via.Type, Closure, usedAt(Late, Terms));
     }
+  }
+
+  /// What a call of a plain function, or of a callable, reaches through the slots of its operands.
+  void addSlotsUsedBy(const CallExpr &Call) {
+    const auto [Callee, IsCertain] = exactCallee(Call);
+    if (!Callee || !IsCertain) return;
+    const Loan Terms{{}, {}, Callee, &Call, /*IsCertain=*/true, /*IsCold=*/false};
+    if (const Expr *Object = invocationOf(Call).Object;
+        Object && isCallable(Object->getType()) && Callee->getOverloadedOperator() == OO_Call)
+      if (const auto Source = originOf(In, *Object, {{}, Object->getType()});
+          Source && !Source->Value)
+        addHeld(Source, Object->getType(), *Object, Terms);
+    const Body *Definition = P.bodyOf(Callee);
+    if (!Definition || Definition->IsAsync) return;
+    LateUses Uses = Owner.lateUses(*Definition, /*StartsLater=*/true);
+    llvm::erase_if(Uses, [](const LateUse &Late) { return !Late.Via; });
+    addArguments(Call, Definition->Decl, &Uses, Terms);
   }
 
 private:
@@ -116,11 +152,32 @@ private:
   Program &P;
   const Body &In;
 
+  /// The lambdas whose captures are being added, since one may capture itself.
+  llvm::SmallPtrSet<const Body *, 2> Open;
+
+  static Loan usedAt(const LateUse &Late, Loan Terms) {
+    Terms.Use = Late.Use;
+    Terms.IsIdle = !Late.Use;
+    return Terms;
+  }
+
+  /// A callable in a slot lends what its lambda captures.
+  void addHeld(const std::optional<Origin> &Source, QualType Type, const Expr &Argument,
+               const Loan &Terms) {
+    if (!Source) return;
+    if (!Source->Value || !isCallable(Type) || Type->isReferenceType())
+      return add(heldFrom(In, Type, *Source), Argument, Terms);
+    const Body *Lambda = P.bodyOf(closureOperator(Source->Value->getType()));
+    if (!Lambda || !Open.insert(Lambda).second) return;
+    addCaptures(Lambda->Decl, Owner.lateUses(*Lambda, /*StartsLater=*/true), Argument, Terms);
+    Open.erase(Lambda);
+  }
+
   void add(std::optional<Referent> What, const Expr &Argument, Loan Terms) {
     if (!What) return;
     // An object with no state is not missed.
     if (const CXXRecordDecl *Class = What->Type->getAsCXXRecordDecl();
-        Class && Class->hasDefinition() && Class->isEmpty()) {
+        Class && Class->hasDefinition() && Class->isEmpty() && !What->Via) {
       if (!mindsItsEnd(What->Type)) return;
       Terms.Use = nullptr;
       Terms.IsIdle = true;
@@ -181,7 +238,7 @@ llvm::SmallVector<Loan, 1> Loans::passedTo(const Body &In, const CallExpr &Call,
                                            const Loan &Inner) {
   Collector Parts(*this, In);
   LateUses Uses;
-  if (Inner.Use || Inner.IsIdle) Uses.insert({Inner.What.Var, Inner.Use});
+  if (Inner.Use || Inner.IsIdle) Uses.push_back({Inner.What.Var, Inner.What.Via, Inner.Use});
   Loan Terms = Inner;
   Terms.IsCertain &= exactCallee(Call).second;
   if (!callsArguments(Call)) Parts.addArguments(Call, Callee.Decl, &Uses, Terms);
@@ -189,6 +246,15 @@ llvm::SmallVector<Loan, 1> Loans::passedTo(const Body &In, const CallExpr &Call,
     if (callsArguments(Call) && closureOperator(Argument->getType()) == &Callee.Decl)
       Parts.addCaptures(Callee.Decl, Uses, *Argument, Terms);
   return std::move(Parts.Found);
+}
+
+void Loans::note(LateUses &To, LateUse Added) {
+  auto *const Known = llvm::find_if(
+      To, [&](const LateUse &Late) { return Late.Var == Added.Var && Late.Via == Added.Via; });
+  if (Known == To.end())
+    To.push_back(std::move(Added));
+  else if (!Known->Use)
+    Known->Use = Added.Use;
 }
 
 /// A reference that a function never touches can be there only to say that its object is alive.
@@ -199,7 +265,7 @@ void Loans::addIdleLoans(const Body &Function, LateUses &To) {
         What && pointOfUse(Function, *cast<Expr>(Node)))
       Touched.insert(What->Var);
   const auto Add = [&](const ValueDecl *Var, QualType Type) {
-    if (!Touched.contains(Var) && mindsItsEnd(Type)) To.insert({Var, nullptr});
+    if (!Touched.contains(Var) && mindsItsEnd(Type)) note(To, {Var, {}, nullptr});
   };
   for (const ParmVarDecl *Parameter : Function.Decl.parameters())
     if (Parameter->getType()->isPointerOrReferenceType())
@@ -212,10 +278,19 @@ void Loans::addIdleLoans(const Body &Function, LateUses &To) {
 }
 
 void Loans::addOwnLateUses(const Body &Function, bool StartsLater, LateUses &To) {
-  std::vector<std::pair<const ValueDecl *, const Expr *>> Mentions;
-  for (const Stmt *Node : Function.Nodes)
+  std::vector<std::pair<LateUse, const Stmt *>> Mentions;
+  for (const Stmt *Node : Function.Nodes) {
     if (const std::optional<Referent> What = borrowedAt(Function, *Node))
-      Mentions.emplace_back(What->Var, cast<Expr>(Node));
+      Mentions.emplace_back(LateUse{What->Var, What->Via, cast<Expr>(Node)},
+                            pointOfUse(Function, *cast<Expr>(Node)));
+    const auto *Call = dyn_cast<CallExpr>(Node);
+    if (!Call) continue;
+    Collector Parts(*this, Function);
+    Parts.addSlotsUsedBy(*Call);
+    for (const Loan &One : Parts.Found)
+      if (One.What.Via && One.Use)
+        Mentions.emplace_back(LateUse{One.What.Var, One.What.Via, Call}, Call);
+  }
   if (Mentions.empty()) return;
 
   llvm::DenseSet<const Stmt *> Late;
@@ -233,10 +308,8 @@ void Loans::addOwnLateUses(const Body &Function, bool StartsLater, LateUses &To)
       if (llvm::any_of(Function.nodesIn(*Protected), [&](auto *In) { return Late.contains(In); }))
         Late.insert_range(Function.nodesIn(*Cleanup));
   }
-  for (const auto &[Var, Mention] : Mentions)
-    if (const Stmt *Point = pointOfUse(Function, *Mention);
-        Point && (StartsLater || Late.contains(Point)))
-      To.insert({Var, Mention});
+  for (const auto &[Mention, Point] : Mentions)
+    if (Point && (StartsLater || Late.contains(Point))) note(To, Mention);
 }
 
 const Loans::LateUses &Loans::lateUses(const Body &Function, bool StartsLater) {
@@ -247,9 +320,8 @@ const Loans::LateUses &Loans::lateUses(const Body &Function, bool StartsLater) {
   LateUses Uses;
   const auto PassOn = [&](ArrayRef<Loan> Lent) {
     for (const Loan &One : Lent)
-      if ((One.IsCertain || One.IsIdle) && One.What.Kind == Referent::Borrowed &&
-          !Uses.lookup(One.What.Var))
-        Uses[One.What.Var] = One.Use;
+      if ((One.IsCertain || One.IsIdle) && One.What.Kind == Referent::Borrowed)
+        note(Uses, {One.What.Var, One.What.Via, One.Use});
   };
   // A plain function that returns a cold task still runs at once.
   const bool IsCalledLater =

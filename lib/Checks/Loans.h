@@ -55,9 +55,17 @@ public:
 
 private:
   class Collector;
-  /// For each thing that a function borrows, as `Referent::Var` names it, a use that may come after
-  /// its caller has gone on. It is null for an idle loan.
-  using LateUses = llvm::MapVector<const clang::ValueDecl *, const clang::Expr *>;
+  /// A thing that a function borrows, as a `Referent` names it, and a use that may come after its
+  /// caller has gone on. That is null for an idle loan.
+  struct LateUse {
+    const clang::ValueDecl *Var;
+    Slot Via;
+    const clang::Expr *Use;
+  };
+  using LateUses = llvm::SmallVector<LateUse, 2>;
+
+  /// Keeps one use of each thing, and prefers one that is not idle.
+  static void note(LateUses &To, LateUse Added);
 
   /// If the function `StartsLater`, every use is late.
   const LateUses &lateUses(const Body &Function, bool StartsLater);

@@ -39,15 +39,27 @@ const Expr *accessedObject(const CallExpr &Call) {
   return IsAccess ? objectArgument(Call) : nullptr;
 }
 
-/// How the function, if it is a lambda, captures the variable, or `this` for null.
-std::optional<LambdaCaptureKind> captureOf(const FunctionDecl &Function, const ValueDecl *Var) {
-  const auto *Closure = dyn_cast<CXXRecordDecl>(Function.getDeclContext());
-  if (!Closure || !Closure->isLambda()) return {};
-  for (const LambdaCapture &Capture : Closure->captures())
-    if (Var ? Capture.capturesVariable() && Capture.getCapturedVar() == Var
-            : Capture.capturesThis())
-      return Capture.getCaptureKind();
-  return {};
+/// Whether the expression is a `shared_ptr` that nothing else can share its object with.
+bool isSoleSharedOwner(const Body &In, const Expr &Pointer) {
+  const Expr *Made = &bare(Pointer);
+  if (!isClass(Made->getType(), Library::Std, {"shared_ptr"})) return false;
+  const auto CannotShare = [](const CXXRecordDecl *Base) {
+    return !isNamed(Base, {"enable_shared_from_this"});
+  };
+  const CXXRecordDecl *Class = firstTypeArgument(Made->getType())->getAsCXXRecordDecl();
+  if (Class && (!Class->hasDefinition() || !Class->forallBases(CannotShare))) return false;
+  if (const auto *Name = dyn_cast<DeclRefExpr>(Made)) {
+    const auto *Var = dyn_cast<VarDecl>(Name->getDecl());
+    const auto IsAccess = [&](const DeclRefExpr *Use) {
+      const auto *Call = dyn_cast_or_null<CallExpr>(In.consumer(*Use));
+      return Call && accessedObject(*Call) && &bare(*accessedObject(*Call)) == Use;
+    };
+    if (!Var || !In.owns(*Var) || isa<ParmVarDecl>(Var) || !Var->getInit() ||
+        !llvm::all_of(In.uses(*Var), IsAccess))
+      return false;
+    Made = &bare(*Var->getInit());
+  }
+  return calls(Made, Library::Std, {"make_shared", "allocate_shared"});
 }
 
 class Tracer {
@@ -66,6 +78,8 @@ public:
     }
     if (const auto *Name = dyn_cast<DeclRefExpr>(E)) return object(*Name->getDecl());
     if (const auto *Cast = dyn_cast<CastExpr>(E)) return object(*Cast->getSubExpr());
+    if (const QualType Type = slotType(*E); !Type.isNull() && Type->isReferenceType())
+      return inSlot(*E, Type);
     if (const auto *Member = dyn_cast<MemberExpr>(E)) {
       const ValueDecl &Part = *Member->getMemberDecl();
       if (!isa<FieldDecl>(Part) || Part.getType()->isReferenceType()) return {};
@@ -106,6 +120,7 @@ public:
                  ? Answer()
                  : Answer({Referent::Borrowed, nullptr, E->getType()->getPointeeType()});
     if (const auto *Name = dyn_cast<DeclRefExpr>(E)) return target(*Name->getDecl());
+    if (const QualType Type = slotType(*E); !Type.isNull() && isView(Type)) return inSlot(*E, Type);
     if (const auto *Unary = dyn_cast<UnaryOperator>(E))
       return Unary->getOpcode() == UO_AddrOf ? object(*Unary->getSubExpr()) : Answer();
     if (const auto *List = dyn_cast<CXXStdInitializerListExpr>(E))
@@ -142,6 +157,29 @@ public:
     return Referent{Referent::Borrowed, nullptr, Method->getFunctionObjectParameterType()};
   }
 
+  Answer forwarded(QualType Type, const Expr &Value) {
+    const auto IsWrapper = [](QualType Any) {
+      return isClass(Any, Library::Std, {"reference_wrapper"});
+    };
+    const QualType Wanted = Type.getNonReferenceType(), Given = Value.getType();
+    if (!Type->isReferenceType() && !IsWrapper(Type))
+      return isView(Type) ? elements(Value) : Answer();
+    if (IsWrapper(Given) && (!Type->isReferenceType() || !IsWrapper(Wanted))) return target(Value);
+    const CXXRecordDecl *Base = Wanted->getAsCXXRecordDecl(), *Class = Given->getAsCXXRecordDecl();
+    const bool Binds = IsWrapper(Type) || ASTContext::hasSameUnqualifiedType(Wanted, Given) ||
+                       (Base && Class && Class->hasDefinition() && Class->isDerivedFrom(Base));
+    return Binds ? object(Value) : Answer();
+  }
+
+  Answer held(QualType Type, const Origin &Source) {
+    if (!Source.Value)
+      return Referent{Referent::Borrowed, Source.Var, Type.getNonReferenceType(), Source.Within};
+    if (Depth == MaxDepth) return {};
+    const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+    const Answer Found = Source.IsAddress ? object(*Source.Value) : forwarded(Type, *Source.Value);
+    return Found && Found->Kind == Referent::Temporary && Source.IsEarlier ? Answer() : Found;
+  }
+
 private:
   /// Ends a chain of variables that is circular, or long enough to cost time.
   static constexpr unsigned MaxDepth = 12;
@@ -151,6 +189,11 @@ private:
 
   std::optional<LambdaCaptureKind> capture(const VarDecl *Var) const {
     return captureOf(In.Decl, Var);
+  }
+
+  Answer inSlot(const Expr &Part, QualType Type) {
+    const std::optional<Origin> Source = originOf(In, Part, {{}, Type});
+    return Source ? held(Type, *Source) : Answer();
   }
 
   Answer initial(const VarDecl &Var) {
@@ -169,7 +212,7 @@ private:
     const bool IsLoopIterator =
         Name && Name->getDecl()->isImplicit() && !Name->getDecl()->getType()->isReferenceType();
     if (isView(Type) || IsLoopIterator) return target(Range);
-    if (!isOwner(Type) && !Type->isArrayType()) return {};
+    if (!isOwner(Type) && !Type->isArrayType() && !isSoleSharedOwner(In, Range)) return {};
     const Answer Found = object(Range);
     return Found && Found->Var && In.isMoved(*Found->Var) ? Answer() : Found;
   }
@@ -219,9 +262,22 @@ Answer boundTo(const Body &In, QualType Type, const Expr &Value) {
   return isView(Type) ? targetOf(In, Value) : Answer();
 }
 
+Answer forwardedTo(const Body &In, QualType Type, const Expr &Value) {
+  return Tracer(In).forwarded(Type, Value);
+}
+
+Answer heldFrom(const Body &In, QualType Type, const Origin &Source) {
+  return Tracer(In).held(Type, Source);
+}
+
 Answer borrowedAt(const Body &In, const Stmt &Node) {
-  if (!isa<DeclRefExpr, CXXThisExpr>(Node)) return {};
-  for (const Answer &Found : {objectOf(In, cast<Expr>(Node)), targetOf(In, cast<Expr>(Node))})
+  const auto *E = dyn_cast<Expr>(&Node);
+  if (!E) return {};
+  const bool IsName = isa<DeclRefExpr, CXXThisExpr>(E);
+  const QualType Type = IsName ? QualType() : slotType(*E);
+  if (!IsName && (Type.isNull() || (!Type->isReferenceType() && !isView(Type)))) return {};
+  for (const Answer &Found :
+       {IsName || !isView(Type) ? objectOf(In, *E) : Answer(), targetOf(In, *E)})
     if (Found && Found->Kind == Referent::Borrowed) return Found;
   return {};
 }

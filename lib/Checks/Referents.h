@@ -1,7 +1,7 @@
 // Which object a reference, pointer or view leads to. The answer is empty unless it is certain.
 #pragma once
 
-#include "Body.h"
+#include "Holders.h"
 
 namespace movenext {
 
@@ -16,6 +16,8 @@ struct Referent {
   } Kind;
   const clang::ValueDecl *Var;
   clang::QualType Type;
+  /// If set, what is borrowed is what this slot of `Var` leads to.
+  Slot Via = {};
 };
 
 /// The object that a glvalue is, or is a part of, or is owned by.
@@ -35,7 +37,13 @@ std::optional<Referent> thisOf(const Body &In);
 /// What a parameter or variable of the type would lead to, if it were initialised with the value.
 std::optional<Referent> boundTo(const Body &In, clang::QualType Type, const clang::Expr &Value);
 
-/// The caller's object that the node, a name or `this`, may touch.
+/// The same for a value that is not converted yet, as in a call that forwards it.
+std::optional<Referent> forwardedTo(const Body &In, clang::QualType Type, const clang::Expr &Value);
+
+/// What a slot of the type leads to, if its content came from there.
+std::optional<Referent> heldFrom(const Body &In, clang::QualType Type, const Origin &Source);
+
+/// The caller's object that the node, a name, a slot or `this`, may touch.
 std::optional<Referent> borrowedAt(const Body &In, const clang::Stmt &Node);
 
 /// The expression that acts on the object which a name or `this` leads to. In `f(name, await g())`

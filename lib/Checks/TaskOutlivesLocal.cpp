@@ -59,7 +59,8 @@ private:
         (!Path->IsProved && !Path->GivenUpAt && In.isDiscarded(Call) && isTask(Call.getType())))
       return;
     const auto Same = llvm::find_if(To, [&](const Overrun &Known) {
-      return Known.Lent.Argument == Lent.Argument && Known.Lent.What.Var == Lent.What.Var;
+      return Known.Lent.Argument == Lent.Argument && Known.Lent.What.Var == Lent.What.Var &&
+             Known.Lent.What.Via == Lent.What.Via;
     });
     if (Same == To.end())
       To.push_back({Lent, *Path});

@@ -229,6 +229,9 @@ private:
     const Race::Value Value = Now.Lost.evaluate(In, Now.Holder, Condition);
     if (Value.Kind == Race::Value::Known) return {true, Value.Number};
     if (isLoop(Whole) && runsUntilDone(*Whole, Now)) return {true, 1};
+    if (const auto *If = dyn_cast<IfStmt>(Whole); If && countsItems(Condition, Now))
+      return {true, llvm::none_of(In.nodesIn(*If->getThen()),
+                                  llvm::IsaPred<BreakStmt, ReturnStmt, CoreturnStmt, GotoStmt>)};
     if (Value.Kind != Race::Value::Unrelated) return {!NeedsProof && !attendsLater(Now)};
     return {!NeedsProof || !mayFollowTask(*Whole, Condition, Now)};
   }
@@ -240,6 +243,33 @@ private:
       return false;
     return llvm::any_of(In.nodesIn(Loop), [&](const Stmt *Node) {
       return namesVariable(*Node, Now.Holder) && !addsToCollection(In.consumer(*cast<Expr>(Node)));
+    });
+  }
+
+  /// Whether the condition tests a variable that goes up or down by one for each item of a
+  /// `when_each`. A loop that is left by such a count is taken to have had them all.
+  bool countsItems(const Expr &Condition, const Custody &Now) const {
+    if (!calls(Now.Lost.Call, Library::Runtime, {"next"})) return false;
+    const Stmt *Loop = Now.Lost.Call;
+    while (Loop && !isLoop(Loop)) Loop = In.parent(*Loop);
+    if (!Loop || !In.contains(*Loop, &Condition)) return false;
+    const auto IsStep = [&](const DeclRefExpr *Use) {
+      const Stmt *Step = In.consumer(*Use);
+      const auto *Unary = dyn_cast_or_null<UnaryOperator>(Step);
+      const auto *Binary = dyn_cast_or_null<CompoundAssignOperator>(Step);
+      const auto *Amount = Binary ? dyn_cast<IntegerLiteral>(&bare(*Binary->getRHS())) : nullptr;
+      if (!In.contains(*Loop, Step) ||
+          !(Unary ? Unary->isIncrementDecrementOp() : Amount && Amount->getValue().isOne()))
+        return false;
+      // A count of only some items says nothing of the rest.
+      for (const Stmt *Inner = Step; Inner != Loop; Inner = In.parent(*Inner))
+        if (const auto *If = dyn_cast<IfStmt>(In.parent(*Inner)); If && If->getCond() != Inner)
+          return false;
+      return true;
+    };
+    return llvm::any_of(In.nodesIn(Condition), [&](const Stmt *Node) {
+      const auto *Name = dyn_cast<DeclRefExpr>(Node);
+      return Name && llvm::any_of(In.uses(*Name->getDecl()), IsStep);
     });
   }
 

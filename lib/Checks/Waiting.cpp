@@ -111,7 +111,7 @@ bool Waiting::endMayWait(QualType Type) {
 }
 
 bool Waiting::pauses(const CallExpr &Call) {
-  const FunctionDecl *Callee = Call.getDirectCallee();
+  const FunctionDecl *Callee = invocationOf(Call).Callee;
   if (!Callee) return false;
   if (isIn(Library::Runtime, *Callee))
     return isNamed(Callee, {"delay", "yield", "run", "switch_to", "from_callback"});

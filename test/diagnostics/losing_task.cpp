@@ -263,3 +263,35 @@ struct Keeper {
   auto first = one.receive(), second = other.receive();
   await when_any(first, second);
 }
+
+[[async]] task<> counts_up(int total, int size) {
+  std::vector<task<int>> all;
+  for (int index = 0; index < size; ++index) all.push_back(count(total));
+  auto each = when_each(std::move(all));
+  int seen = 0;
+  while (auto finished = await each.next()) {
+    use(await *finished);
+    if (++seen == size) break;
+  }
+}
+[[async]] task<> counts_down(int total, int size) {
+  std::vector<task<int>> all;
+  for (int index = 0; index < size; ++index) all.push_back(count(total));
+  auto left = all.size();
+  auto each = when_each(std::move(all));
+  for (;;) {
+    await each.next();
+    left -= 1;
+    if (left == 0) return;
+  }
+}
+[[async]] task<> counts_some(int total, int size) {
+  std::vector<task<int>> all;
+  for (int index = 0; index < size; ++index) all.push_back(count(total)); // warning: 'total'
+  auto each = when_each(std::move(all));
+  int hits = 0;
+  while (auto finished = await each.next()) {
+    if (await *finished > 0) ++hits;
+    if (hits == 2) break;
+  }
+}
