@@ -11,8 +11,8 @@
 int forever;
 
 struct Context {
-  int &total;
-  int *extra = nullptr;
+  int& total;
+  int* extra = nullptr;
   void bump() const { ++total; }
 };
 struct Outer {
@@ -20,25 +20,24 @@ struct Outer {
   Context inner;
 };
 struct Derived : Context {
-  int &other;
+  int& other;
 };
 class Cursor {
 public:
-  explicit Cursor(int &at) : at_(&at) {}
+  explicit Cursor(int& at) : at_(&at) {}
   int read() const { return *at_; }
 
 private:
-  int *at_;
+  int* at_;
 };
 struct Request {
   std::string_view path;
 };
 struct Copier {
-  explicit Copier(const int &from) : value(from) {}
+  explicit Copier(const int& from) : value(from) {}
   int value;
 };
 
-// clang-format off
 [[async]] task<> plain(int& total) { await delay(1s); ++total; }
 [[async]] task<> by_value(int total) { await delay(1s); use(total); }
 [[async]] task<> member(Context c) { await delay(1s); ++c.total; }
@@ -58,7 +57,6 @@ template <class F> [[async]] task<> generic(F f) { await delay(1s); f(); }
 [[async]] task<> rebinds(Context c) { c.extra = &forever; await delay(1s); ++*c.extra; }
 [[async]] task<> copied(Copier c) { await delay(1s); use(c.value); }
 task<> forwards(const Context& c) { return member(c); }
-// clang-format on
 
 [[async]] task<> holders(int total, std::string path) {
   await with_timeout(member(Context{total}), 1ms);                      // error: 'total'
@@ -87,7 +85,7 @@ task<> returned(int total) {
   return member({total}); // error: the returned task refers to 'total'
 }
 
-[[async]] task<> harmless_holders(int total, int &callers) {
+[[async]] task<> harmless_holders(int total, int& callers) {
   await member({total});
   await with_timeout(member({callers, &total}), 1ms);
   await with_timeout(pointer({total, &forever}), 1ms);

@@ -3,7 +3,7 @@
 // RUN: %verify %s
 #include "Inputs/common.hpp"
 
-[[async]] task<int> count(int &total, cancellation_token = {}) {
+[[async]] task<int> count(int& total, cancellation_token = {}) {
   await delay(1s);
   return ++total;
 }
@@ -17,7 +17,7 @@
   const shared_task<int> counting = count(total).share();
   try {
     await with_timeout(counting, 1ms);
-  } catch (const timeout_error &) {
+  } catch (const timeout_error&) {
   }
   await counting;
 }
@@ -27,7 +27,7 @@
     try {
       await with_timeout(counting, 1ms);
       break;
-    } catch (const timeout_error &) {
+    } catch (const timeout_error&) {
     }
   }
 }
@@ -36,7 +36,7 @@
   for (int attempt = 0; attempt < 100; ++attempt) {
     try {
       await with_timeout(counting, 1ms);
-    } catch (const timeout_error &) {
+    } catch (const timeout_error&) {
     }
   }
   counting.get();
