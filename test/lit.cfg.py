@@ -59,6 +59,7 @@ config.test_exec_root = str(Path(params.get("output", source_dir / "build/lit"))
 
 llvm_tools = params.get("llvm_tools", "/usr/lib/llvm-22/bin")
 config.environment["PATH"] = os.pathsep.join([llvm_tools, os.environ["PATH"]])
+config.environment["MOVENEXT_VERIFY"] = "1"
 config.environment["ASAN_OPTIONS"] = "detect_stack_use_after_return=1"
 config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1"
 

@@ -1,7 +1,7 @@
 // Some attributes say how a function's code is compiled. That code moves to `move_next`, so they
 // have to go with it.
 
-#include "FunctionContext.h"
+#include "Signature.h"
 
 namespace movenext {
 using namespace clang;
@@ -30,14 +30,14 @@ static void addWritten(const ir::Source &Source, TokenIndex Open, Text &Found) {
   }
 }
 
-Text bodyAttributes(const FunctionContext &C) {
+Text bodyAttributes(const Definition &C) {
   // The tokens have those that only GCC knows, too.
   Text Found;
   const ir::Source &Source = C.Source;
   const TokenRange Parameters = C.range(C.Decl.getFunctionTypeLoc().getParensRange());
   const TokenIndex Start =
-      C.Lambda ? C.at(C.Lambda->getIntroducerRange().getEnd()) + 1 : C.Fn.Range.First;
-  for (TokenIndex Index = Start; Index < C.Fn.BodyRange.First; ++Index) {
+      C.Lambda ? C.at(C.Lambda->getIntroducerRange().getEnd()) + 1 : C.Range.First;
+  for (TokenIndex Index = Start; Index < C.BodyRange.First; ++Index) {
     if (Index == Parameters.First) Index = std::max(Index, Parameters.Last);
     if (Source.is(Index, "__attribute__")) addWritten(Source, Index + 2, Found);
     if (Source.is(Index, "[") && Source.is(Index + 1, "[")) addWritten(Source, Index + 1, Found);

@@ -2,7 +2,7 @@
 // moves into a companion function that returns the machine, declared just before the stub.
 
 #include "Analysis/Linkage.h"
-#include "FunctionContext.h"
+#include "Signature.h"
 
 namespace movenext {
 using namespace clang;
@@ -11,13 +11,13 @@ using ir::Text, ir::TokenIndex, ir::TokenRange;
 constexpr size_t Endless = SIZE_MAX;
 
 /// How deep the instantiations of a template that calls itself would contain each other.
-static size_t nestingLevels(const FunctionContext &C) {
+static size_t nestingLevels(const Definition &C, const Recursion &Own) {
   llvm::DenseMap<const FunctionDecl *, size_t> Levels;
   const std::function<size_t(const FunctionDecl *)> Visit = [&](const FunctionDecl *Caller) {
     if (const auto [Known, IsNew] = Levels.try_emplace(Caller, Endless); !IsNew)
       return Known->second;
     size_t Below = 0;
-    for (const FunctionDecl *Callee : C.SelfCallees.lookup(Caller))
+    for (const FunctionDecl *Callee : Own.Callees.lookup(Caller))
       Below = std::max(Below, Visit(Callee));
     return Levels[Caller] = Below == Endless ? Endless : Below + 1;
   };
@@ -28,11 +28,11 @@ static size_t nestingLevels(const FunctionContext &C) {
 }
 
 /// The companion comes first, so it can name the function only if that has been declared before.
-static bool needsOwnDeclaration(const FunctionContext &C) {
+static bool needsOwnDeclaration(const FunctionContext &C, const Recursion &Own) {
   if (C.Decl.getPreviousDecl() || C.Decl.isCXXClassMember()) return false;
   for (TokenIndex Index = C.Fn.BodyRange.First; Index <= C.Fn.BodyRange.Last; ++Index)
     if (C.Source.is(Index, C.Decl.getName()) && !C.Source.is(Index - 1, ".") &&
-        !C.Source.is(Index - 1, "->") && llvm::none_of(C.SelfCalls, [&](const ir::CallSite *Call) {
+        !C.Source.is(Index - 1, "->") && llvm::none_of(Own.Calls, [&](const ir::CallSite *Call) {
           return Call->Name == Index && Call->Obstacle.empty();
         }))
       return true;
@@ -70,7 +70,7 @@ static bool isNeutral(const Attr *Attribute) {
              NonNullAttr, NoThrowAttr, VisibilityAttr>(Attribute);
 }
 
-static const char *obstacle(const FunctionContext &C) {
+static const char *obstacle(const FunctionContext &C, const Recursion &Own, bool NamesItself) {
   const FunctionDecl &Decl = C.Decl;
   const auto *Method = dyn_cast<CXXMethodDecl>(&Decl);
   if (C.Lambda) return "it is a lambda";
@@ -87,9 +87,9 @@ static const char *obstacle(const FunctionContext &C) {
   if (C.Fn.HasIdentity) return "other files share its statics, local types or lambdas";
   if (!C.Fn.Attributes.empty() || !llvm::all_of(Decl.getMostRecentDecl()->attrs(), isNeutral))
     return "it has an attribute that a fused call would lose";
-  if (C.NamesItself) return "it asks for its own name";
+  if (NamesItself) return "it asks for its own name";
   if (llvm::any_of(Decl.parameters(), hasLambda)) return "a default argument has a lambda";
-  if (needsOwnDeclaration(C)) return "it refers to itself";
+  if (needsOwnDeclaration(C, Own)) return "it refers to itself";
   const FunctionTemplateDecl *Template = Decl.getDescribedFunctionTemplate();
   return Template ? templateObstacle(*Template) : nullptr;
 }
@@ -110,12 +110,13 @@ static void addTemplateHeader(FunctionContext &C, Rewrites &Signature) {
   C.Fn.Companion.TemplateArguments = "<" + llvm::join(Names, ", ") + ">";
 }
 
-void buildCompanion(FunctionContext &C, Rewrites &Signature) {
+void buildCompanion(FunctionContext &C, Rewrites &Signature, const Recursion &Own,
+                    bool NamesItself) {
   auto &Companion = C.Fn.Companion;
-  Companion.Levels = nestingLevels(C);
+  Companion.Levels = nestingLevels(C, Own);
   if (Companion.Levels == Endless)
-    for (ir::CallSite *Call : C.SelfCalls) Call->Obstacle = "it is recursive";
-  if (const char *Reason = obstacle(C)) {
+    for (ir::CallSite *Call : Own.Calls) Call->Obstacle = "it is recursive";
+  if (const char *Reason = obstacle(C, Own, NamesItself)) {
     Companion.Obstacle = Reason;
     return;
   }

@@ -1,8 +1,5 @@
-// A constant expression may name a local variable or a parameter, as long as it reads nothing from
-// it: `std::array<int, sizes.size()>`, or a call of a lambda without captures. It may not name a
-// field, so each such use is given something else that has the same meaning.
-
-#include "FunctionContext.h"
+#include "ConstantUses.h"
+#include "movenext/IR/Runtime.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -13,7 +10,9 @@ namespace {
 
 class ConstantUseFinder : public ConstDynamicRecursiveASTVisitor {
 public:
-  explicit ConstantUseFinder(FunctionContext &Context) : C(Context) {}
+  explicit ConstantUseFinder(const Definition &Function) : C(Function) {}
+
+  ConstantUses Found;
 
   bool TraverseConstantExpr(const ConstantExpr *E) override { return enter(E->getSubExpr()); }
   bool TraverseTemplateArgumentLoc(const TemplateArgumentLoc &Argument) override {
@@ -45,12 +44,12 @@ public:
     const auto *Var = dyn_cast<VarDecl>(Name->getDecl());
     if (Whole && Var && !Name->isNonOdrUse() && Var->hasLocalStorage() &&
         !Var->getType()->isReferenceType() && !Var->getType()->isScalarType())
-      C.ConstantUses[Var].push_back({Name, Whole});
+      Found[Var].push_back({Name, Whole});
     return true;
   }
 
 private:
-  FunctionContext &C;
+  const Definition &C;
   llvm::DenseSet<const Stmt *> Constants;
   const Expr *Whole = nullptr; ///< The outermost constant expression around the node.
 
@@ -63,13 +62,14 @@ private:
 
 } // namespace
 
-void findConstantUses(FunctionContext &C) { ConstantUseFinder(C).TraverseStmt(&C.Body); }
+ConstantUses findConstantUses(const Definition &Function) {
+  ConstantUseFinder Finder(Function);
+  Finder.TraverseStmt(&Function.Body);
+  return std::move(Finder.Found);
+}
 
-bool replaceConstantUses(FunctionContext &C, const VarDecl &Declared) {
-  const auto Found = C.ConstantUses.find(&Declared);
-  if (Found == C.ConstantUses.end()) return false;
-  ir::Variable &Var = *C.Variables.lookup(&Declared);
-  for (const auto &[Name, Whole] : Found->second) {
+void replaceConstantUses(FunctionContext &C, ir::Variable &Var, ArrayRef<ConstantUse> Uses) {
+  for (const auto &[Name, Whole] : Uses) {
     const QualType Type = Whole->getType().getCanonicalType().getUnqualifiedType();
     const std::optional<llvm::APSInt> Value = Whole->isValueDependent() || !Type->isBuiltinType()
                                                   ? std::nullopt
@@ -80,9 +80,8 @@ bool replaceConstantUses(FunctionContext &C, const VarDecl &Declared) {
                          llvm::toString(*Value, 10) + ")");
     else
       C.Code.edit(C.at(Name->getLocation())).Instead =
-          "movenext::gen::any_object<" + Text::typeOf(Var) + ">";
+          runtime::AnyObject + "<" + Text::typeOf(Var) + ">";
   }
-  return true;
 }
 
 } // namespace movenext

@@ -2,7 +2,7 @@
 
 #include "Analysis/Types.h"
 #include "Builders.h"
-#include "UsingScopes.h"
+#include "movenext/IR/Runtime.h"
 #include "movenext/IR/Walk.h"
 
 namespace movenext {
@@ -12,7 +12,7 @@ using ir::InitStyle, ir::NoToken, ir::Text, ir::TokenIndex, ir::TokenRange;
 void DeclBuilder::build(const DeclStmt &Statement, TokenRange Range, TokenIndex ScopeEnd,
                         Statements &Out) {
   const auto IsVariable = [&](const Decl *D) {
-    return isa<VarDecl>(D) && C.Variables.contains(cast<VarDecl>(D));
+    return isa<VarDecl>(D) && Names.Variables.contains(cast<VarDecl>(D));
   };
   if (isa<StaticAssertDecl>(*Statement.decl_begin()))
     return Out.push_back(&C.Fn.addStmt(ir::Stmt::Verbatim, Range, C.Code.text(Range)));
@@ -72,7 +72,7 @@ ir::Expr *DeclBuilder::buildInit(WrittenVariable &Written) {
     const auto IsArray = [](const VarDecl *Instance) { return Instance->getType()->isArrayType(); };
     if (isa<DecompositionDecl>(Var))
       return llvm::any_of(Uses.of(Var), IsArray)
-                 ? &C.Fn.addWrapper("movenext::gen::copy_of_array(", Value, ")")
+                 ? &C.Fn.addWrapper(runtime::CopyOfArray + "(", Value, ")")
                  : &Value;
     if (!IsArray(&Var)) return &Value;
     Written.Style = InitStyle::CopyList; // A string literal.
@@ -95,15 +95,29 @@ void DeclBuilder::buildImplied(const VarDecl &Var, TokenRange Range, Text Init, 
   WrittenVariable Written = locateVariable(C, Var, Range);
   Written.Style = InitStyle::Copy;
   ir::Expr &Value = C.Fn.addExpr(std::move(Init), Range);
-  Value.Under = C.Under;
+  Value.Under = Branches.Under;
   declare(Written, &Value, Out);
 }
 
-Text DeclBuilder::typeOfCaught(const VarDecl &Var, TokenRange Range) {
-  if (!Var.getIdentifier()) return C.Code.text(Range);
-  ir::Variable &Caught = *C.Variables.lookup(&Var);
-  spellType(Caught, locateVariable(C, Var, Range));
-  return Caught.Type;
+void DeclBuilder::buildCaught(const VarDecl &Var, TokenRange Range, ir::Stmt &Catch) {
+  ir::Variable &Caught = *Names.Variables.lookup(&Var);
+  Catch.Var = &Caught;
+  Catch.IsScalar = Var.getType()->isScalarType();
+  const bool IsCopy = !Var.getType()->isReferenceType();
+  if (Var.getIdentifier() && IsCopy) {
+    Statements Declared;
+    buildImplied(Var, Range, {}, Declared);
+    Catch.Copy = Declared.front();
+    Catch.Copy->Code = "[[maybe_unused]] " + Catch.Copy->Code;
+  } else if (Var.getIdentifier()) {
+    spellType(Caught, locateVariable(C, Var, Range));
+  } else if (IsCopy && !Catch.IsScalar) {
+    Caught.Name = C.Fn.numbered("copy");
+    Caught.Type = C.Code.text(Range);
+    describeTypeWords(C.Source, Caught);
+    Catch.Copy = &C.Fn.addDeclare(Range, Caught, InitStyle::Copy, {});
+  }
+  if (Var.getIdentifier()) Catch.Tail = Caught.Type;
 }
 
 ir::Variable &DeclBuilder::buildHidden(const VarDecl *Var, StringRef Name, bool IsReference,
@@ -114,8 +128,8 @@ ir::Variable &DeclBuilder::buildHidden(const VarDecl *Var, StringRef Name, bool 
   Declare.Code = (IsReference ? "auto&& " : "auto ") + Text::name(Hidden);
   Hidden.Type = IsReference ? "decltype((" + Text::operand(0) + "))&&"
                             : "std::decay_t<decltype(" + Text::operand(0) + ")>";
-  if (IsReference) Hidden.SlotType = "movenext::gen::slot<decltype((" + Text::operand(0) + "))>";
-  Hidden.Under = C.Under;
+  Hidden.IsReference = Hidden.IsForwarding = IsReference;
+  Hidden.Under = Branches.Under;
   if (Var) describe(Hidden, *Var, Declare);
   Hidden.Escapes = !IsReference || Hidden.Escapes;
   Out.push_back(&Declare);
@@ -123,9 +137,10 @@ ir::Variable &DeclBuilder::buildHidden(const VarDecl *Var, StringRef Name, bool 
 }
 
 void DeclBuilder::declare(const WrittenVariable &Written, ir::Expr *Init, Statements &Out) {
-  ir::Variable &Var = *C.Variables.lookup(Written.Var);
+  ir::Variable &Var = *Names.Variables.lookup(Written.Var);
   const auto *Whole = dyn_cast<DecompositionDecl>(Written.Var);
-  bool IsUnused = replaceConstantUses(C, *Written.Var);
+  replaceConstantUses(C, Var, Constants.lookup(Written.Var));
+  bool IsUnused = Constants.contains(Written.Var);
   if (Whole) {
     std::vector<StringRef> Parts;
     for (const BindingDecl *Part : Whole->bindings()) Parts.push_back(Part->getName().trim('_'));
@@ -134,7 +149,7 @@ void DeclBuilder::declare(const WrittenVariable &Written, ir::Expr *Init, Statem
     IsUnused = llvm::none_of(Whole->bindings(), std::mem_fn(&Decl::isReferenced));
   } else if (Var.Name.empty()) {
     Var.Name = C.Fn.numbered("members");
-    for (const FunctionContext::Mention &Member : C.Mentions[&Var])
+    for (const NameTable::Mention &Member : Names.Mentions[&Var])
       C.Code.edit(Member.Where).Before = Text::use(Var) + ".";
   }
 
@@ -153,7 +168,7 @@ void DeclBuilder::declare(const WrittenVariable &Written, ir::Expr *Init, Statem
   spellType(Var, Written);
   if (Init && Init->Under &&
       (!ir::isSelfContained(Var) || Written.Var->getType()->isReferenceType()))
-    Var.Under = C.Under;
+    Var.Under = Branches.Under;
   describe(Var, *Written.Var, Declare);
   if (Var.Role == ir::Variable::Static) passStaticToLambdas(Var, *Written.Var);
   Out.push_back(&Declare);
@@ -185,7 +200,7 @@ void DeclBuilder::describe(ir::Variable &Var, const VarDecl &Written, ir::Stmt &
     }
     Var.HasDestructor |= hasDestructor(Stored);
     C.Fn.InvitesWarnings |= Stored->isVectorType();
-    Var.IsBuiltAsValue |= hasImmediateConstructor(Stored) || Stored->isVectorType();
+    Var.IsImmediateOrVector |= hasImmediateConstructor(Stored) || Stored->isVectorType();
     Var.EndsQuietly &= endsQuietly(Stored);
     C.Fn.InvitesWarnings |= C.Fn.IsShared && !isExternallyVisible(Stored->getLinkage());
     Var.IsRelocatable &= Stored->isReferenceType() || isRelocatable(C.File.AST, Stored);
@@ -202,13 +217,9 @@ void DeclBuilder::describe(ir::Variable &Var, const VarDecl &Written, ir::Stmt &
 
   if (!IsReference) {
     const QualType Type = Written.getType();
-    // GCC warns about any `new` of an initializer_list, but not about one in a slot.
-    // GCC 12 refuses a `new` of an array of strings, but not that either.
-    const bool IsTable = Type->isArrayType() &&
-                         Type->getBaseElementTypeUnsafe()->isAnyCharacterType() &&
-                         C.File.AST.getAsArrayType(Type)->getElementType()->isArrayType();
-    if (Declare.Value && (Declare.Value->Kind == ir::Expr::List || IsTable))
-      Var.SlotType = "movenext::gen::slot<" + Var.Type + ">";
+    Var.IsArrayOfStrings = Type->isArrayType() &&
+                           Type->getBaseElementTypeUnsafe()->isAnyCharacterType() &&
+                           C.File.AST.getAsArrayType(Type)->getElementType()->isArrayType();
     const bool IsPlain = Declare.Style == InitStyle::None || Declare.Style == InitStyle::Copy;
     Var.IsAssignable = !IsDependent && IsPlain && Type->isScalarType() && !Type.hasQualifiers();
     if (IsStrict && Declare.Style == InitStyle::Copy && !Var.IsAssignable)
@@ -216,48 +227,29 @@ void DeclBuilder::describe(ir::Variable &Var, const VarDecl &Written, ir::Stmt &
     return;
   }
 
-  // The reference's own slot holds the temporary that it binds directly. Braces have no type to put
-  // there, so their object is stored separately, as is one that is built piece by piece.
-  ir::Expr *&Init = Declare.Value;
-  const ir::Expr *Innermost = Init;
-  while (Innermost->Kind == ir::Expr::Conversion) Innermost = Innermost->Operands[0];
-  if (Innermost->IsBraced || (Init->IsExtended && !Init->Members.empty())) {
-    HasTemporary = Var.HasDestructor = false;
-    Init->IsExtended = true;
-  } else {
-    if (Init->Kind == ir::Expr::Conversion)
-      Init = Init->Operands[0];
-    else
-      Init->IsExtended = false;
-  }
-  Init->summarise();
-  Var.Escapes = HasTemporary;
-  // Compilers do not call a reference unused if it extends a temporary, which may now be apart.
-  if (Init->Pauses && !Written.isUsed()) Declare.Code = "[[maybe_unused]] " + Declare.Code;
+  Var.IsReference = true;
+  Var.Escapes = Var.MayExtendTemporary = HasTemporary;
+  Var.IsUnused = !Written.isUsed();
   C.Fn.NeedsCheckedInstantiations |=
       C.File.IsHeader && IsDependent &&
-      llvm::any_of(Init->Operands, std::mem_fn(&ir::Expr::MakesTemporary)) &&
+      llvm::any_of(Declare.Value->Operands, std::mem_fn(&ir::Expr::MakesTemporary)) &&
       isa<MemberExpr, CXXDependentScopeMemberExpr, ArraySubscriptExpr, ExplicitCastExpr,
           AbstractConditionalOperator>(writtenCore(Written.getInit()));
-  if (!Var.SlotType.empty()) return;
-  Var.SlotType = HasTemporary ? "movenext::gen::reference_slot<" + Var.Type + ", decltype((" +
-                                    Text::operand(0) + "))>"
-                              : "movenext::gen::slot<" + Var.Type + ">";
 }
 
 void DeclBuilder::buildBindings(const DecompositionDecl &Whole, Statements &Out) {
-  ir::Variable &Hidden = *C.Variables.lookup(&Whole);
+  ir::Variable &Hidden = *Names.Variables.lookup(&Whole);
   const QualType Type = Whole.getType().getNonReferenceType();
   const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
   for (const auto &[Index, Part] : llvm::enumerate(Whole.bindings())) {
-    ir::Variable &Var = *C.Variables.lookup(Part);
+    ir::Variable &Var = *Names.Variables.lookup(Part);
     const std::string Number = std::to_string(Index);
     const Text Arguments = "<" + Number + ", " + std::to_string(Whole.bindings().size()) + ", " +
                            Text::typeOf(Hidden) + ">";
     const auto *Member = dyn_cast_or_null<MemberExpr>(Part->getBinding());
     Hidden.Escapes |= Var.Escapes;
     Var.Under = Hidden.Under;
-    Var.Type = "movenext::gen::element_t" + Arguments;
+    Var.Type = runtime::ElementT + Arguments;
     if (Member) {
       Var.Meaning = Text::use(Hidden) + "." + Member->getMemberDecl()->getName();
       Var.Type = Member->getMemberDecl()->getType()->isReferenceType()
@@ -274,10 +266,10 @@ void DeclBuilder::buildBindings(const DecompositionDecl &Whole, Statements &Out)
     }
 
     // `get` runs once, here, and may return a value that the name then keeps alive.
-    const Text Value = "movenext::gen::element" + Arguments + "(" + Text::use(Hidden) + ")";
+    const Text Value = runtime::Element + Arguments + "(" + Text::use(Hidden) + ")";
     ir::Stmt &Declare = C.Fn.addDeclare({Var.Where, Var.Where}, Var, InitStyle::Copy, Value);
     Declare.Code = "[[maybe_unused]] auto&& " + Text::name(Var);
-    Var.SlotType = "movenext::gen::slot<decltype(" + Value + ")>";
+    Var.IsReference = Var.IsForwarding = true;
     Var.HasDestructor = !Class || !isInStd(*Class);
     Var.Escapes = Hidden.Escapes = true;
     Out.push_back(&Declare);

@@ -2,6 +2,7 @@
 // `decltype` of the initialiser in place of `auto`. An Operand piece stands for that initialiser.
 
 #include "Builders.h"
+#include "movenext/IR/Runtime.h"
 
 namespace movenext {
 using namespace clang;
@@ -22,7 +23,7 @@ Text DeclBuilder::deducedType(const WrittenVariable &Written, TypeLoc Placeholde
   }
   if (Auto.isDecltypeAuto()) {
     const auto *Name = dyn_cast<DeclRefExpr>(Written.Var->getInit()->IgnoreImplicit());
-    ir::Variable *Named = Name ? C.Variables.lookup(Name->getDecl()) : nullptr;
+    ir::Variable *Named = Name ? Names.Variables.lookup(Name->getDecl()) : nullptr;
     if (Named && Named->Role == ir::Variable::Capture &&
         !Name->getDecl()->getType()->isReferenceType())
       return "std::decay_t<decltype(" + Init + ")>";
@@ -45,11 +46,11 @@ Text DeclBuilder::deducedType(const WrittenVariable &Written, TypeLoc Placeholde
       Type = "std::remove_extent_t<" + Type + ">";
       Level = Array->getElementType();
     } else if (const auto *Function = dyn_cast<FunctionType>(Level)) {
-      Type = "movenext::gen::returned_by<" + Type + ">";
+      Type = runtime::ReturnedBy + "<" + Type + ">";
       Level = Function->getReturnType();
     } else if (isa<PointerType, MemberPointerType>(Level)) {
-      Type = (isa<PointerType>(Level) ? "std::remove_pointer_t<" : "movenext::gen::member_of<") +
-             Type + ">";
+      Type = (isa<PointerType>(Level) ? "std::remove_pointer_t<" : runtime::MemberOf + "<") + Type +
+             ">";
       Level = Level->getPointeeType();
     } else {
       break;
@@ -161,13 +162,14 @@ void DeclBuilder::spellType(ir::Variable &Var, const WrittenVariable &Written) {
         Bound += (Bound.empty() ? "" : " + ") +
                  (isa<PackExpansionExpr>(Element)
                       ? "sizeof...(" +
-                            C.firstPack(*cast<PackExpansionExpr>(Element)->getPattern()).Name + ")"
+                            firstPack(C, *cast<PackExpansionExpr>(Element)->getPattern()).Name + ")"
                       : "1");
     } else if (Bounds.size() != 1)
       Var.Refusal = "the length of this array depends on a template parameter; write it out, since "
                     "the array lives across an await";
     Var.Type.Pieces.insert(Close, Bound.Pieces.begin(), Bound.Pieces.end());
   }
+  describeTypeWords(Source, Var);
   const Expr *Init = Declared.getInit();
   const bool IsDependent = Declared.getType()->isInstantiationDependentType() ||
                            (Init && Init->isInstantiationDependent() && Placeholder.Found);
@@ -175,7 +177,9 @@ void DeclBuilder::spellType(ir::Variable &Var, const WrittenVariable &Written) {
       Init && Placeholder.Found && Written.Style != InitStyle::None
           ? Written.Init.Last
           : std::max(Written.Specifiers.Last, Name.First == NoToken ? 0 : Written.Declarator.Last);
-  Var.Under = IsDependent || C.needsImports({Written.Specifiers.First, Last}) ? C.Under : nullptr;
+  Var.Under = IsDependent || Branches.needsImports({Written.Specifiers.First, Last})
+                  ? Branches.Under
+                  : nullptr;
 }
 
 } // namespace movenext

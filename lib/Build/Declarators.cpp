@@ -13,7 +13,7 @@ TokenIndex endOfAttribute(const ir::Source &Source, TokenIndex First) {
 }
 
 /// Widens the name to the whole declarator, from the innermost part outwards.
-static void addDeclaratorParts(const FunctionContext &C, WrittenVariable &Written) {
+static void addDeclaratorParts(const Definition &C, WrittenVariable &Written) {
   TokenRange &Whole = Written.Declarator = Written.Name;
   const auto Cover = [&](SourceRange Part) {
     const TokenRange Tokens = C.range(Part);
@@ -41,7 +41,7 @@ static void addDeclaratorParts(const FunctionContext &C, WrittenVariable &Writte
   }
 }
 
-WrittenVariable locateVariable(const FunctionContext &C, const VarDecl &Var, TokenRange Range,
+WrittenVariable locateVariable(const Definition &C, const VarDecl &Var, TokenRange Range,
                                const WrittenVariable *Previous) {
   const ir::Source &Source = C.Source;
   const TokenIndex Name = C.at(Var.getLocation());

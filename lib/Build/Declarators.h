@@ -2,7 +2,7 @@
 // the AST has no place for, attributes and the sign of the initialiser, is found among the tokens.
 #pragma once
 
-#include "FunctionContext.h"
+#include "Analysis/Definition.h"
 
 namespace movenext {
 
@@ -18,7 +18,7 @@ struct WrittenVariable {
 };
 
 /// `Range` is the whole declaration, and `Previous` the variable before this one in it.
-WrittenVariable locateVariable(const FunctionContext &Context, const clang::VarDecl &Var,
+WrittenVariable locateVariable(const Definition &Function, const clang::VarDecl &Var,
                                ir::TokenRange Range, const WrittenVariable *Previous = nullptr);
 
 /// The last token of the attribute or `alignas` that starts here, or NoToken if none does.

@@ -2,7 +2,7 @@
 // The compiler that builds the output could judge a condition differently, so the stub repeats each
 // one, with an `#error` on every side but the one that was lowered.
 
-#include "FunctionContext.h"
+#include "Signature.h"
 
 namespace movenext {
 using Directive = TokenMap::Directive;

@@ -1,13 +1,5 @@
-// A lambda in the pattern of a pack expansion is another lambda for each element. It cannot move to
-// the prologue like that, and compilers reject a machine inside it. So a generic lambda goes around
-// it, and takes the element as a parameter:
-//
-//   [xs] { return T(xs); }      [&](auto& xs_element, auto T_tag) {
-//                                 using T_element = typename decltype(T_tag)::type;
-//                                 return [xs_element] { return T_element(xs_element); };
-//                               }(xs, found<T>{})
-
-#include "FunctionContext.h"
+#include "ElementLambdas.h"
+#include "movenext/IR/Runtime.h"
 
 namespace movenext {
 using namespace clang;
@@ -59,12 +51,12 @@ ElementWrapper wrapForElement(FunctionContext &C, const LambdaExpr &Lambda) {
         Definitions += IsType
                            ? "using " + Name + " = typename decltype(" + Tag + ")::type; "
                            : "static constexpr auto " + Name + " = decltype(" + Tag + ")::value; ";
-        Arguments += Comma + (IsType ? "movenext::gen::found<" + Written + ">{}"
-                                     : "movenext::gen::constant<" + Written + ">{}");
+        Arguments += Comma + (IsType ? runtime::Found + "<" + Written + ">{}"
+                                     : runtime::Constant + "<" + Written + ">{}");
       }
     }
     C.Unit.Elements[Where] = {Name, C.Code.text({Where, Where})};
-    C.MentionsByToken.erase(Where);
+    Wrapper.Packs.push_back(Where);
     Wrapper.Renames.emplace_back(Range, Name);
   }
   if (Names.empty()) return {};
@@ -78,6 +70,15 @@ ElementWrapper wrapForElement(FunctionContext &C, const LambdaExpr &Lambda) {
 
 void ElementWrapper::rename(Rewrites &In) const {
   for (const auto &[Range, Name] : Renames) In.edit(Range.First) = {{}, {}, Name, Range.Last};
+}
+
+Pack firstPack(FunctionContext &C, const Expr &Pattern) {
+  llvm::SmallVector<UnexpandedParameterPack, 2> Packs;
+  C.File.Sema.collectUnexpandedParameterPacks(const_cast<Expr *>(&Pattern), Packs);
+  const TokenIndex Where = C.at(Packs.front().second);
+  const auto Renamed = C.Unit.Elements.find(Where);
+  return {Renamed == C.Unit.Elements.end() ? C.Code.text({Where, Where}) : Renamed->second.Pack,
+          isa<const TemplateTypeParmType *>(Packs.front().first)};
 }
 
 bool canCapture(const LambdaExpr &Lambda) {

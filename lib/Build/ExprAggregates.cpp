@@ -21,8 +21,8 @@ bool needsItsOwnContext(const Stmt *S) {
 /// operands. Each step returns false if a member cannot be built by a statement of its own.
 class MemberFinder {
 public:
-  MemberFinder(FunctionContext &Context, const ExprBuilder &Exprs, const ir::Expr &Braces)
-      : C(Context), Exprs(Exprs), Braces(Braces), Unmatched(Braces.Operands) {}
+  MemberFinder(const ExprBuilder &Exprs, const ir::Expr &Braces)
+      : C(Exprs.C), Exprs(Exprs), Braces(Braces), Unmatched(Braces.Operands) {}
 
   std::vector<ir::Member> run(const InitListExpr &List) {
     if (List.isTransparent() || !addMembers(List, "") || !Unmatched.empty()) return {};
@@ -41,7 +41,7 @@ private:
     if (Array.getZExtSize() > List.getNumInits() + MaxOmittedElements) return false;
     for (unsigned Index = 0; Index < Array.getZExtSize(); ++Index)
       if (!add(Index < List.getNumInits() ? List.getInit(Index) : nullptr, Array.getElementType(),
-               Path + "[" + std::to_string(Index) + "]"))
+               Path + "[" + std::to_string(Index) + "]", /*IsElement=*/true))
         return false;
     return true;
   }
@@ -60,7 +60,7 @@ private:
              !Field->hasAttr<NoUniqueAddressAttr>() && !Field->getType()->isReferenceType() &&
              !C.File.Sema.isStdInitializerList(Field->getType(), nullptr) &&
              add(List.getInit(Field->getFieldIndex()), Field->getType(),
-                 IsArray ? Path : Path + "." + Field->getName().str());
+                 IsArray ? Path : Path + "." + Field->getName().str(), IsArray);
     });
   }
 
@@ -73,52 +73,56 @@ private:
   }
 
   ir::Expr &generated(const ir::Text &Code, bool IsBraced) const {
-    ir::Expr &Value = C.Fn.addExpr(Code, {Braces.Range.Last, Braces.Range.Last});
+    ir::PlainExpr &Value = C.Fn.addExpr(Code, {Braces.Range.Last, Braces.Range.Last});
     Value.IsBraced = IsBraced;
     return Value;
   }
 
-  bool add(const Expr *Init, QualType Type, const std::string &Path) {
+  bool add(const Expr *Init, QualType Type, const std::string &Path, bool IsElement) {
     const ir::TokenRange Range = Init ? Exprs.rangeOf(*Init) : ir::TokenRange{};
     ir::Expr *Value = next();
     const bool IsWritten =
         Value && !isa_and_nonnull<CXXDefaultInitExpr>(Init) && Range.First == Value->Range.First;
     const auto *List = dyn_cast_or_null<InitListExpr>(Init ? writtenCore(Init) : nullptr);
+    bool IsStrict = hasImmediateConstructor(Type);
     if (const auto *Default = dyn_cast_or_null<CXXDefaultInitExpr>(Init)) {
       const Expr &Written = *writtenCore(Default->getExpr());
-      const std::string Spelled = spellDefault(C, Written, Braces.Range.Last);
-      if (Spelled.empty() || needsItsOwnContext(Default->getExpr()) ||
+      const SpelledDefault Spelled = spellDefault(C, Exprs.Callers, Written, Braces.Range.Last);
+      if (Spelled.Code.empty() || needsItsOwnContext(Default->getExpr()) ||
           (Type->isArrayType() && !isa<InitListExpr>(Written)))
         return false;
-      Value = &generated(Spelled, Spelled.front() == '{');
-      if (!Value->IsBraced && hasExplicitConversion(Written.getType(), Type))
-        Value->Style = ir::InitStyle::StrictCopy;
+      Value = &generated(Spelled.Code, Spelled.IsBraced);
+      IsStrict |= !Spelled.IsBraced && hasExplicitConversion(Written.getType(), Type);
     } else if (IsWritten && List && !C.Source.is(Range.First, "{")) {
       // Its braces are elided. Once it is complete, unwinding would have to run its destructor.
       const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
       return !(Class && Class->hasUserDeclaredDestructor()) && addMembers(*List, Path);
     } else if (IsWritten && Range.Last == Value->Range.Last) {
       Unmatched = Unmatched.drop_front();
-      if (Type->isArrayType() && !Value->IsBraced) // A string literal.
+      if (Type->isArrayType() && !Value->isBraced()) // A string literal.
         Value = &generated("{" + Value->written() + "}", /*IsBraced=*/true);
     } else {
       Value = &generated("{}", /*IsBraced=*/true);
     }
-    if (hasImmediateConstructor(Type)) Value->Style = ir::InitStyle::StrictCopy;
-    Members.push_back({Path, Value, hasDestructor(Type)});
+    const auto *Conversion = dyn_cast<ir::ConversionExpr>(Value);
+    const ir::InitStyle Style = IsStrict            ? ir::InitStyle::StrictCopy
+                                : Conversion        ? Conversion->Style
+                                : Value->isBraced() ? ir::InitStyle::CopyList
+                                                    : ir::InitStyle::Copy;
+    Members.push_back({Path, IsElement, Value, Style, hasDestructor(Type)});
     return true;
   }
 };
 
 /// Whether an element would be seen to move, or a member to be built late, because a later one
 /// needs statements of its own.
-bool showsMove(const ir::Expr &Braces) {
+bool showsMove(const ir::PlainExpr &Braces) {
   bool Shows = Braces.SkipsTimelyMember;
   for (const ir::Expr *Element : Braces.Operands) {
-    const bool IsDesignated = Element->Keep == ir::Keeping::Operands && !Element->IsBraced &&
+    const bool IsDesignated = Element->Keep == ir::Keeping::Operands && !Element->isBraced() &&
                               Element->Operands.size() == 1;
     const ir::Expr *Value = IsDesignated ? Element->Operands[0] : Element;
-    if (!Element->Members.empty() || !Value->Members.empty() ||
+    if (!Element->members().empty() || !Value->members().empty() ||
         (Shows && (Element->Pauses || Element->MakesTemporary)))
       return true;
     Shows |= Element->MoveShows || Value->MoveShows;
@@ -128,9 +132,11 @@ bool showsMove(const ir::Expr &Braces) {
 
 } // namespace
 
-std::vector<ir::Member> ExprBuilder::membersOf(const ir::Expr &Braces, llvm::ArrayRef<Use> Known) {
+std::vector<ir::Member> ExprBuilder::membersOf(const ir::PlainExpr &Braces,
+                                               llvm::ArrayRef<Use> Known) {
   const auto IsExpansion = [](const ir::Expr *Element) {
-    return Element->Kind == ir::Expr::Expansion && Element->Operator.empty();
+    const auto *Pack = dyn_cast<ir::ExpansionExpr>(Element);
+    return Pack && Pack->Fold == ir::ExpansionExpr::None;
   };
   if (!showsMove(Braces) || llvm::any_of(Braces.Operands, IsExpansion)) return {};
   const auto AreAlike = [&](const ir::Member &A, const ir::Member &B) {
@@ -148,7 +154,7 @@ std::vector<ir::Member> ExprBuilder::membersOf(const ir::Expr &Braces, llvm::Arr
     if (!List) return {};
     // The template's own braces have no type yet.
     if (List->getType()->isVoidType() && !C.isOpen()) continue;
-    const std::vector<ir::Member> Members = MemberFinder(C, *this, Braces).run(*List);
+    const std::vector<ir::Member> Members = MemberFinder(*this, Braces).run(*List);
     if (std::exchange(IsFirst, false)) Common = Members;
     if (!llvm::equal(Common, Members, AreAlike)) return {};
     for (const auto &[All, Here] : llvm::zip(Common, Members))

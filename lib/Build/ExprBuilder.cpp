@@ -2,6 +2,7 @@
 
 #include "Analysis/Effects.h"
 #include "Analysis/HeaderTemplates.h"
+#include "Analysis/Order.h"
 #include "Analysis/Types.h"
 #include "Builders.h"
 
@@ -10,14 +11,6 @@
 namespace movenext {
 using namespace clang;
 using ir::NoToken, ir::Text, ir::TokenIndex, ir::TokenRange;
-
-static OverloadedOperatorKind operatorOf(const Expr &Core) {
-  if (const auto *Binary = dyn_cast<BinaryOperator>(&Core))
-    return Binary->isPtrMemOp() ? OO_ArrowStar
-                                : BinaryOperator::getOverloadedOperator(Binary->getOpcode());
-  if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&Core)) return Operator->getOperator();
-  return isa<ArraySubscriptExpr>(Core) ? OO_Subscript : OO_None;
-}
 
 ir::TokenRange ExprBuilder::rangeOf(const Expr &E) const {
   const Expr *Step = &E;
@@ -31,33 +24,35 @@ ir::Expr &ExprBuilder::build(const Expr &E) {
   return operand(E, /*InSequence=*/true);
 }
 
+ir::Expr &ExprBuilder::buildIfNeeded(const Expr &E) {
+  const TokenRange Range = rangeOf(E);
+  return Flow.mustLower(Range) ? build(E) : C.Fn.addExpr(C.Code.text(Range), Range);
+}
+
 ir::Expr &ExprBuilder::buildArguments(const Expr &Init, TokenRange Range) {
   const Expr &Core = *writtenCore(&Init);
-  const TokenRange Own = Uses.rangeOfCore(Core);
-  const bool IsList = Own.First == Range.First && Own.Last == Range.Last;
+  const TokenRange Inner = Uses.rangeOfCore(Core);
+  const bool IsList = Inner.First == Range.First && Inner.Last == Range.Last;
   const auto IsInitializerList = [](const Use &U) {
     return isa<CXXStdInitializerListExpr>(writtenCore(U.Outer)) && !isa<Expr>(U.Consumer);
   };
   if (IsList && llvm::any_of(usesOf(Core), IsInitializerList)) return build(Init);
   const llvm::SaveAndRestore Whole(Full, Range);
-  ir::Expr &Node = C.Fn.addExpr({}, Range);
-  Node.IsSequenced = C.Source.is(Range.First, "{");
-  if (IsList && isWhole(Core))
-    Node.Code = C.Code.text(Range);
-  else if (IsList && !isa<ParenExpr>(Init))
-    buildPlain(Node, Core);
-  else
-    addOperands(Node, {&Init});
+  if (IsList && isWhole(Core)) return C.Fn.addExpr(C.Code.text(Range), Range);
+  const bool HasArguments = IsList && !isa<ParenExpr>(Init);
+  ir::PlainExpr &Node = HasArguments ? buildPlain(Core, Range) : C.Fn.addExpr({}, Range);
+  Node.IsSequenced |= C.Source.is(Range.First, "{");
+  if (!HasArguments) addOperands(Node, {&Init}, Node.IsSequenced);
   Node.summarise();
   // A constructor's list needs an array of its own if the elements are to be built in it.
   const auto TakesList = [](const Use &U) { return initializerList(*writtenCore(U.Outer)); };
   if (!IsList || !Node.Pauses || !llvm::all_of(usesOf(Core), TakesList) ||
       membersOf(Node, usesOf(Core)).empty())
     return Node;
-  ir::Expr &List = C.Fn.addExpr({}, Range) = Node;
-  List.Under = C.Under;
-  makeList(List, usesOf(Core));
-  return List.Members.empty() ? Node : C.Fn.addWrapper({}, List, {});
+  ir::Expr &List = asList(Node, usesOf(Core));
+  if (List.members().empty() || &List == &Node) return Node;
+  List.Under = Branches.Under;
+  return C.Fn.addWrapper({}, List, {});
 }
 
 ir::Expr &ExprBuilder::operand(const Expr &E, bool InSequence) {
@@ -68,17 +63,18 @@ ir::Expr &ExprBuilder::operand(const Expr &E, bool InSequence) {
   // The instantiations that a header makes itself say nothing about those of other files.
   const bool IsUnknown = InOpenCall || (C.File.IsHeader && Core.isTypeDependent());
   const llvm::ArrayRef<Use> Known = IsUnknown ? llvm::ArrayRef<Use>() : usesOf(Core);
-  Node.MayHideTemporary = C.File.IsHeader && Node.Kind != ir::Expr::Await && mayHideTemporary(Core);
+  Node.MayHideTemporary = C.File.IsHeader && !isa<ir::AwaitExpr>(Node) && mayHideTemporary(Core);
   describe(Node, Core, Known, InSequence);
   return addLayers(Node, Known, InSequence);
 }
 
-void ExprBuilder::addOperands(ir::Expr &Node, llvm::ArrayRef<const Expr *> Written) {
+void ExprBuilder::addOperands(ir::Expr &Node, llvm::ArrayRef<const Expr *> Written,
+                              bool InSequence) {
   std::vector<TokenRange> Ranges;
   for (const Expr *Operand : Written) {
     const TokenRange Range = rangeOf(*Operand);
     if (Range.First == NoToken || !Node.Range.contains(Range.First)) continue;
-    Node.Operands.push_back(&operand(*Operand, Node.IsSequenced));
+    Node.Operands.push_back(&operand(*Operand, InSequence));
     Ranges.push_back(Range);
   }
   Node.Code = C.Code.text(Node.Range, Ranges);
@@ -96,73 +92,68 @@ static bool makesStaleValue(const Use &Where) {
 bool ExprBuilder::isWhole(const Expr &Core) const {
   const llvm::ArrayRef<Use> Known = usesOf(Core);
   return !Known.empty() && llvm::all_of(Known, std::mem_fn(&Use::isImmediate)) &&
-         !C.awaitsIn(Uses.rangeOfCore(Core));
+         !Flow.awaitsIn(Uses.rangeOfCore(Core));
 }
 
 ir::Expr &ExprBuilder::core(const Expr &Core, TokenRange Range) {
-  ir::Expr &Node = C.Fn.addExpr({}, Range);
   InOpenCall = C.File.IsHeader && hasDependentPart(Core);
-  const auto *New = dyn_cast<CXXNewExpr>(&Core);
   if (isWhole(Core)) {
-    Node.Code = C.Code.text(Range);
-    Node.IsBraced = C.Source.is(Range.First, "{");
-  } else if (C.awaitOperand(Core)) {
-    buildAwait(Node, Core);
-  } else if (const auto *Lambda = dyn_cast<LambdaExpr>(&Core)) {
-    buildLambda(Node, *Lambda);
-  } else if (const auto *Block = dyn_cast<StmtExpr>(&Core)) {
-    Node.Kind = ir::Expr::Statements;
-    Node.Code = "({ ... })";
-    const bool HasValue =
-        llvm::none_of(usesOf(Core), [](const Use &U) { return U.Outer->getType()->isVoidType(); });
-    Node.Body =
-        &Stmts.buildValueBlock(*Block->getSubStmt(), HasValue && !Core.getType()->isVoidType());
-    if (llvm::any_of(usesOf(Core), makesStaleValue))
-      C.File.error(Range.First, "the value of this statement expression may hold its own address, "
-                                "and would be moved; await into a variable first");
-  } else if (isa<PackExpansionExpr, CXXFoldExpr>(Core)) {
-    buildExpansion(Node, Core);
-  } else if (!New || !buildNew(Node, *New)) {
-    buildPlain(Node, Core);
+    ir::PlainExpr &Leaf = C.Fn.addExpr(C.Code.text(Range), Range);
+    Leaf.IsBraced = C.Source.is(Range.First, "{");
+    return Leaf;
   }
-  return Node;
+  if (C.awaitOperand(Core)) return buildAwait(Core, Range);
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(&Core)) return buildLambda(*Lambda, Range);
+  if (const auto *Block = dyn_cast<StmtExpr>(&Core)) return buildStatements(*Block, Range);
+  if (isa<PackExpansionExpr, CXXFoldExpr>(Core)) return buildExpansion(Core, Range);
+  const auto *New = dyn_cast<CXXNewExpr>(&Core);
+  ir::Expr *Special = New ? buildNew(*New, Range) : buildControl(Core, Range);
+  return Special ? *Special : buildPlain(Core, Range);
 }
 
-void ExprBuilder::buildPlain(ir::Expr &Node, const Expr &Core) {
-  Operands Written = operandsOf(Core);
-  const OverloadedOperatorKind Operator = operatorOf(Core);
+bool ExprBuilder::isOverloaded(const Expr &Core) const {
   const auto IsCall = [](const Use &U) { return isa<CallExpr>(writtenCore(U.Outer)); };
-  const bool IsOverloaded = usesOf(Core).empty() ? isa<CallExpr>(Core) && !Core.isTypeDependent()
-                                                 : llvm::any_of(usesOf(Core), IsCall);
-  const auto *Construct = dyn_cast<CXXConstructExpr>(&Core);
-  const auto *New = dyn_cast<CXXNewExpr>(&Core);
-  const bool IsAssignment = CXXOperatorCallExpr::isAssignmentOp(Operator);
-  if (IsAssignment) std::reverse(Written.begin(), Written.end());
+  return usesOf(Core).empty() ? isa<CallExpr>(Core) && !Core.isTypeDependent()
+                              : llvm::any_of(usesOf(Core), IsCall);
+}
 
-  if (isa<ConditionalOperator>(Core)) Node.Kind = ir::Expr::Conditional;
-  if (isa<BinaryConditionalOperator>(Core)) Node.Kind = ir::Expr::Elvis;
-  if (!IsOverloaded && Operator == OO_AmpAmp) Node.Kind = ir::Expr::And;
-  if (!IsOverloaded && Operator == OO_PipePipe) Node.Kind = ir::Expr::Or;
-  if (!IsOverloaded && Operator == OO_Comma) Node.Kind = ir::Expr::Comma;
-  Node.IsBraced = C.Source.is(Node.Range.First, "{");
-  Node.IsSequenced |= Node.IsBraced || Node.Kind != ir::Expr::Plain || IsAssignment ||
-                      (Construct && Construct->isListInitialization()) ||
-                      (New && New->getInitializationStyle() == CXXNewInitializationStyle::Braces) ||
-                      llvm::is_contained({OO_LessLess, OO_GreaterGreater, OO_ArrowStar, OO_Comma,
-                                          OO_AmpAmp, OO_PipePipe},
-                                         Operator) ||
-                      (Operator == OO_Subscript && Written.size() == 2);
-  Node.IsBuiltin =
-      Operator != OO_None && !IsOverloaded && !C.isOpen() && Node.Kind == ir::Expr::Plain;
-  Node.ThrowsFirst = New != nullptr;
+/// `?:`, or a built-in `&&`, `||` or `,`. Returns null for anything else.
+ir::Expr *ExprBuilder::buildControl(const Expr &Core, TokenRange Range) {
+  using enum ir::ChoiceExpr::Form;
+  const OverloadedOperatorKind Operator = isOverloaded(Core) ? OO_None : operatorOf(Core);
+  if (Operator == OO_Comma) {
+    auto &Node = C.Fn.addExpr<ir::CommaExpr>({}, Range);
+    addOperands(Node, operandsOf(Core), /*InSequence=*/true);
+    Node.HasParentheses = Node.Operands[0]->Range.First != Range.First;
+    return &Node;
+  }
+  if (!isa<AbstractConditionalOperator>(Core) && Operator != OO_AmpAmp && Operator != OO_PipePipe)
+    return nullptr;
+  auto &Node = C.Fn.addExpr<ir::ChoiceExpr>({}, Range);
+  Node.Form = isa<ConditionalOperator>(Core)         ? Conditional
+              : isa<BinaryConditionalOperator>(Core) ? Elvis
+              : Operator == OO_AmpAmp                ? And
+                                                     : Or;
+  addOperands(Node, operandsOf(Core), /*InSequence=*/true);
+  return &Node;
+}
+
+ir::PlainExpr &ExprBuilder::buildPlain(const Expr &Core, TokenRange Range) {
+  ir::PlainExpr &Node = C.Fn.addExpr({}, Range);
+  const Operands Written = operandsInOrder(Core);
+  const OverloadedOperatorKind Operator = operatorOf(Core);
+  Node.IsBraced = C.Source.is(Range.First, "{");
+  Node.IsSequenced = Node.IsBraced || isSequenced(Core);
+  Node.IsBuiltin = Operator != OO_None && !isOverloaded(Core) && !C.isOpen();
+  Node.IsCall = isa<CallExpr, CXXConstructExpr, CXXUnresolvedConstructExpr, CXXFunctionalCastExpr,
+                    CXXNamedCastExpr, CXXNewExpr>(Core);
+  Node.ThrowsFirst = isa<CXXNewExpr>(Core);
   // Here the default arguments become operands, since they may have to be kept.
   const TokenIndex Close = Uses.rangeOfCore(Core).Last;
-  const bool NamesCaller =
-      isa<CallExpr, CXXConstructExpr, CXXFunctionalCastExpr, CXXUnresolvedConstructExpr>(Core) &&
-      (Written.empty() || rangeOf(*Written.back()).Last != Close) &&
-      C.CallsThatNameCaller.erase(Close);
-  if (NamesCaller) C.Code.edit(Close).Before = {};
-  addOperands(Node, Written);
+  const bool NamesCaller = Node.IsCall &&
+                           (Written.empty() || rangeOf(*Written.back()).Last != Close) &&
+                           Callers.takeBack(Close);
+  addOperands(Node, Written, Node.IsSequenced);
   if (!C.File.IsHeader || !hasDependentPart(Core)) addDefaultArguments(Node, Core, NamesCaller);
 
   Node.SkipsTimelyMember = llvm::any_of(
@@ -172,21 +163,30 @@ void ExprBuilder::buildPlain(ir::Expr &Node, const Expr &Core) {
       !(C.File.IsHeader && Core.isInstantiationDependent()))
     Node.Members = membersOf(Node, usesOf(Core));
   if (isa<CXXFunctionalCastExpr, CXXUnresolvedConstructExpr>(Core) && Node.Operands.size() == 1 &&
-      Node.Operands[0]->IsBraced && Node.Operands[0]->Kind == ir::Expr::Plain)
-    Node.Members = Node.Operands[0]->Members;
+      Node.Operands[0]->isBraced() && isa<ir::PlainExpr>(Node.Operands[0]))
+    Node.Members = Node.Operands[0]->members();
 
-  if (Node.Kind == ir::Expr::Comma) {
-    const TokenIndex Parentheses = Node.Operands[0]->Range.First - Node.Range.First;
-    Node.Type = Parentheses ? "(" + Text::operand(0) + ")" : Text::operand(0);
-  }
-  if (Node.Operands.empty() && C.awaitsIn(Node.Range))
-    C.File.error(Node.Range.First, "cannot lower an await inside this kind of expression");
+  if (Node.Operands.empty() && Flow.awaitsIn(Range))
+    C.File.error(Range.First, "cannot lower an await inside this kind of expression");
+  return Node;
 }
 
-void ExprBuilder::buildAwait(ir::Expr &Node, const Expr &Await) {
+ir::Expr &ExprBuilder::buildStatements(const StmtExpr &Block, TokenRange Range) {
+  auto &Node = C.Fn.addExpr<ir::StatementsExpr>("({ ... })", Range);
+  const bool HasValue =
+      llvm::none_of(usesOf(Block), [](const Use &U) { return U.Outer->getType()->isVoidType(); });
+  Node.Body =
+      &Stmts.buildValueBlock(*Block.getSubStmt(), HasValue && !Block.getType()->isVoidType());
+  if (llvm::any_of(usesOf(Block), makesStaleValue))
+    C.File.error(Range.First, "the value of this statement expression may hold its own address, "
+                              "and would be moved; await into a variable first");
+  return Node;
+}
+
+ir::Expr &ExprBuilder::buildAwait(const Expr &Await, TokenRange Range) {
   const Expr &Operand = *C.awaitOperand(Await);
-  Node.Kind = ir::Expr::Await;
-  addOperands(Node, {&Operand});
+  auto &Node = C.Fn.addExpr<ir::AwaitExpr>({}, Range);
+  addOperands(Node, {&Operand}, /*InSequence=*/false);
   // The awaiter holds a prvalue operand itself.
   ir::Expr &Held = *Node.Operands[0];
   Held.IsTemporary = Held.IsExtended = Held.IsDeferrable = false;
@@ -213,19 +213,21 @@ void ExprBuilder::buildAwait(ir::Expr &Node, const Expr &Await) {
   }
   findCallee(Node.Call, *writtenCore(&Operand));
 
-  if (isEmit(Operand)) Node.Body = &C.Fn.addStmt(ir::Stmt::Return, Node.Range);
+  if (isEmit(Operand)) Node.Exit = &C.Fn.addStmt(ir::Stmt::Return, Range);
+  return Node;
 }
 
-void ExprBuilder::buildLambda(ir::Expr &Node, const LambdaExpr &Lambda) {
+ir::Expr &ExprBuilder::buildLambda(const LambdaExpr &Lambda, TokenRange Whole) {
   const TokenRange Range = C.range(Lambda.getSourceRange());
-  if (!C.mustLower(Range)) {
-    Node.Code = C.Code.text(Node.Range);
-    return;
+  if (!Flow.mustLower(Range)) {
+    ir::PlainExpr &Leaf = C.Fn.addExpr(C.Code.text(Whole), Whole);
+    Leaf.IsCall = true;
+    return Leaf;
   }
-  Node.Kind = ir::Expr::Closure;
+  auto &Node = C.Fn.addExpr<ir::ClosureExpr>({}, Whole);
   for (const LambdaCapture &Capture : Lambda.explicit_captures()) {
     if (!Lambda.isInitCapture(&Capture)) continue;
-    if (!C.mustLower({C.at(Capture.getLocation()), Range.Last})) break;
+    if (!Flow.mustLower({C.at(Capture.getLocation()), Range.Last})) break;
     const Expr *Init = cast<VarDecl>(Capture.getCapturedVar())->getInit();
     Node.Operands.push_back(&operand(*Init, /*InSequence=*/true));
   }
@@ -237,14 +239,16 @@ void ExprBuilder::buildLambda(ir::Expr &Node, const LambdaExpr &Lambda) {
   }
   C.Code.removeHole(Range.First);
   for (const ir::Expr *Operand : Node.Operands)
-    C.MentionsByToken.erase(C.MentionsByToken.lower_bound(Operand->Range.First),
-                            C.MentionsByToken.upper_bound(Operand->Range.Last));
-  Node.Lam = &C.addLambda(Range);
+    Names.MentionsByToken.erase(Names.MentionsByToken.lower_bound(Operand->Range.First),
+                                Names.MentionsByToken.upper_bound(Operand->Range.Last));
+  Node.Lam = &addLambda(Range);
   Node.Code = Text::closure(*Node.Lam);
+  return Node;
 }
 
 /// Nobody can tell when the standard allocation functions are called, but a class's own ones can.
-bool ExprBuilder::buildNew(ir::Expr &Node, const CXXNewExpr &New) {
+/// Returns null for a `new` that is like any other call.
+ir::Expr *ExprBuilder::buildNew(const CXXNewExpr &New, TokenRange Range) {
   const auto IsObservable = [](const Use &U) {
     const auto *Instance = dyn_cast<CXXNewExpr>(writtenCore(U.Outer));
     const FunctionDecl *Allocator = Instance ? Instance->getOperatorNew() : nullptr;
@@ -254,43 +258,49 @@ bool ExprBuilder::buildNew(ir::Expr &Node, const CXXNewExpr &New) {
   const Expr *Init = New.getInitializer();
   const TokenRange Type = C.range(New.getAllocatedTypeSourceInfo()->getTypeLoc().getSourceRange());
   const TokenRange Arguments = {Type.Last + 1, C.at(New.getEndLoc())};
-  if (!Init || !C.awaitsIn(Arguments) || llvm::none_of(usesOf(New), IsObservable)) return false;
+  if (!Init || !Flow.awaitsIn(Arguments) || llvm::none_of(usesOf(New), IsObservable))
+    return nullptr;
   if (New.isArray() || New.getNumPlacementArgs() || New.passAlignment() || New.isParenTypeId()) {
-    C.File.error(Node.Range.First, "cannot lower an await in the initialiser of this form of "
-                                   "'new'; await it into a variable first");
-    return false;
+    C.File.error(Range.First, "cannot lower an await in the initialiser of this form of "
+                              "'new'; await it into a variable first");
+    return nullptr;
   }
-  Node.Kind = ir::Expr::New;
+  auto &Node = C.Fn.addExpr<ir::NewExpr>({}, Range);
   Node.Type = C.Code.text({C.at(New.getBeginLoc()) + 1, Type.Last});
   Node.Operands = {&buildArguments(*Init, Arguments)};
   Node.Code = C.Code.text(Node.Range, {Arguments});
-  return true;
+  return &Node;
 }
 
-void ExprBuilder::buildExpansion(ir::Expr &Node, const Expr &Core) {
+ir::Expr &ExprBuilder::buildExpansion(const Expr &Core, TokenRange Range) {
+  using enum ir::ExpansionExpr::Fold;
   const auto *Fold = dyn_cast<CXXFoldExpr>(&Core);
   const Expr *Pattern = Fold ? Fold->getPattern() : cast<PackExpansionExpr>(Core).getPattern();
-  Node.Kind = ir::Expr::Expansion;
-  Node.IsSequenced = true;
+  auto &Node = C.Fn.addExpr<ir::ExpansionExpr>({}, Range);
   Operands Written = {Pattern};
   if (Fold) {
     Node.Operator = BinaryOperator::getOpcodeStr(Fold->getOperator());
+    Node.Fold = Fold->getOperator() == BO_LAnd    ? And
+                : Fold->getOperator() == BO_LOr   ? Or
+                : Fold->getOperator() == BO_Comma ? Sequence
+                                                  : Other;
     Node.FoldsLeft = Fold->isLeftFold();
     if (Fold->getInit())
       Written.insert(Node.FoldsLeft ? Written.begin() : Written.end(), Fold->getInit());
   }
   const llvm::SaveAndRestore Inside(InExpansion, true);
-  addOperands(Node, Written);
+  addOperands(Node, Written, /*InSequence=*/true);
 
   const llvm::ArrayRef<Use> Known = usesOf(*writtenCore(Pattern));
-  const bool IsControl = llvm::is_contained({"&&", "||", ","}, Node.Operator);
+  const bool IsControl = llvm::is_contained({And, Or, Sequence}, Node.Fold);
   Node.IsBuiltin =
       llvm::none_of(Known, [](const Use &U) { return isa<CXXOperatorCallExpr>(U.Consumer); }) &&
       (IsControl || !C.isOpen());
 
-  const FunctionContext::Pack Expanded = C.firstPack(*Pattern);
+  const Pack Expanded = firstPack(C, *Pattern);
   Node.Count = "sizeof...(" + Expanded.Name + ")";
-  Node.Type = Expanded.IsType ? Expanded.Name : "decltype(" + Expanded.Name + ")";
+  Node.Anchor = Expanded.IsType ? Expanded.Name : "decltype(" + Expanded.Name + ")";
+  return Node;
 }
 
 } // namespace movenext

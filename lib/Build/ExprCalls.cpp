@@ -3,7 +3,6 @@
 #include "Analysis/Linkage.h"
 #include "Analysis/Types.h"
 #include "Builders.h"
-#include "CallerNames.h"
 #include "Spelling.h"
 
 namespace movenext {
@@ -29,7 +28,7 @@ void ExprBuilder::addDefaultArguments(ir::Expr &Node, const Expr &Core, bool Nam
     return U.listLasts() || llvm::any_of(U.layers(), std::mem_fn(&Layer::Lasts));
   };
   const auto HasEffects = [&](const Use &U) {
-    return C.awaitsIn(Node.Range) && U.Outer->HasSideEffects(C.File.AST) &&
+    return Flow.awaitsIn(Node.Range) && U.Outer->HasSideEffects(C.File.AST) &&
            !isEmptyStdClass(U.Outer->getType());
   };
   while (!Arguments.empty() && llvm::none_of(Arguments.back(), Lasts) &&
@@ -45,28 +44,22 @@ void ExprBuilder::addDefaultArguments(ir::Expr &Node, const Expr &Core, bool Nam
   });
   for (const std::vector<Use> &Known : Arguments) {
     const Expr &Default = *writtenCore(Known.front().Outer);
-    const auto Spell = [&](const Use &U) { return spellDefault(C, *U.Outer, Close); };
-    const std::string Spelled = Spell(Known.front());
-    ir::Expr &Value = C.Fn.addExpr(Spelled, Node.Range);
-    Value.IsBraced = llvm::StringRef(Spelled).starts_with("{");
+    const auto Spell = [&](const Use &U) { return spellDefault(C, Callers, *U.Outer, Close); };
+    const SpelledDefault Spelled = Spell(Known.front());
+    ir::PlainExpr &Value = C.Fn.addExpr(Spelled.Code, Node.Range);
+    Value.IsBraced = Spelled.IsBraced;
     describe(Value, Default, Known, /*InSequence=*/false);
-    ir::Expr &Added = C.Fn.addExpr(Text::operand(0), Node.Range);
-    Added.Kind = ir::Expr::Default;
-    Added.Operands = {&addLayers(Value, Known, /*InSequence=*/false)};
     const bool IsFirst = &Known == &Arguments.front() && C.Source.partner(Close) + 1 == Close;
-    Added.Operator = IsFirst ? "" : ", ";
+    auto &Added =
+        C.Fn.addExpr<ir::DefaultExpr>((IsFirst ? "" : ", ") + Text::operand(0), Node.Range);
+    Added.Operands = {&addLayers(Value, Known, /*InSequence=*/false)};
     Added.IsTemporary = llvm::any_of(Known, Lasts);
-    if (Spelled.empty() || Known.size() != Calls.size() || At == Node.Code.Pieces.end() ||
-        llvm::any_of(Known, [&](const Use &U) { return Spell(U) != Spelled; }))
+    if (Spelled.Code.empty() || Known.size() != Calls.size() || At == Node.Code.Pieces.end() ||
+        llvm::any_of(Known, [&](const Use &U) { return Spell(U).Code != Spelled.Code; }))
       Added.Refusal =
           "a default argument of this call makes a temporary that has to outlast an await, "
           "and cannot be written here; pass the argument explicitly";
-    if (NamesCaller && Added.Refusal.empty()) {
-      Added.Kind = ir::Expr::Plain;
-      Added.Code = std::exchange(Added.Operator, "") + Added.Code;
-      Added.Keep = ir::Keeping::Operands;
-      Added.IsTemporary = false;
-    }
+    Added.IsRequired = NamesCaller && Added.Refusal.empty();
     Added.summarise();
     if (At != Node.Code.Pieces.end())
       At = std::next(Node.Code.Pieces.insert(
@@ -98,7 +91,7 @@ void ExprBuilder::findCallee(ir::CallSite &Site, const Expr &Operand) {
     Site.Callee = Target;
     C.Fn.InvitesWarnings |= C.Fn.IsShared && !hasVagueLinkage(*Callee);
     if (Target == &C.Fn)
-      C.SelfCallees[Instance.Instance->getCanonicalDecl()].push_back(Callee->getCanonicalDecl());
+      Own.Callees[Instance.Instance->getCanonicalDecl()].push_back(Callee->getCanonicalDecl());
     const Expr *Name = Call->getCallee()->IgnoreImpCasts();
     const NamedDecl *Found = nullptr;
     if (const auto *Reference = dyn_cast<DeclRefExpr>(Name)) Found = Reference->getFoundDecl();
@@ -114,7 +107,7 @@ void ExprBuilder::findCallee(ir::CallSite &Site, const Expr &Operand) {
   }
   if (!Site.Callee) return;
   if (Site.Callee == &C.Fn)
-    C.SelfCalls.push_back(&Site);
+    Own.Calls.push_back(&Site);
   else if (Site.Callee->Range.Last > C.Fn.Range.First)
     Block("it is defined later in the file");
   if (!C.Fn.Attributes.empty()) Block("the caller is compiled in a way of its own");

@@ -4,14 +4,12 @@
 #include "Analysis/Effects.h"
 #include "Analysis/Types.h"
 #include "Builders.h"
-#include "Spelling.h"
 
 namespace movenext {
 using namespace clang;
 using ir::Keeping, ir::Text;
 
-/// Adds what one instantiation says about the object that would be stored.
-static void addStorage(ir::Expr &Node, const Layer &Known, bool IsFirst) {
+void addStorage(ir::Expr &Node, const Layer &Known, bool IsFirst) {
   const QualType Type = Known.Value->getType();
   const bool HoldsObject = Known.Value->isPRValue() || Known.IsRead;
   if (IsFirst) {
@@ -26,28 +24,27 @@ static void addStorage(ir::Expr &Node, const Layer &Known, bool IsFirst) {
 }
 
 static bool canBeBuiltLast(const ir::Expr &Node) {
-  if (Node.Kind == ir::Expr::Conditional) // Unless an arm throws.
-    return Node.Operands[1]->Keep != Keeping::Effect && Node.Operands[2]->Keep != Keeping::Effect;
-  return Node.Kind == ir::Expr::Plain || Node.Kind == ir::Expr::Conversion ||
-         Node.Kind == ir::Expr::Comma;
+  if (const auto *Choice = dyn_cast<ir::ChoiceExpr>(&Node)) // Unless an arm throws.
+    return Choice->Form == ir::ChoiceExpr::Conditional &&
+           Node.Operands[1]->Keep != Keeping::Effect && Node.Operands[2]->Keep != Keeping::Effect;
+  return isa<ir::PlainExpr, ir::ArrowExpr, ir::ConversionExpr, ir::CommaExpr>(Node);
 }
 
 /// A value that is passed on cannot be kept if it is immovable, or if a move would leave it
 /// pointing at its old place. It is built last instead, where that is an order that C++ allows.
-static void checkMovable(const FunctionContext &C, ir::Expr &Node, const Layer &Known,
-                         const Use &Where, bool InSequence) {
-  Addresses &Places = C.File.Places;
+void checkMovable(AnalysedFile &File, ir::Expr &Node, const Layer &Known, const Use &Where,
+                  bool InSequence) {
+  Addresses &Places = File.Places;
   const QualType Type = Known.Value->getType();
   const bool IsPassedOn =
       !Known.Temporary && !Known.IsDiscarded && (Known.Value->isPRValue() || Known.IsRead);
-  if (!IsPassedOn || Node.AwaitsTask) return;
+  const auto *Await = dyn_cast<ir::AwaitExpr>(&Node);
+  if (!IsPassedOn || (Await && Await->AwaitsTask)) return;
   const bool IsElement = isa_and_nonnull<InitListExpr, CXXParenListInitExpr>(Where.Consumer);
-  const bool IsImmovable = !isMovable(C.File.Sema, Type);
+  const bool IsImmovable = !isMovable(File.Sema, Type);
   Node.MoveShows |= IsImmovable || Places.effectOfMove(Type) != MoveEffect::None;
   // An awaiter has had to hold its result somewhere else.
-  if (!IsImmovable && Node.Kind == ir::Expr::Await &&
-      Places.effectOfMove(Type) != MoveEffect::Stale)
-    return;
+  if (!IsImmovable && Await && Places.effectOfMove(Type) != MoveEffect::Stale) return;
   // A copy points where its original does, and a result is moved in any case.
   if (!IsImmovable && (Known.IsRead || Where.IsResult || !Places.mayGoStale(Type, Where.Consumer)))
     return;
@@ -66,8 +63,7 @@ static void checkMovable(const FunctionContext &C, ir::Expr &Node, const Layer &
     Node.Refusal = "this value " + Fault + ", so it cannot be kept across a later await";
 }
 
-/// Call once every instantiation has had its say.
-static void refuseMixedKeeping(ir::Expr &Node) {
+void refuseMixedKeeping(ir::Expr &Node) {
   if (Node.Keep == Keeping::Operands && Node.IsTemporary)
     Node.Refusal =
         "some instantiations need this value to outlast an await, and others cannot move "
@@ -83,7 +79,7 @@ static bool onlyCastsReference(const Expr &Core) {
 }
 
 bool ExprBuilder::isDeferrable(const ir::Expr &Node, const Expr &Core) const {
-  if (Node.HasEffects || Node.Kind != ir::Expr::Plain ||
+  if (Node.HasEffects || !isa<ir::PlainExpr>(Node) ||
       !llvm::all_of(Node.Operands, std::mem_fn(&ir::Expr::IsDeferrable)))
     return false;
   if (isa<LambdaExpr>(Core))
@@ -103,11 +99,11 @@ bool ExprBuilder::isDeferrable(const ir::Expr &Node, const Expr &Core) const {
   const QualType Declared = Name->getDecl()->getType();
   if (Declared->isReferenceType() || isa<BindingDecl>(Name->getDecl())) return false;
   if (Declared.isConstQualified()) return true;
-  const ir::Variable *Var = C.Variables.lookup(Name->getDecl());
+  const ir::Variable *Var = Names.Variables.lookup(Name->getDecl());
   if (!Var || Var->Escapes ||
       (Var->Role != ir::Variable::Local && Var->Role != ir::Variable::Parameter))
     return false;
-  return C.Writes.lower_bound({Var, Full.First}) == C.Writes.upper_bound({Var, Full.Last});
+  return Names.Writes.lower_bound({Var, Full.First}) == Names.Writes.upper_bound({Var, Full.Last});
 }
 
 static Keeping keepingOf(llvm::ArrayRef<Layer> Known) {
@@ -136,16 +132,17 @@ static Keeping keepingOf(llvm::ArrayRef<Layer> Known) {
 void ExprBuilder::describe(ir::Expr &Node, const Expr &Core, llvm::ArrayRef<Use> Known,
                            bool InSequence) {
   const auto *Name = dyn_cast<DeclRefExpr>(&Core);
-  const ir::Variable *Var = Name ? C.Variables.lookup(Name->getDecl()) : nullptr;
+  const ir::Variable *Var = Name ? Names.Variables.lookup(Name->getDecl()) : nullptr;
   if (Core.isInstantiationDependent() || isa<LambdaExpr, StmtExpr>(Core) || (Var && Var->Under) ||
-      C.needsImports(Node.Range) || llvm::any_of(Node.Operands, std::mem_fn(&ir::Expr::Under)))
-    Node.Under = C.Under;
+      Branches.needsImports(Node.Range) ||
+      llvm::any_of(Node.Operands, std::mem_fn(&ir::Expr::Under)))
+    Node.Under = Branches.Under;
   llvm::SmallVector<Layer, 2> Layers;
   for (const Use &One : Known) Layers.push_back(One.layers().front());
   Node.Keep = keepingOf(Layers);
   for (const auto &[One, Where] : llvm::zip(Layers, Known)) {
     addStorage(Node, One, &One == Layers.begin());
-    if (Where.layers().size() == 1) checkMovable(C, Node, One, Where, InSequence);
+    if (Where.layers().size() == 1) checkMovable(C.File, Node, One, Where, InSequence);
   }
   refuseMixedKeeping(Node);
   const bool IsCopied = llvm::any_of(
@@ -166,14 +163,14 @@ void ExprBuilder::describe(ir::Expr &Node, const Expr &Core, llvm::ArrayRef<Use>
         return One.Value->hasPlaceholderType() || (One.Value->refersToBitField() && !One.IsRead);
       });
   const bool IsUnknownMember = Known.empty() && isa<CXXDependentScopeMemberExpr>(Core);
-  if (IsMethod || IsUnknownMember || Node.IsBraced || isa<DesignatedInitExpr>(Core) ||
+  if (IsMethod || IsUnknownMember || Node.isBraced() || isa<DesignatedInitExpr>(Core) ||
       (Known.empty() && IsName && Node.Operands.empty())) {
     Node.Keep = Keeping::Operands;
     Node.IsTemporary = Node.IsExtended = false;
   }
-  if (Node.Kind == ir::Expr::Expansion && Node.Operator.empty()) Node.IsTemporary = false;
+  if (isa<PackExpansionExpr>(Core)) Node.IsTemporary = false;
 
-  Node.HasEffects = Node.Kind == ir::Expr::Await || hasOwnEffects(Core) ||
+  Node.HasEffects = isa<ir::AwaitExpr>(Node) || hasOwnEffects(Core) ||
                     llvm::any_of(Node.Operands, std::mem_fn(&ir::Expr::HasEffects));
   Node.HasEffects |= IsCopied && llvm::any_of(Layers, [&](const Layer &One) {
                        return !One.Value->getType().isTriviallyCopyableType(C.File.AST);
@@ -185,180 +182,11 @@ void ExprBuilder::describe(ir::Expr &Node, const Expr &Core, llvm::ArrayRef<Use>
   };
   const bool IsWrite =
       hasOwnEffects(Core) && !isa<CallExpr, CXXConstructExpr, ExplicitCastExpr>(Core) &&
-      Node.Kind != ir::Expr::Await &&
-      (!Node.IsBraced || Core.HasSideEffects(C.File.AST, /*IncludePossibleEffects=*/false));
+      !isa<ir::AwaitExpr>(Node) &&
+      (!Node.isBraced() || Core.HasSideEffects(C.File.AST, /*IncludePossibleEffects=*/false));
   Node.InvitesWarnings = (IsWrite && !Core.isTypeDependent()) || Core.getType()->isVectorType() ||
                          (C.Fn.IsShared && llvm::any_of(Layers, IsFileLocal));
   Node.summarise();
-}
-
-/// The array behind an `initializer_list` is a temporary too.
-void ExprBuilder::makeList(ir::Expr &Node, llvm::ArrayRef<Use> Known) {
-  std::vector<TypeInInstance> Elements;
-  std::set<uint64_t> Sizes;
-  bool AreAlike = true; // The elements have the array's type before any conversion.
-  for (const Use &One : Known) {
-    const CXXStdInitializerListExpr *List = initializerList(*writtenCore(One.Outer));
-    if (!List) continue;
-    const auto *Array = cast<MaterializeTemporaryExpr>(List->getSubExpr());
-    const ConstantArrayType *Type = C.File.AST.getAsConstantArrayType(Array->getType());
-    addStorage(Node, {Layer::Written, Array->getSubExpr(), false, Array, One.listLasts()},
-               Elements.empty());
-    Elements.push_back({Type->getElementType().getUnqualifiedType(), One.Instance});
-    Sizes.insert(Type->getZExtSize());
-    AreAlike &= llvm::all_of(operandsOf(*List), [&](const Expr *Element) {
-      const Expr *Core = writtenCore(Element);
-      return !C.Source.is(Uses.rangeOfCore(*Core).First, "{") &&
-             C.File.AST.hasSameType(C.File.AST.getSignatureParameterType(Core->getType()),
-                                    Elements.back().Type);
-    });
-  }
-  if (!Node.IsTemporary && !Node.IsExtended) return;
-  Node.Kind = ir::Expr::List;
-  Node.Keep = Keeping::Value;
-  Node.Type = spellType(C, Elements, Node.Range.First);
-  if (Elements.size() != Known.size() || (Node.Type.empty() && !AreAlike) || Sizes.contains(0))
-    Node.Refusal = "the array behind this list has to outlast an await, and its type cannot be "
-                   "written here; put the elements in a container first";
-  if (Node.Type.empty() || Sizes.size() != 1)
-    Node.Type = "typename decltype(movenext::gen::backing_array" +
-                (Node.Type.empty() ? Text() : "<" + Node.Type + ">") + "(" + Text::operand(0) +
-                "))::type";
-  else
-    Node.Type += "[" + std::to_string(*Sizes.begin()) + "]";
-  if (Node.Refusal.empty()) Node.Members = membersOf(Node, Known);
-  Node.summarise();
-}
-
-/// Some instantiations call `operator->` more often than others. The runtime's step passes a
-/// pointer on.
-static ir::Expr &addArrows(ir::Function &Fn, ir::Expr &Base,
-                           llvm::ArrayRef<llvm::SmallVector<Layer, 2>> Chains) {
-  ir::Expr *Top = &Base;
-  for (size_t Level = 0;
-       llvm::any_of(Chains, [&](const auto &Chain) { return Level < Chain.size(); }); ++Level) {
-    Top = &Fn.addWrapper("movenext::gen::arrow(", *Top, ")");
-    Top->Keep = Keeping::Value;
-    Top->IsTemporary = llvm::any_of(
-        Chains, [&](const auto &Chain) { return Level < Chain.size() && Chain[Level].Lasts; });
-    Top->summarise();
-  }
-  return *Top;
-}
-
-/// For an argument that is converted to a temporary whose type has no one spelling.
-static Text spellArgumentType(FunctionContext &C, llvm::ArrayRef<Use> Known) {
-  std::vector<ConversionInInstance> Conversions;
-  for (const Use &One : Known) {
-    const auto *Operator = dyn_cast_or_null<CXXOperatorCallExpr>(One.Consumer);
-    const llvm::SmallVector<Layer, 2> Layers = One.layers();
-    if (!isa_and_nonnull<CallExpr>(One.Consumer) || Layers.size() > 2 ||
-        (Operator && Operator->getOperator() != OO_Call))
-      return {};
-    const bool IsConverted = Layers.size() == 2 && Layers.back().Temporary;
-    Conversions.push_back({Layers.front().Value->getType(),
-                           IsConverted ? Layers.back().Value->getType() : QualType()});
-  }
-  return spellConversions(C, Conversions);
-}
-
-ir::Expr &ExprBuilder::addLayers(ir::Expr &Node, llvm::ArrayRef<Use> Known, bool InSequence) {
-  if (Known.empty()) return Node;
-  // Braces have no type of their own, so what they build counts as a conversion.
-  std::vector<llvm::SmallVector<Layer, 2>> Above;
-  for (const Use &One : Known) {
-    llvm::SmallVector<Layer, 2> &Layers = Above.emplace_back(One.layers());
-    const Expr *Core = Layers[0].Value;
-    const bool BuildsObject = Node.IsBraced && initializerList(*Core) != Core &&
-                              Core->isPRValue() && !Core->getType()->isArrayType() &&
-                              !isa_and_nonnull<CXXFunctionalCastExpr>(One.Consumer);
-    if (BuildsObject || (Node.IsBraced && Layers[0].Temporary && initializerList(*Core) != Core))
-      Layers[0].Kind = Layer::Conversion;
-    else
-      Layers.erase(Layers.begin());
-  }
-  if (Node.IsBraced) makeList(Node, Known);
-
-  // Where the instantiations take different ways, only the type that they arrive at is common.
-  const auto SameShape = [&](llvm::ArrayRef<Layer> Layers) {
-    return llvm::equal(Layers, Above.front(),
-                       [](const Layer &A, const Layer &B) { return A.Kind == B.Kind; });
-  };
-  const bool IsUniform = llvm::all_of(Above, SameShape);
-  const auto HasArrow = [](llvm::ArrayRef<Layer> Layers) {
-    return !Layers.empty() && Layers.front().Kind == Layer::Arrow;
-  };
-  if (!IsUniform && llvm::any_of(Above, HasArrow)) return addArrows(C.Fn, Node, Above);
-  if (!IsUniform) {
-    for (const auto &[Layers, One] : llvm::zip(Above, Known)) {
-      const bool Lasts = llvm::any_of(Layers, std::mem_fn(&Layer::Lasts));
-      const Layer Last = Layers.empty() ? One.layers().back() : Layers.back();
-      Layers = {{Layer::Conversion, Last.Value, false, Last.Temporary, Lasts}};
-    }
-  }
-
-  ir::Expr *Top = &Node;
-  for (size_t Level = 0; Level < Above.front().size(); ++Level) {
-    ir::Expr &Next = C.Fn.addExpr(Text::operand(0), Node.Range);
-    Next.Operands = {Top};
-    Next.Keep = Keeping::Value;
-    Next.Under = C.Under;
-    Next.Kind = Above.front()[Level].Kind == Layer::Arrow ? ir::Expr::Plain : ir::Expr::Conversion;
-    std::vector<TypeInInstance> Types;
-    bool IsBound = true, IsStandard = true;
-    for (const auto &[Layers, One] : llvm::zip(Above, Known)) {
-      const Layer &Here = Layers[Level];
-      const QualType Type = IsUniform ? Here.Value->getType() : One.Outer->getType();
-      addStorage(Next, Here, Types.empty());
-      if (Level + 1 == Layers.size()) checkMovable(C, Next, Here, One, InSequence);
-      // A conversion function may return a reference.
-      const bool Refers = Here.Value->isGLValue() && !Here.IsRead && IsUniform;
-      if (Refers && Next.Kind == ir::Expr::Conversion) Next.Keep = Keeping::Identity;
-      Types.push_back(
-          {Refers ? C.File.AST.getReferenceQualifiedType(Here.Value) : Type.getUnqualifiedType(),
-           One.Instance});
-      IsBound &= One.Outer->isGLValue();
-      IsStandard &= isPlainData(Type);
-      if (hasExplicitConversion(writtenCore(One.Outer)->getType(), Type))
-        Next.Style = ir::InitStyle::StrictCopy;
-    }
-    refuseMixedKeeping(Next);
-
-    if (Next.Kind == ir::Expr::Plain) {
-      Top->Code += std::exchange(Top->KeptSuffix, "");
-      Next.KeptSuffix = ".operator->()";
-    } else {
-      if (Top->IsBraced) Next.Style = ir::InitStyle::CopyList;
-      if (hasImmediateConstructor(Types.front().Type)) Next.Style = ir::InitStyle::StrictCopy;
-      Next.Type = spellType(C, Types, Node.Range.First);
-      Next.IsDeferrable = IsStandard && Top->IsDeferrable && Top->Keep != Keeping::Copy &&
-                          llvm::all_of(Known, [](const Use &One) {
-                            return isa<StringLiteral, IntegerLiteral>(writtenCore(One.Outer));
-                          });
-      Next.IsDeferrable |=
-          Top->IsDeferrable && llvm::all_of(llvm::zip(Above, Known), [&](const auto &Entry) {
-            const auto &[Layers, One] = Entry;
-            return One.isImmediate() && hasImmediateConstructor(Layers[Level].Value->getType()) &&
-                   !hasDestructor(Layers[Level].Value->getType());
-          });
-      Next.BindsReference = !IsUniform && IsBound && !Next.Type.empty();
-      if (Next.BindsReference) Next.Type = "const " + Next.Type + "&";
-      if (Next.Type.empty() && Next.IsTemporary && !Node.IsBraced && Above.front().size() == 1) {
-        Next.Type = spellArgumentType(C, Known);
-        Next.BindsReference = !Next.Type.empty();
-      }
-      if (Next.Type.empty() &&
-          (Next.IsTemporary || Next.IsExtended || (InSequence && !Node.IsBraced)))
-        Next.Refusal = "this operand is converted to a temporary that has to outlast an await, and "
-                       "whose type cannot be written here; write the conversion out";
-      else if (Next.Type.empty())
-        Next.Keep = Keeping::Operands;
-      if (Top->IsBraced && Top->Kind == ir::Expr::Plain && IsUniform) Next.Members = Top->Members;
-    }
-    Next.summarise();
-    Top = &Next;
-  }
-  return *Top;
 }
 
 } // namespace movenext

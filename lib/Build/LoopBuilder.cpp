@@ -1,98 +1,85 @@
-// A resume may jump into a loop's body, so a loop keeps its header unless the header itself awaits.
-// Then it becomes `while (true)`, with the parts of the header as statements.
+// Loops that hold an await, part by part.
 
 #include "Builders.h"
+#include "movenext/IR/Runtime.h"
 
 namespace movenext {
 using namespace clang;
-using ir::Text, ir::TokenIndex, ir::TokenRange;
+using ir::Text, ir::TokenRange;
 
-void StmtBuilder::buildLoopTest(const Expr *Test, const DeclStmt *Var, TokenRange Whole,
-                                Statements &Out) {
+ir::Stmt &StmtBuilder::addLoop(enum ir::Stmt::Kind Kind, const Stmt &Loop, TokenRange Range) {
+  ir::Stmt &Added = C.Fn.addStmt(Kind, Range);
+  Added.Target = C.at(Loop.getBeginLoc());
+  Added.IsSealed =
+      llvm::any_of(llvm::make_range(C.Source.Pragmas.equal_range(Added.Target)),
+                   [](const auto &Entry) { return Entry.second.Kind == ir::Pragma::LoopHint; });
+  Added.Children = {&C.Fn.addBlock(Range, {}), &C.Fn.addBlock(Range, {})};
+  return Added;
+}
+
+void StmtBuilder::buildTest(ir::Stmt &Loop, const Expr *Test, const DeclStmt *Var) {
   if (!Test) return;
-  buildHeader(Var, Whole, Out);
-  ir::Expr &Holds = condition(*Test, Var ? cast<VarDecl>(Var->getSingleDecl()) : nullptr);
-  // A class may have an `operator!` that is not the opposite of its conversion to bool.
-  const bool IsScalar = writtenCore(Test)->getType()->isScalarType();
-  ir::Expr &Fails = IsScalar && Var
-                        ? C.Fn.addWrapper("!", Holds, "")
-                        : C.Fn.addWrapper(IsScalar ? "!(" : "!static_cast<bool>(", Holds, ")");
-  Out.push_back(
-      &C.Fn.addIf(Holds.Range, Fails, {&C.Fn.addStmt(ir::Stmt::Verbatim, Holds.Range, "break;")}));
+  buildHeader(Var, Loop.Range, Loop.Children[1]->Children);
+  Loop.Value =
+      Var ? &condition(*Test, cast<VarDecl>(Var->getSingleDecl())) : &Exprs.buildIfNeeded(*Test);
+  Loop.IsScalar = writtenCore(Test)->getType()->isScalarType();
 }
 
-ir::Stmt &StmtBuilder::buildLoop(const Stmt &Loop, TokenRange Range) {
-  const auto *For = dyn_cast<ForStmt>(&Loop);
-  const auto *While = dyn_cast<WhileStmt>(&Loop);
-  const auto *Do = dyn_cast<DoStmt>(&Loop);
-  const Stmt &Body = *(For ? For->getBody() : While ? While->getBody() : Do->getBody());
-  const auto Written = [&](const Expr *Part) {
-    return Part ? " " + C.Code.text(Exprs.rangeOf(*Part)) : Text();
-  };
-  Statements Header;
-  if (For) buildHeader(For->getInit(), Range, Header);
-  ir::Stmt &Statement = C.Fn.addStmt(ir::Stmt::Loop, Range, "while (true)");
-
-  if (!C.hasLoweredHeader(Loop)) {
-    if (For)
-      Statement.Code = "for (;" + Written(For->getCond()) + ";" + Written(For->getInc()) + ")";
-    if (While)
-      Statement.Code = C.Code.text({C.at(While->getWhileLoc()), C.at(While->getRParenLoc())});
-    if (Do) Statement.Code = "do";
-    Statement.Code = Text::hints(Range.First) + Statement.Code;
-    Statement.Children = {&block(Body)};
-    if (Do) Statement.Tail = " " + C.Code.text({C.at(Do->getWhileLoc()), Range.Last});
-    return scoped(std::move(Header), Statement);
-  }
-
-  Statement.Code = Text::hints(Range.First) + Statement.Code;
-  Statements Steps;
-  if (For) buildLoopTest(For->getCond(), For->getConditionVariableDeclStmt(), Range, Steps);
-  if (While) buildLoopTest(While->getCond(), While->getConditionVariableDeclStmt(), Range, Steps);
-  Steps.push_back(&block(Body));
-  if (const std::string Label = C.ContinueLabels.lookup(&Loop); !Label.empty())
-    Steps.push_back(&C.Fn.addStmt(ir::Stmt::Label, Range, Label + ":"));
-  if (For && For->getInc()) {
-    Steps.push_back(&C.Fn.addStmt(ir::Stmt::Evaluate, Exprs.rangeOf(*For->getInc())));
-    Steps.back()->Value = &Exprs.build(*For->getInc());
-  }
-  if (Do) buildLoopTest(Do->getCond(), nullptr, Range, Steps);
-  Statement.Children = {&C.Fn.addBlock(Range, std::move(Steps))};
-  return scoped(std::move(Header), Statement);
+ir::Stmt &StmtBuilder::buildFor(const ForStmt &For, TokenRange Range) {
+  ir::Stmt &Loop = addLoop(ir::Stmt::For, For, Range);
+  buildHeader(For.getInit(), Range, Loop.Children[0]->Children);
+  buildTest(Loop, For.getCond(), For.getConditionVariableDeclStmt());
+  Loop.Children.push_back(&block(*For.getBody()));
+  if (For.getInc()) Loop.Step = &Exprs.buildIfNeeded(*For.getInc());
+  return Loop;
 }
 
+ir::Stmt &StmtBuilder::buildWhile(const WhileStmt &While, TokenRange Range) {
+  ir::Stmt &Loop = addLoop(ir::Stmt::While, While, Range);
+  buildTest(Loop, While.getCond(), While.getConditionVariableDeclStmt());
+  const TokenRange Words = {Loop.Target, C.at(While.getRParenLoc())};
+  if (!Flow.mustLower(Words) && !While.getConditionVariable()) Loop.Code = C.Code.text(Words);
+  Loop.Children.push_back(&block(*While.getBody()));
+  return Loop;
+}
+
+ir::Stmt &StmtBuilder::buildDo(const DoStmt &Do, TokenRange Range) {
+  ir::Stmt &Loop = addLoop(ir::Stmt::Do, Do, Range);
+  Loop.Children.push_back(&block(*Do.getBody()));
+  buildTest(Loop, Do.getCond(), nullptr);
+  const TokenRange Words = {C.at(Do.getWhileLoc()), Range.Last};
+  Loop.Code = "do";
+  if (!Flow.mustLower(Words)) Loop.Tail = " " + C.Code.text(Words);
+  return Loop;
+}
+
+/// The variables are those that the standard defines the loop by.
 ir::Stmt &StmtBuilder::buildRangeFor(const CXXForRangeStmt &For, TokenRange Range) {
-  Statements Header;
+  ir::Stmt &Loop = addLoop(ir::Stmt::RangeFor, For, Range);
+  Statements &Header = Loop.Children[0]->Children;
   buildHeader(For.getInit(), Range, Header);
   const auto Declared = [](const DeclStmt *Part) {
     return Part ? cast<VarDecl>(Part->getSingleDecl()) : nullptr;
   };
-  const VarDecl *Whole = Declared(For.getRangeStmt());
-  const Text Items = Text::use(Decls.buildHidden(Whole, "range", /*IsReference=*/true,
-                                                 Exprs.build(*For.getRangeInit()), Header));
-
-  const auto Iterator = [&](const VarDecl *Var, const std::string &End) {
-    const auto *Call = Var ? dyn_cast<CXXMemberCallExpr>(writtenCore(Var->getInit())) : nullptr;
-    const Text Init =
-        Call ? Items + "." + End + "()" : "movenext::gen::" + End + "_of(" + Items + ")";
-    return Text::use(Decls.buildHidden(Var, End == "begin" ? "position" : "end",
-                                       /*IsReference=*/false, C.Fn.addExpr(Init, Range), Header));
+  const Text Items =
+      Text::use(Decls.buildHidden(Declared(For.getRangeStmt()), "range", /*IsReference=*/true,
+                                  Exprs.build(*For.getRangeInit()), Header));
+  const auto Iterator = [&](const DeclStmt *Part, StringRef Name, const Text &Member,
+                            const Text &Function) {
+    const VarDecl *Var = Declared(Part);
+    const bool IsMember = Var && isa<CXXMemberCallExpr>(writtenCore(Var->getInit()));
+    const Text Init = IsMember ? Items + "." + Member + "()" : Function + "(" + Items + ")";
+    return Text::use(
+        Decls.buildHidden(Var, Name, /*IsReference=*/false, C.Fn.addExpr(Init, Range), Header));
   };
-  const Text Position = Iterator(Declared(For.getBeginStmt()), "begin");
-  const Text End = Iterator(Declared(For.getEndStmt()), "end");
-
-  Statements Steps;
+  const Text Position = Iterator(For.getBeginStmt(), "position", "begin", runtime::BeginOf);
+  Iterator(For.getEndStmt(), "end", "end", runtime::EndOf);
 
   const TokenRange Variable = {C.File.withAttributes(C.at(For.getLoopVariable()->getBeginLoc())),
                                C.at(For.getColonLoc()) - 1};
-  Decls.buildImplied(*For.getLoopVariable(), Variable, "*" + Position, Steps);
-  ir::Stmt &Body = block(*For.getBody());
-  Body.Children.insert(Body.Children.begin(), Steps.begin(), Steps.end());
-  ir::Stmt &Statement = C.Fn.addStmt(ir::Stmt::Loop, Range,
-                                     Text::hints(Range.First) + "for (; " + Position +
-                                         " != " + End + "; ++" + Position + ")");
-  Statement.Children = {&Body};
-  return scoped(std::move(Header), Statement);
+  Decls.buildImplied(*For.getLoopVariable(), Variable, "*" + Position, Loop.Children[1]->Children);
+  Loop.Children.push_back(&block(*For.getBody()));
+  return Loop;
 }
 
 } // namespace movenext

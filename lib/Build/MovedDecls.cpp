@@ -3,31 +3,30 @@
 
 #include "Analysis/Types.h"
 #include "Builders.h"
-#include "UsingScopes.h"
 
 namespace movenext {
 using namespace clang;
 using ir::MovedDeclaration, ir::NoToken, ir::Text, ir::TokenIndex, ir::TokenRange;
 
-static bool isUsedOutside(FunctionContext &C, StringRef Name, TokenRange Scope) {
-  return llvm::any_of(C.Identifiers[Name],
+bool DeclBuilder::isUsedOutside(StringRef Name, TokenRange Scope) const {
+  return llvm::any_of(Names.Identifiers[Name],
                       [&](TokenIndex Index) { return !Scope.contains(Index); });
 }
 
 std::string DeclBuilder::claimName(const NamedDecl &D, TokenRange Scope) {
   const StringRef Name = D.getName();
-  if (!isUsedOutside(C, Name, Scope) && !ir::isMachineMember(Name)) return Name.str();
+  if (!isUsedOutside(Name, Scope) && !ir::isMachineMember(Name)) return Name.str();
   // Renaming whatever else has the name in this scope too does no harm, except to a variable or
   // member.
   const std::string Renamed = C.Fn.Namer->unique(Name);
-  for (const TokenIndex Index : C.Identifiers[Name]) {
+  for (const TokenIndex Index : Names.Identifiers[Name]) {
     if (!Scope.contains(Index)) continue;
     const Text Current = C.Code.text({Index, Index});
     const enum ir::Piece::Kind Kind = Current.Pieces.front().Kind;
     if (Current.Pieces.size() == 1 && (Kind == ir::Piece::Token || Kind == ir::Piece::Literal))
       C.Code.edit(Index).Instead = Renamed;
   }
-  for (const TokenIndex Index : C.EnumeratorUses.lookup(dyn_cast<ValueDecl>(&D)))
+  for (const TokenIndex Index : Names.EnumeratorUses.lookup(dyn_cast<ValueDecl>(&D)))
     C.Code.edit(Index).Instead = Renamed;
   return Renamed;
 }
@@ -48,14 +47,11 @@ static bool isAlwaysConstant(const ASTContext &AST, const Stmt *S) {
          llvm::all_of(S->children(), [&](const Stmt *Part) { return isAlwaysConstant(AST, Part); });
 }
 
-/// Whether the tokens name no variable but `Own` that the prologue lacks.
-static bool needsNoVariable(const FunctionContext &C, TokenRange Range, const VarDecl &Own) {
-  return llvm::all_of(llvm::make_range(C.MentionsByToken.lower_bound(Range.First),
-                                       C.MentionsByToken.upper_bound(Range.Last)),
-                      [&](const auto &Entry) {
-                        return Entry.second == C.Variables.lookup(&Own) ||
-                               C.MovedVariables.contains(Entry.second);
-                      });
+/// Whether the tokens name no variable but `Declared` that the prologue lacks.
+bool DeclBuilder::needsNoVariable(TokenRange Range, const VarDecl &Declared) const {
+  return llvm::all_of(Names.mentionsIn(Range), [&](const ir::Variable *Var) {
+    return Var == Names.Variables.lookup(&Declared) || MovedVariables.contains(Var);
+  });
 }
 
 bool DeclBuilder::isConstant(const VarDecl &Var) const {
@@ -63,8 +59,8 @@ bool DeclBuilder::isConstant(const VarDecl &Var) const {
   if (Var.isConstexpr()) return true;
   // No other closure could stand in for this one in a constant expression.
   const auto *Lambda = Var.getInit() ? dyn_cast<LambdaExpr>(writtenCore(Var.getInit())) : nullptr;
-  if (Lambda && C.ConstantUses.contains(&Var) && Lambda->capture_size() == 0 &&
-      needsNoVariable(C, C.range(Lambda->getSourceRange()), Var) &&
+  if (Lambda && Constants.contains(&Var) && Lambda->capture_size() == 0 &&
+      needsNoVariable(C.range(Lambda->getSourceRange()), Var) &&
       Var.getTypeSourceInfo()->getType()->getAs<AutoType>())
     return true;
   const llvm::ArrayRef<const VarDecl *> Known = Uses.of(Var);
@@ -78,9 +74,10 @@ bool DeclBuilder::isConstant(const VarDecl &Var) const {
     if (!Instance->isStaticLocal())
       return Instance->getType()->isIntegralOrEnumerationType() &&
              Instance->isUsableInConstantExpressions(C.File.AST);
+    // There the body may have to define it again.
     if (C.Fn.IsInstantiatedTwice && !Instance->getType().isConstant(C.File.AST)) return false;
     // Nobody can tell when such a static is initialised.
-    return !C.Under && !hasDestructor(Instance->getType()) &&
+    return !Branches.Under && !hasDestructor(Instance->getType()) &&
            (!Init ||
             (!Init->isValueDependent() &&
              Init->isConstantInitializer(C.File.AST, Instance->getType()->isReferenceType())));
@@ -103,22 +100,22 @@ static TokenRange rangeOf(const WrittenVariable &Written) {
 void DeclBuilder::moveConstant(const WrittenVariable &Written, TokenIndex ScopeEnd,
                                Statements &Out) {
   const VarDecl &Declared = *Written.Var;
-  ir::Variable &Var = *C.Variables.lookup(&Declared);
-  C.MovedVariables.insert(&Var);
+  ir::Variable &Var = *Names.Variables.lookup(&Declared);
+  MovedVariables.insert(&Var);
   Var.Role = ir::Variable::Binding;
   const bool MustRename =
-      isUsedOutside(C, Var.Name, {Var.Where, ScopeEnd}) || ir::isMachineMember(Var.Name);
+      isUsedOutside(Var.Name, {Var.Where, ScopeEnd}) || ir::isMachineMember(Var.Name);
   const std::string Name = MustRename ? C.Fn.Namer->unique(Var.Name) : Var.Name;
   const auto Restore = [&](TokenIndex Index) {
     C.Code.edit(Index).Instead = MustRename ? Text(Name) : Text::token(Index);
   };
   Restore(Var.Where);
-  for (const FunctionContext::Mention &Use : C.Mentions[&Var]) {
+  for (const NameTable::Mention &Use : Names.Mentions[&Var]) {
     Restore(Use.Where);
     if (Use.IsTypeOnly) C.Code.undo(Use.Where - 2);
   }
   // A lambda cannot capture a static variable, but it can make a copy.
-  for (const LambdaExpr *Lambda : C.PlainLambdas)
+  for (const LambdaExpr *Lambda : Names.PlainLambdas)
     for (const LambdaCapture &Capture : Lambda->explicit_captures())
       if (Capture.capturesVariable() && Capture.getCapturedVar() == &Declared)
         C.Code.edit(C.at(Capture.getLocation())).Before = Name + " = ";
@@ -128,36 +125,32 @@ void DeclBuilder::moveConstant(const WrittenVariable &Written, TokenIndex ScopeE
   const bool IsDependent =
       Declared.getType()->isDependentType() || (Init && Init->isInstantiationDependent());
   // In a probe, which returns its value.
-  const bool StaysLocal = (IsDependent && C.Under) || C.needsImports(rangeOf(Written));
+  const bool StaysLocal =
+      (IsDependent && Branches.Under) || Branches.needsImports(rangeOf(Written));
   const Text Static = (Declared.isStaticLocal() ? "" : "static ") + Code;
-  const char *Attribute = C.Fn.IsInstantiatedTwice ? "[[maybe_unused]] " : "";
-  C.Fn.Moved.push_back({MovedDeclaration::Constant, Attribute + (StaysLocal ? Code : Static), Name,
-                        StaysLocal ? C.Under : nullptr});
-  // A second closure would have a type of its own.
-  const auto IsClosure = [](const ir::Piece &Part) { return Part.Kind == ir::Piece::Closure; };
-  if (!C.Fn.IsInstantiatedTwice || llvm::any_of(Code.Pieces, IsClosure)) return;
-  C.Fn.InvitesWarnings = true;
-  Out.push_back(&C.Fn.addStmt(ir::Stmt::Verbatim, Written.Declarator, Attribute + Static));
+  C.Fn.Moved.push_back({MovedDeclaration::Constant, StaysLocal ? Code : Static, Name,
+                        StaysLocal ? Branches.Under : nullptr});
+  Out.push_back(&C.Fn.addStmt(ir::Stmt::Constant, Written.Declarator, Static));
 }
 
 bool DeclBuilder::canMoveThreadLocal(const WrittenVariable &Written) const {
-  for (const ir::Branch *Scope = C.Under; Scope; Scope = Scope->Outer)
+  for (const ir::Branch *Scope = Branches.Under; Scope; Scope = Scope->Outer)
     if (!Scope->IsDeclaration) return false;
   return Written.Var->getTLSKind() != VarDecl::TLS_None && Written.Var->getIdentifier() &&
-         needsNoVariable(C, rangeOf(Written), *Written.Var);
+         needsNoVariable(rangeOf(Written), *Written.Var);
 }
 
 /// A thread that resumes the function has not passed the declaration, so each use passes it:
 ///
 ///   struct cache_of_thread { static auto& get() { thread_local Cache cache; return cache; } };
 void DeclBuilder::moveThreadLocal(const WrittenVariable &Written, Statements &Out) {
-  ir::Variable &Var = *C.Variables.lookup(Written.Var);
-  C.MovedVariables.insert(&Var);
+  ir::Variable &Var = *Names.Variables.lookup(Written.Var);
+  MovedVariables.insert(&Var);
   Var.Role = ir::Variable::Binding;
   const std::string Holder = C.Fn.Namer->unique(StringRef(Var.Name).rtrim('_') + "_of_thread");
   const std::string Object = Holder + "::get()";
   C.Code.edit(Var.Where).Instead = Text::token(Var.Where);
-  for (const FunctionContext::Mention &Use : C.Mentions[&Var]) {
+  for (const NameTable::Mention &Use : Names.Mentions[&Var]) {
     C.Code.edit(Use.Where).Instead =
         rangeOf(Written).contains(Use.Where) ? Text::token(Use.Where) : Text(Object);
     if (Use.IsTypeOnly)
@@ -167,7 +160,7 @@ void DeclBuilder::moveThreadLocal(const WrittenVariable &Written, Statements &Ou
                          : "std::remove_reference_t<decltype(" + Object + ")>");
   }
   Text Body = definitionOf(C, Written) + " return " + Var.Name + ";";
-  for (const ir::Branch *Scope = C.Under; Scope; Scope = Scope->Outer)
+  for (const ir::Branch *Scope = Branches.Under; Scope; Scope = Scope->Outer)
     Body = Scope->Condition + " { " + Body + " }";
   C.Fn.Moved.push_back({MovedDeclaration::Other,
                         "struct " + Holder + " { static auto& get() { " + Body + " } };",
@@ -178,11 +171,11 @@ void DeclBuilder::moveThreadLocal(const WrittenVariable &Written, Statements &Ou
 void DeclBuilder::importNames(const DeclStmt &Statement, TokenRange Range, TokenIndex ScopeEnd,
                               Statements &Out) {
   const Text Code = C.Code.text(Range);
-  if (!C.needsImports(Range) && !mayAffect(C, Statement, {C.Fn.Range.First, Range.First - 1}) &&
-      !mayAffect(C, Statement, {ScopeEnd + 1, C.Fn.BodyRange.Last}))
+  if (!Branches.needsImports(Range) &&
+      !Branches.mayAffect(Statement, {C.Fn.Range.First, Range.First - 1}) &&
+      !Branches.mayAffect(Statement, {ScopeEnd + 1, C.Fn.BodyRange.Last}))
     return C.Fn.Moved.push_back({MovedDeclaration::Other, Code, {}});
-  C.Under = &C.Fn.Branches.emplace_back(ir::Branch{C.Under, Code, /*IsDeclaration=*/true});
-  C.Imports[C.Under] = &Statement;
+  Branches.enterImport(Statement, Code);
   Out.push_back(&C.Fn.addStmt(ir::Stmt::Verbatim, Range, Code));
   Out.back()->OpensScope = true;
 }
@@ -198,8 +191,8 @@ static Text withPacking(const FunctionContext &C, const Decl *D, const Text &Def
 }
 
 /// For a declaration that cannot be made inside a probe.
-static void requireNoImports(const FunctionContext &C, TokenRange Range) {
-  if (C.needsImports(Range))
+void DeclBuilder::requireNoImports(TokenRange Range) const {
+  if (Branches.needsImports(Range))
     C.File.error(Range.First, "this declaration, which an await follows, may depend on a 'using' "
                               "of its block; put it before that, and qualify its names");
 }
@@ -223,8 +216,8 @@ void DeclBuilder::moveTag(const TagDecl &Tag, TokenIndex ScopeEnd) {
     for (const EnumConstantDecl *Enumerator : Enum->enumerators())
       claimName(*Enumerator, {Range.First, ScopeEnd});
   C.Fn.Moved.push_back({MovedDeclaration::Type, withPacking(C, &Tag, C.Code.text(Range) + ";"),
-                        Name, isa<EnumDecl>(Tag) ? nullptr : C.Under});
-  if (isa<EnumDecl>(Tag)) requireNoImports(C, Range);
+                        Name, isa<EnumDecl>(Tag) ? nullptr : Branches.Under});
+  if (isa<EnumDecl>(Tag)) requireNoImports(Range);
   C.Code.replace(Range, Name);
 }
 
@@ -240,25 +233,24 @@ void DeclBuilder::moveWhole(const DeclStmt &Statement, TokenRange Range, TokenIn
       continue;
     Moved.Name = claimName(*Named, Scope);
     const auto *Alias = dyn_cast<TypedefNameDecl>(Named);
-    const bool NeedsBranch =
-        Alias ? Alias->getUnderlyingType()->isInstantiationDependentType() || C.needsImports(Range)
-              : isa<RecordDecl>(Named);
+    const bool NeedsBranch = Alias ? Alias->getUnderlyingType()->isInstantiationDependentType() ||
+                                         Branches.needsImports(Range)
+                                   : isa<RecordDecl>(Named);
     if (NeedsBranch && Statement.isSingleDecl())
-      Moved = {MovedDeclaration::Type, {}, Moved.Name, C.Under};
+      Moved = {MovedDeclaration::Type, {}, Moved.Name, Branches.Under};
   }
-  if (!Moved.Under) requireNoImports(C, Range);
+  if (!Moved.Under) requireNoImports(Range);
   Moved.Code = withPacking(C, *Statement.decl_begin(), C.Code.text(Range));
   C.Fn.Moved.push_back(std::move(Moved));
 }
 
 /// A lambda may move to the prologue, which cannot see a static that is declared in the body.
 void DeclBuilder::passStaticToLambdas(ir::Variable &Var, const VarDecl &Written) {
-  for (const LambdaExpr *Lambda : C.PlainLambdas) {
+  for (const LambdaExpr *Lambda : Names.PlainLambdas) {
     const TokenRange List = C.range(Lambda->getIntroducerRange()),
                      Body = C.range(Lambda->getBody()->getSourceRange());
-    if (llvm::none_of(C.Mentions[&Var], [&](const FunctionContext::Mention &Use) {
-          return Body.contains(Use.Where);
-        }))
+    if (llvm::none_of(Names.Mentions[&Var],
+                      [&](const NameTable::Mention &Use) { return Body.contains(Use.Where); }))
       continue;
     if (Written.getTLSKind() != VarDecl::TLS_None) {
       Var.Refusal = "a lambda that an await depends on cannot use this thread_local variable; "

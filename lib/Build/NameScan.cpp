@@ -1,8 +1,8 @@
-#include "Analysis/Usage.h"
-#include "CallerNames.h"
-#include "FunctionContext.h"
+#include "NameScan.h"
 
-#include "clang/AST/QualTypeNames.h"
+#include "Analysis/Expressions.h"
+#include "movenext/IR/Runtime.h"
+
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace movenext {
@@ -20,11 +20,20 @@ bool copiesNamedObject(const VarDecl &Var) {
          !Name->getDecl()->getType()->isReferenceType();
 }
 
+bool isCopied(const LambdaExpr &Lambda, const ValueDecl &Declared) {
+  for (const LambdaCapture &Capture : Lambda.explicit_captures())
+    if (Capture.capturesVariable() && Capture.getCapturedVar() == &Declared)
+      return Capture.getCaptureKind() == LCK_ByCopy;
+  return Lambda.getCaptureDefault() == LCD_ByCopy;
+}
+
 class NameScanner : public ConstDynamicRecursiveASTVisitor {
 public:
-  explicit NameScanner(FunctionContext &Context) : C(Context) {}
+  NameScanner(FunctionContext &Context, const Control &Flow, NameTable &Names)
+      : C(Context), Flow(Flow), Names(Names) {}
 
   void run() {
+    if (C.Lambda) Names.Wrapper = wrap(*C.Lambda);
     for (const ParmVarDecl *Parameter : C.Decl.parameters())
       addVariable(*Parameter, ir::Variable::Parameter);
     TraverseStmt(&C.Body);
@@ -33,7 +42,7 @@ public:
   bool TraverseLambdaExpr(const LambdaExpr *Lambda) override {
     const TokenRange Range = C.range(Lambda->getSourceRange());
     const bool IsAsync = C.File.Unit.ByBody.contains(C.File.keyOf(*Lambda->getCallOperator()));
-    if (!IsAsync) C.PlainLambdas.push_back(Lambda);
+    if (!IsAsync) Names.PlainLambdas.push_back(Lambda);
     for (const LambdaCapture &Capture : Lambda->explicit_captures())
       if (Capture.capturesVariable() && !Lambda->isInitCapture(&Capture))
         refer(*Capture.getCapturedVar(), C.at(Capture.getLocation()), nullptr);
@@ -41,13 +50,7 @@ public:
     ConstDynamicRecursiveASTVisitor::TraverseLambdaExpr(Lambda);
     if (--Nesting) return true;
 
-    const ElementWrapper Wrapper =
-        C.mustLower(Range) ? ElementWrapper() : wrapForElement(C, *Lambda);
-    C.Code.addHole(Range, [&C = C, Range, Wrapper] {
-      ir::Lambda &Added = C.addLambda(Range);
-      Added.Code = Wrapper.Before + Added.Code + Wrapper.After;
-      return Text::closure(Added) + Wrapper.Call;
-    });
+    Names.Lambdas.emplace_back(Range, Flow.mustLower(Range) ? ElementWrapper() : wrap(*Lambda));
     return true;
   }
 
@@ -57,7 +60,7 @@ public:
     // An initialiser that is taken apart is evaluated by the function itself.
     const TokenRange Rest = {C.at(Capture->getLocation()),
                              C.at(Lambda->getIntroducerRange().getEnd())};
-    const llvm::SaveAndRestore Outside(Nesting, Nesting - C.mustLower(Rest));
+    const llvm::SaveAndRestore Outside(Nesting, Nesting - Flow.mustLower(Rest));
     return TraverseDecl(Capture->getCapturedVar());
   }
 
@@ -78,7 +81,7 @@ public:
   bool VisitDeclRefExpr(const DeclRefExpr *Reference) override {
     const ValueDecl *Target = Reference->getDecl();
     const TokenIndex Where = C.at(Reference->getLocation());
-    if (isa<EnumConstantDecl>(Target)) C.EnumeratorUses[Target].push_back(Where);
+    if (isa<EnumConstantDecl>(Target)) Names.EnumeratorUses[Target].push_back(Where);
     if (!refer(*Target, Where, Reference) && !Reference->hasQualifier())
       qualify(*Reference->getFoundDecl(), Where);
     return true;
@@ -117,7 +120,7 @@ public:
 
   bool TraverseDecltypeTypeLoc(DecltypeTypeLoc Type, bool) override {
     const auto *Name = dyn_cast<DeclRefExpr>(Type.getUnderlyingExpr());
-    ir::Variable *Var = Name ? C.Variables.lookup(Name->getDecl()) : nullptr;
+    ir::Variable *Var = Name ? Names.Variables.lookup(Name->getDecl()) : nullptr;
     if (Name && C.Unit.Elements.contains(C.at(Name->getLocation()))) return true;
     if (Name && isOwnInitCapture(*Name->getDecl()) &&
         !Name->getDecl()->getType()->isReferenceType()) {
@@ -128,7 +131,7 @@ public:
     const TokenIndex Where = C.at(Name->getLocation());
     C.Code.replace({Where - 2, Where + 1}, Text::typeOf(*Var));
     C.Code.edit(Where).Instead = Text::use(*Var, Where);
-    C.mention(*Var, {Where, /*IsTypeOnly=*/true});
+    Names.mention(*Var, {Where, /*IsTypeOnly=*/true});
     return true;
   }
 
@@ -136,7 +139,7 @@ public:
   bool VisitVarDecl(const VarDecl *Declared) override {
     if (!copiesNamedObject(*Declared)) return true;
     const ValueDecl *Named = cast<DeclRefExpr>(writtenCore(Declared->getInit()))->getDecl();
-    const ir::Variable *Var = C.Variables.lookup(Named);
+    const ir::Variable *Var = Names.Variables.lookup(Named);
     if (Var && Var->Role != ir::Variable::Capture ? Nesting > 0 : needsCapture(*Named, nullptr))
       C.Code.replace(C.range(Declared->getTypeSourceInfo()->getTypeLoc().getSourceRange()),
                      Named->getType().isConstQualified() ? "const auto" : "auto");
@@ -155,38 +158,30 @@ public:
     return true;
   }
 
-  /// `assert` and its like may name `move_next`, so that they need not be expanded.
-  bool VisitPredefinedExpr(const PredefinedExpr *Name) override {
-    const bool IsPretty = Name->getIdentKind() == PredefinedIdentKind::PrettyFunction;
-    if (Nesting || (IsPretty && C.File.AST.getSourceManager().isInSystemMacro(Name->getLocation())))
-      return true;
-    if (IsPretty && PrettyName.empty()) {
-      PrettyName = C.Fn.Namer->unique("function_name");
-      C.Fn.Moved.push_back({ir::MovedDeclaration::Other,
-                            "static const auto& " + PrettyName + " = __PRETTY_FUNCTION__;",
-                            {}});
-      C.NamesItself = true;
-    }
-    C.Code.edit(C.at(Name->getLocation())).Instead = IsPretty ? PrettyName : C.nameLiteral();
-    return true;
-  }
-
 private:
   FunctionContext &C;
-  const FunctionDecl *Pattern = &C.Decl;
+  const Control &Flow;
+  NameTable &Names;
+  const std::vector<const FunctionDecl *> Bodies = C.knownBodies();
   unsigned Nesting = 0; ///< In lambdas and local classes.
-  std::string PrettyName;
+
+  ElementWrapper wrap(const LambdaExpr &Lambda) {
+    ElementWrapper Wrapper = wrapForElement(C, Lambda);
+    for (const TokenIndex Pack : Wrapper.Packs) Names.MentionsByToken.erase(Pack);
+    return Wrapper;
+  }
 
   ir::Variable &addVariable(const ValueDecl &Declared, enum ir::Variable::Role Role) {
     ir::Variable &Var =
         C.Fn.addVariable(Role, Declared.getIdentifier() ? Declared.getName().str() : "");
     Var.Where = C.at(Declared.getLocation());
-    C.Variables[&Declared] = &Var;
+    Names.Variables[&Declared] = &Var;
     return Var;
   }
 
   void declare(const VarDecl *Declared) {
-    if (!Declared || Nesting || Declared->hasExternalStorage() || C.Variables.contains(Declared))
+    if (!Declared || Nesting || Declared->hasExternalStorage() ||
+        Names.Variables.contains(Declared))
       return;
     std::vector<const ValueDecl *> Names = {Declared};
     if (const auto *Whole = dyn_cast<DecompositionDecl>(Declared))
@@ -231,12 +226,13 @@ private:
       Var.IsPack = true;
       Var.Name = C.Fn.Namer->unique("captured_" + StringRef(Var.Name).trim('_'));
     }
-    C.Captures.emplace_back(&Target, &Var);
+    Var.IsCopied = isCopied(*C.Lambda, Target);
+    Names.Captures.push_back(&Var);
     return Var;
   }
 
   bool refer(const ValueDecl &Target, TokenIndex Where, const DeclRefExpr *Reference) {
-    ir::Variable *Var = C.Variables.lookup(&Target);
+    ir::Variable *Var = Names.Variables.lookup(&Target);
     if (!Var || Var->Role == ir::Variable::Capture) {
       if (!needsCapture(Target, Reference)) return false;
       if (!Var) Var = &addCapture(Target, Where);
@@ -246,14 +242,12 @@ private:
     }
     // The members of an anonymous union refer to a variable that has no name.
     if (!Var->Name.empty()) C.Code.edit(Where).Instead = Text::use(*Var, Where);
-    const Exposure Address =
-        Nesting || !Reference
-            ? Exposure::Unknown
-            : C.File.Places.ofMention(Reference->getLocation(),
-                                      C.isOpen() ? ArrayRef(&Pattern, 1) : ArrayRef(C.Instances));
+    const Exposure Address = Nesting || !Reference
+                                 ? Exposure::Unknown
+                                 : C.File.Places.ofMention(Reference->getLocation(), Bodies);
     Var->Escapes |= leaks(Address);
-    C.mention(*Var, {Where});
-    if (Address != Exposure::Read) C.Writes.emplace(Var, Where);
+    Names.mention(*Var, {Where});
+    if (Address != Exposure::Read) Names.Writes.emplace(Var, Where);
     return true;
   }
 
@@ -283,18 +277,20 @@ private:
 
 } // namespace
 
-void scanNames(FunctionContext &C) {
-  if (C.Lambda) C.Wrapper = wrapForElement(C, *C.Lambda);
-  NameScanner(C).run();
-  scanSelf(C);
-  scanCallerNames(C);
-  findConstantUses(C);
+NameTable scanNames(FunctionContext &C, const Control &Flow) {
+  for (const TokenRange Await : Flow.Unevaluated) {
+    C.Code.edit(Await.First).Instead = runtime::UnevaluatedAwait + "(";
+    C.Code.edit(Await.Last).After += ")";
+  }
+  NameTable Names;
+  NameScanner(C, Flow, Names).run();
+  scanSelf(C, Names);
 
   const ir::Source &Source = C.Source;
   for (TokenIndex Index = C.Fn.Range.First; Index <= C.Fn.Range.Last; ++Index)
     if (Source[Index].IsIdentifier && !Source.is(Index - 1, ".") && !Source.is(Index - 1, "::") &&
         (!Source.is(Index - 1, "->") || Index < C.Fn.BodyRange.First))
-      C.Identifiers[Source[Index].Spelling].push_back(Index);
+      Names.Identifiers[Source[Index].Spelling].push_back(Index);
 
   // A token that nothing has claimed as a variable or a member means something else.
   llvm::DenseSet<TokenIndex> Declarations;
@@ -303,13 +299,14 @@ void scanNames(FunctionContext &C) {
       C.Lambda ? C.at(C.Lambda->getIntroducerRange().getEnd()) : C.Fn.Range.First;
   const TokenIndex OwnName = C.at(C.Decl.getLocation());
   llvm::StringSet<> Shared;
-  for (const auto &[Name, Places] : C.Identifiers)
+  for (const auto &[Name, Places] : Names.Identifiers)
     if (llvm::any_of(Places, [&](TokenIndex Index) {
           return Index >= Start && Index != OwnName && !C.Code.isEdited(Index) &&
                  !Declarations.contains(Index) && !Source.is(Index + 1, "::");
         }))
       Shared.insert(Name);
   for (ir::Variable &Var : C.Fn.Variables) Var.NameIsShared = Shared.contains(Var.Name);
+  return Names;
 }
 
 } // namespace movenext

@@ -1,7 +1,8 @@
 // Inside `move_next`, `this` is the machine. The user's object is the field `self`, and a lambda
 // that captured `this` captures that pointer.
 
-#include "FunctionContext.h"
+#include "NameScan.h"
+#include "movenext/IR/Runtime.h"
 
 namespace movenext {
 using namespace clang;
@@ -10,7 +11,7 @@ namespace {
 
 class SelfScanner : public ConstDynamicRecursiveASTVisitor {
 public:
-  explicit SelfScanner(FunctionContext &Context) : C(Context) {}
+  SelfScanner(FunctionContext &Context, NameTable &Names) : C(Context), Names(Names) {}
 
   /// A local class has a `this` of its own.
   bool TraverseDecl(const Decl *D) override {
@@ -42,6 +43,8 @@ public:
 
 private:
   FunctionContext &C;
+  NameTable &Names;
+  ir::Variable *Self = nullptr;
   std::vector<const LambdaExpr *> Lambdas;
 
   template <class Member> bool visitMember(const Member &Access) {
@@ -63,41 +66,43 @@ private:
 
   /// The pointer, as seen inside the first `Depth` lambdas, each of which is made to capture it.
   Text self(TokenIndex Where, size_t Depth) {
-    if (!C.Self) {
-      C.Self = &C.Fn.addVariable(ir::Variable::Capture, C.Fn.Namer->unique("self"));
-      C.Self->IsThis = true;
+    if (!Self) {
+      Self = &C.Fn.addVariable(ir::Variable::Capture, C.Fn.Namer->unique("self"));
+      Self->IsThis = true;
+      Self->Meaning = C.Unit.SelfInLambda.lookup_or(C.Lambda, Text("this"));
+      Names.Captures.insert(Names.Captures.begin(), Self);
     }
     if (Depth == 0) {
-      C.mention(*C.Self, {Where});
-      return Text::use(*C.Self);
+      Names.mention(*Self, {Where});
+      return Text::use(*Self);
     }
 
     const LambdaExpr &Lambda = *Lambdas[Depth - 1];
     const TokenRange List = C.range(Lambda.getIntroducerRange());
-    const Text Outer = self(List.First, Depth - 1), Name = C.Self->Name;
+    const Text Outer = self(List.First, Depth - 1), Name = Self->Name;
     const LambdaCapture *Capture = explicitCapture(Lambda);
     const bool IsCopy = Capture && Capture->getCaptureKind() == LCK_StarThis;
     if (Capture) {
       TokenIndex Last = C.at(Capture->getLocation());
       if (!C.Source.is(Last, "this")) ++Last;
       C.Code.replace({IsCopy ? Last - 1 : Last, Last},
-                     Name + " = " + (IsCopy ? "movenext::gen::object_copy(" + Outer + ")" : Outer));
+                     Name + " = " + (IsCopy ? runtime::ObjectCopy + "(" + Outer + ")" : Outer));
     } else {
       C.Code.edit(List.Last).Before =
           (List.Last == List.First + 1 ? "" : ", ") + Name + " = " + Outer;
     }
-    return C.SelfInLambda[&Lambda] = IsCopy ? Name + ".get()" : Name;
+    return C.Unit.SelfInLambda[&Lambda] = IsCopy ? Name + ".get()" : Name;
   }
 };
 
 } // namespace
 
-void scanSelf(FunctionContext &C) {
+void scanSelf(FunctionContext &C, NameTable &Names) {
+  SelfScanner Scanner(C, Names);
   // Only an instantiation shows that a name in a dependent base is a member.
   if (C.Decl.isTemplated())
-    for (const FunctionDecl *Instance : C.Instances)
-      SelfScanner(C).TraverseStmt(writtenBody(*Instance));
-  SelfScanner(C).TraverseStmt(&C.Body);
+    for (const FunctionDecl *Instance : C.Instances) Scanner.TraverseStmt(writtenBody(*Instance));
+  Scanner.TraverseStmt(&C.Body);
 }
 
 } // namespace movenext

@@ -1,14 +1,13 @@
-// The stub: its signature, and what it hands to the machine.
+#include "Signature.h"
 
 #include "Analysis/Linkage.h"
 #include "Analysis/Types.h"
-#include "FunctionContext.h"
 
 namespace movenext {
 using namespace clang;
 using ir::NoToken, ir::Text, ir::TokenIndex, ir::TokenRange;
 
-void removeAsyncAttribute(const AnalysedFile &File, TokenIndex Name, Rewrites &From) {
+void removeAsyncAttribute(const ParsedFile &File, TokenIndex Name, Rewrites &From) {
   const ir::Source &Source = File.Unit.File;
   const TokenRange List = File.attributeList(Name);
   TokenRange Removed = {Source.is(Name - 1, "::") ? Name - 2 : Name, Name};
@@ -21,8 +20,22 @@ void removeAsyncAttribute(const AnalysedFile &File, TokenIndex Name, Rewrites &F
   From.replace(Removed, {});
 }
 
-static void addParameter(FunctionContext &C, const ParmVarDecl &Parameter, Rewrites &Signature) {
-  ir::Variable &Var = *C.Variables.lookup(&Parameter);
+void describeTypeWords(const ir::Source &Source, ir::Variable &Var) {
+  using enum ir::Variable::Ending;
+  for (const ir::Piece &Part : Var.Type.Pieces) {
+    const StringRef Word =
+        Part.Kind == ir::Piece::Token ? Source[Part.Written.First].Spelling : ")";
+    Var.TypeIsElaborated |= llvm::is_contained({"struct", "class", "union", "enum"}, Word);
+    Var.TypeEnd = Word == "&" || Word == "bitand" ? LValue
+                  : Word == "&&" || Word == "and" ? RValue
+                  : Word == ")"                   ? Other
+                                                  : Name;
+  }
+}
+
+static void addParameter(FunctionContext &C, const NameTable &Names, const ParmVarDecl &Parameter,
+                         Rewrites &Signature) {
+  ir::Variable &Var = *Names.Variables.lookup(&Parameter);
   const bool IsNamed = !Var.Name.empty();
   if (!IsNamed) Var.Name = C.Fn.numbered("parameter");
   Var.IsPack = Parameter.isParameterPack();
@@ -30,9 +43,9 @@ static void addParameter(FunctionContext &C, const ParmVarDecl &Parameter, Rewri
 
   // The body gets a pack under its own name. A name that hides a type in the signature gives way
   // too.
-  if (IsNamed && (Var.IsPack || C.Identifiers[Var.Name].front() < Var.Where)) {
+  if (IsNamed && (Var.IsPack || Names.Identifiers.at(Var.Name).front() < Var.Where)) {
     StubName = C.Fn.Namer->unique(Var.Name + "_");
-    for (const TokenIndex Index : C.Identifiers[Var.Name])
+    for (const TokenIndex Index : Names.Identifiers.at(Var.Name))
       if (Var.Where <= Index && Index < C.Fn.BodyRange.First)
         Signature.edit(Index).Instead = StubName;
   }
@@ -63,7 +76,7 @@ static void addParameter(FunctionContext &C, const ParmVarDecl &Parameter, Rewri
   if (Var.IsPack) Var.Passing = ir::Variable::ByType;
   if (Type->isReferenceType()) Var.Escapes = false; // Its address is not the field's.
   Var.IsRelocatable = !Var.IsPack && (Type->isReferenceType() || isRelocatable(C.File.AST, Type));
-  if (!Var.IsPack) replaceConstantUses(C, Parameter);
+  describeTypeWords(C.Source, Var);
   C.Fn.Inputs.push_back(&Var);
 }
 
@@ -77,10 +90,10 @@ static Text returnTypeOf(const FunctionContext &C, Rewrites &Signature) {
 }
 
 /// The lambdas that go around a captured pack, or around one element, are generic too.
-static bool isInstantiatedTwice(const FunctionContext &C) {
+static bool isInstantiatedTwice(const FunctionContext &C, const NameTable &Names) {
   if (!C.Lambda) return false;
   if (C.Lambda->containsUnexpandedParameterPack() || (C.Outer && C.Outer->Fn.IsInstantiatedTwice) ||
-      llvm::any_of(C.Captures, [](const auto &Entry) { return Entry.second->IsPack; }))
+      llvm::any_of(Names.Captures, std::mem_fn(&ir::Variable::IsPack)))
     return true;
   for (const DeclContext *Scope = &C.Decl; Scope; Scope = Scope->getParent())
     if (const auto *Class = dyn_cast<CXXRecordDecl>(Scope);
@@ -89,16 +102,9 @@ static bool isInstantiatedTwice(const FunctionContext &C) {
   return false;
 }
 
-Rewrites buildSignature(FunctionContext &C) {
-  Rewrites Signature(C.Outer ? &C.Outer->Code : nullptr);
-  removeAsyncAttribute(C.File, C.Attribute, Signature);
-  C.Wrapper.rename(Signature);
-  for (const ParmVarDecl *Parameter : C.Decl.parameters()) addParameter(C, *Parameter, Signature);
-  C.Fn.ReturnType = returnTypeOf(C, Signature);
-  const Text Opening = addCaptures(C, Signature);
+static void describeFunction(FunctionContext &C, const NameTable &Names) {
   C.Fn.ReturnsTask = isRuntimeType(C.Decl.getReturnType(), "task");
-  C.Fn.Builder =
-      C.Decl.isMain() ? "movenext::main_builder" : "movenext::builder_for<" + C.Fn.ReturnType + ">";
+  if (C.Decl.isMain()) C.Fn.Builder = ir::Function::BuilderKind::Main;
   C.Fn.Instantiations = C.Instances.size();
   // Even a private function of a header needs names that differ from those of its includers.
   C.Fn.IsShared = hasVagueLinkage(C.Decl) || C.File.IsHeader;
@@ -112,14 +118,41 @@ Rewrites buildSignature(FunctionContext &C) {
   const DeclContext *Scope = &C.Decl;
   while (isLambdaCallOperator(Scope)) Scope = Scope->getParent()->getParent();
   C.Fn.IsInMemberInitializer = Scope->isRecord();
-  C.Fn.IsInstantiatedTwice = isInstantiatedTwice(C);
+  C.Fn.IsInstantiatedTwice = isInstantiatedTwice(C, Names);
   for (const FunctionDecl *Instance : C.Instances)
     C.Fn.InvitesWarnings |=
         C.Fn.IsShared && !isExternallyVisible(Instance->getType()->getLinkage());
+}
+
+static void describeCaptures(FunctionContext &C, const NameTable &Names, Rewrites &Signature) {
+  const auto IsByValue = [](const LambdaCapture &Capture) {
+    return Capture.getCaptureKind() == LCK_ByCopy || Capture.getCaptureKind() == LCK_StarThis;
+  };
+  const TokenRange List = C.range(C.Lambda->getIntroducerRange());
+  C.Fn.Captures = {.List = Signature.text(List),
+                   .AfterList = Text::gap(List.Last + 1) +
+                                Signature.text({List.Last + 1, C.BodyRange.First - 1}),
+                   .HasCopies = llvm::any_of(C.Lambda->captures(), IsByValue) ||
+                                llvm::any_of(Names.Captures, std::mem_fn(&ir::Variable::IsCopied)),
+                   .IsMutable = C.Lambda->isMutable(),
+                   .HasExplicitObject = C.Decl.hasCXXExplicitFunctionObjectParameter(),
+                   .MayHaveDefault = canCapture(*C.Lambda)};
+}
+
+Rewrites buildSignature(FunctionContext &C, const NameTable &Names) {
+  Rewrites Signature(C.Outer ? &C.Outer->Code : nullptr);
+  removeAsyncAttribute(C.File, C.Attribute, Signature);
+  Names.Wrapper.rename(Signature);
+  C.Fn.Inputs = Names.Captures;
+  for (const ParmVarDecl *Parameter : C.Decl.parameters())
+    addParameter(C, Names, *Parameter, Signature);
+  C.Fn.ReturnType = returnTypeOf(C, Signature);
+  describeFunction(C, Names);
   C.Fn.BuilderAlias = C.Fn.Namer->unique("builder_type");
   C.Fn.Signature =
-      C.Wrapper.Before + Signature.text({C.Fn.Range.First, C.Fn.BodyRange.First - 1}) + Opening;
-  C.Fn.Closing += C.Wrapper.After + C.Wrapper.Call;
+      C.Lambda ? Names.Wrapper.Before : Signature.text({C.Range.First, C.BodyRange.First - 1});
+  C.Fn.Closing = Names.Wrapper.After + Names.Wrapper.Call;
+  if (C.Lambda) describeCaptures(C, Names, Signature);
   return Signature;
 }
 

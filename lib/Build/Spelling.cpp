@@ -1,7 +1,7 @@
 #include "Spelling.h"
 
 #include "Analysis/Expressions.h"
-#include "CallerNames.h"
+#include "movenext/IR/Runtime.h"
 
 #include "clang/AST/QualTypeNames.h"
 
@@ -142,11 +142,11 @@ private:
 
 /// Prints an expression with every name qualified.
 struct QualifyingHelper : PrinterHelper {
-  QualifyingHelper(FunctionContext &Context, ir::TokenIndex Where)
-      : C(Context), Names(Context), Where(Where) {}
+  QualifyingHelper(FunctionContext &Context, CallerNames &Callers, ir::TokenIndex Where)
+      : Callers(Callers), Names(Context), Where(Where) {}
 
   bool handledStmt(Stmt *S, raw_ostream &Out) override {
-    if (const std::optional<std::string> Answer = answerFunctionName(C, *S, Where))
+    if (const std::optional<std::string> Answer = Callers.answer(*S, Where))
       return write(*Answer, Out);
     if (const auto *Reference = dyn_cast<DeclRefExpr>(S)) {
       if (!Reference->getDecl()->getIdentifier()) return false;
@@ -184,7 +184,7 @@ struct QualifyingHelper : PrinterHelper {
     return true;
   }
 
-  FunctionContext &C;
+  CallerNames &Callers;
   Speller Names;
   ir::TokenIndex Where;
   bool Failed = false;
@@ -220,9 +220,9 @@ void addTemplateParameters(const FunctionContext &C, const TypeInInstance &Wante
 void addMemberTypes(const FunctionContext &C, const TypeInInstance &Wanted,
                     std::vector<std::string> &Names) {
   if (Wanted.Instance->getNumParams() != C.Decl.getNumParams()) return;
-  for (const auto &[Written, Parameter] :
-       llvm::zip(C.Decl.parameters(), Wanted.Instance->parameters())) {
-    const ir::Variable &Var = *C.Variables.lookup(Written);
+  for (const auto &[Input, Parameter] : llvm::zip(
+           ArrayRef(C.Fn.Inputs).take_back(C.Decl.getNumParams()), Wanted.Instance->parameters())) {
+    const ir::Variable &Var = *Input;
     if (Var.IsPack) return;
     const QualType Type = Parameter->getType().getNonReferenceType();
     const std::string Plain = "std::decay_t<decltype(" + Var.Meaning.Pieces[0].String + ")>";
@@ -275,7 +275,7 @@ Text spellConversions(FunctionContext &C, llvm::ArrayRef<ConversionInInstance> K
     if (Targets.insert({Source.getUnqualifiedType(), Target}).first->second != Target) return {};
   }
   const Speller Names(C);
-  Text Table = "movenext::gen::bound_as<" + Text::operand(0);
+  Text Table = runtime::BoundAs + "<" + Text::operand(0);
   for (const auto &[From, To] : Targets) {
     if (To.isNull()) continue;
     const std::string Source = Names.spell(From), Target = Names.spell(To);
@@ -285,19 +285,20 @@ Text spellConversions(FunctionContext &C, llvm::ArrayRef<ConversionInInstance> K
   return Table + ">";
 }
 
-std::string spellDefault(FunctionContext &C, const Expr &Default, ir::TokenIndex Where) {
+SpelledDefault spellDefault(FunctionContext &C, CallerNames &Callers, const Expr &Default,
+                            ir::TokenIndex Where) {
   const Expr *Written = writtenCore(&Default);
   const auto *Construct = dyn_cast<CXXConstructExpr>(Written);
   const auto *List = dyn_cast<InitListExpr>(Written);
   if ((List || (Construct && !isa<CXXTemporaryObjectExpr>(Construct))) &&
       operandsOf(*Written).empty())
-    return "{}";
+    return {"{}", /*IsBraced=*/true};
   if (List && List->getSyntacticForm()) Written = List->getSyntacticForm();
-  QualifyingHelper Helper(C, Where);
+  QualifyingHelper Helper(C, Callers, Where);
   std::string Result;
   llvm::raw_string_ostream Out(Result);
   Written->printPretty(Out, &Helper, Helper.Names.policy());
-  return Helper.Failed ? "" : Result;
+  return {Helper.Failed ? "" : Result, StringRef(Result).starts_with("{")};
 }
 
 } // namespace movenext

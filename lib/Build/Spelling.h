@@ -2,7 +2,7 @@
 // A spelling must not be private, local, or a detail of one standard library.
 #pragma once
 
-#include "FunctionContext.h"
+#include "CallerNames.h"
 
 namespace movenext {
 
@@ -28,9 +28,13 @@ struct ConversionInInstance {
 /// argument, for which an Operand piece stands. Returns empty text if no table would do.
 ir::Text spellConversions(FunctionContext &Context, llvm::ArrayRef<ConversionInInstance> Known);
 
-/// A default argument or member initialiser as an expression that means the same at `Where`, or an
-/// empty string.
-std::string spellDefault(FunctionContext &Context, const clang::Expr &Default,
-                         ir::TokenIndex Where);
+struct SpelledDefault {
+  std::string Code; ///< Empty if it cannot be written.
+  bool IsBraced = false;
+};
+
+/// A default argument or member initialiser as an expression that means the same at `Where`.
+SpelledDefault spellDefault(FunctionContext &Context, CallerNames &Callers,
+                            const clang::Expr &Default, ir::TokenIndex Where);
 
 } // namespace movenext

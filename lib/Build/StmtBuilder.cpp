@@ -8,15 +8,43 @@ namespace movenext {
 using namespace clang;
 using ir::NoToken, ir::Text, ir::TokenIndex, ir::TokenRange;
 
-void buildBody(FunctionContext &Context) { Context.Fn.Body = &StmtBuilder(Context).buildBody(); }
+Recursion buildBody(FunctionContext &C, const Control &Flow, NameTable &Names,
+                    CallerNames &Callers) {
+  const Usage Uses(C);
+  const ConstantUses Constants = findConstantUses(C);
+  BranchStack Branches(C, Names);
+  Recursion Own;
+  llvm::DenseSet<const ir::Variable *> MovedVariables;
+  C.Fn.Body =
+      &StmtBuilder({C, Flow, Uses, Constants, Names, Callers, Branches, Own, MovedVariables})
+           .buildBody();
+  return Own;
+}
 
-StmtBuilder::StmtBuilder(FunctionContext &Context)
-    : C(Context), Uses(C), Exprs(C, Uses, *this), Decls(C, Uses, Exprs) {}
+ir::Lambda &BodyContext::addLambda(TokenRange Range) const {
+  ir::Lambda &Added = C.Fn.Lambdas.emplace_back();
+  Added.Code = C.Code.text(Range);
+  Added.Under = Branches.Under;
+  for (ir::Variable *Var : Names.mentionsIn(Range))
+    if (!MovedVariables.contains(Var) && !llvm::is_contained(Added.Uses, Var))
+      Added.Uses.push_back(Var);
+  return Added;
+}
 
 ir::Stmt &StmtBuilder::buildBody() {
-  for (const Stmt *Return : C.Returns)
-    C.Code.addHole(C.range(*Return),
-                   [this, Return] { return Text::statement(buildReturn(*Return)); });
+  for (const ParmVarDecl *Parameter : C.Decl.parameters())
+    if (!Parameter->isParameterPack())
+      replaceConstantUses(C, *Names.Variables.lookup(Parameter), Constants.lookup(Parameter));
+  for (const auto &[Range, Wrapper] : Names.Lambdas)
+    C.Code.addHole(Range, [this, Range, &Wrapper] {
+      ir::Lambda &Added = addLambda(Range);
+      Added.Code = Wrapper.Before + Added.Code + Wrapper.After;
+      return Text::closure(Added) + Wrapper.Call;
+    });
+  for (const Control::Jump &Jump : Flow.Jumps)
+    C.Code.addHole(C.range(*Jump.Statement), [this, &Jump] {
+      return Text::statement(Jump.Target ? buildJump(Jump) : buildReturn(*Jump.Statement));
+    });
   ir::Stmt &Body = isa<CXXTryStmt>(C.Body)
                        ? C.Fn.addBlock(C.Fn.BodyRange, {&buildTry(cast<CXXTryStmt>(C.Body))})
                        : block(C.Body);
@@ -31,7 +59,7 @@ ir::Stmt &StmtBuilder::buildBody() {
 
 ir::Stmt &StmtBuilder::block(const Stmt &Statement) {
   const TokenRange Range = C.range(Statement);
-  const llvm::SaveAndRestore Scope(C.Under);
+  const llvm::SaveAndRestore Scope(Branches.Under);
   Statements Children;
   if (const auto *Block = dyn_cast<CompoundStmt>(&Statement))
     buildChildren(*Block, Children);
@@ -42,7 +70,7 @@ ir::Stmt &StmtBuilder::block(const Stmt &Statement) {
 
 ir::Stmt &StmtBuilder::buildValueBlock(const CompoundStmt &Block, bool HasValue) {
   const TokenRange Range = C.range(Block);
-  llvm::SaveAndRestore Scope(C.Under);
+  llvm::SaveAndRestore Scope(Branches.Under);
   const llvm::SaveAndRestore Needed(NeededUntil, HasValue ? Range.Last : 0);
   const auto *Value = HasValue ? dyn_cast_or_null<Expr>(Block.body_back()) : nullptr;
   if (HasValue && !Value)
@@ -53,7 +81,7 @@ ir::Stmt &StmtBuilder::buildValueBlock(const CompoundStmt &Block, bool HasValue)
   if (Value) {
     Children.push_back(&C.Fn.addStmt(ir::Stmt::Evaluate, C.range(*Value)));
     Children.back()->Value = &Exprs.build(*Value);
-    if (C.Under != Scope.get() && C.needsImports(Children.back()->Range))
+    if (Branches.Under != Scope.get() && Branches.needsImports(Children.back()->Range))
       C.File.error(Children.back()->Range.First, "the value of a statement expression that awaits "
                                                  "cannot depend on its 'using'; qualify the names");
   }
@@ -90,10 +118,10 @@ void StmtBuilder::buildChildren(const CompoundStmt &Block, Statements &Out, cons
 ir::Stmt &StmtBuilder::verbatim(TokenRange Range) {
   ir::Stmt &Statement =
       C.Fn.addStmt(ir::Stmt::Verbatim, Range, Text::hints(Range.First) + C.Code.text(Range));
-  const auto Label = llvm::lower_bound(C.Labels, Range.First);
-  Statement.HasLabel = Label != C.Labels.end() && *Label <= Range.Last;
-  for (auto Case = llvm::lower_bound(C.Cases, std::pair(Range.First, 0U));
-       Case != C.Cases.end() && Case->first <= Range.Last; ++Case)
+  const auto Label = llvm::lower_bound(Flow.Labels, Range.First);
+  Statement.HasLabel = Label != Flow.Labels.end() && *Label <= Range.Last;
+  for (auto Case = llvm::lower_bound(Flow.Cases, std::pair(Range.First, 0U));
+       Case != Flow.Cases.end() && Case->first <= Range.Last; ++Case)
     Statement.HasCase |= Case->second < Range.First;
   return Statement;
 }
@@ -119,10 +147,10 @@ void StmtBuilder::build(const Stmt &Statement, TokenRange Range, TokenIndex Scop
     return buildLabel(*Case, *Case->getSubStmt(), Range, ScopeEnd, Out);
   if (const auto *Declaration = dyn_cast<DeclStmt>(&Statement);
       Declaration &&
-      (C.awaitsIn({Range.First, ScopeEnd}) || C.mustLower(Range) || ScopeEnd == NeededUntil))
+      (Flow.awaitsIn({Range.First, ScopeEnd}) || Flow.mustLower(Range) || ScopeEnd == NeededUntil))
     return Decls.build(*Declaration, Range, ScopeEnd, Out);
   if (isa<ReturnStmt, CoreturnStmt>(Statement)) return Out.push_back(&buildReturn(Statement));
-  if (!C.mustLower(Range)) return Out.push_back(&verbatim(Range));
+  if (!Flow.mustLower(Range)) return Out.push_back(&verbatim(Range));
 
   if (const auto *Attributed = dyn_cast<AttributedStmt>(&Statement)) {
     const Stmt &Inner = *Attributed->getSubStmt();
@@ -140,8 +168,12 @@ void StmtBuilder::build(const Stmt &Statement, TokenRange Range, TokenIndex Scop
     Out.push_back(&buildTry(*Try));
   } else if (const auto *For = dyn_cast<CXXForRangeStmt>(&Statement)) {
     Out.push_back(&buildRangeFor(*For, Range));
-  } else if (isa<ForStmt, WhileStmt, DoStmt>(Statement)) {
-    Out.push_back(&buildLoop(Statement, Range));
+  } else if (const auto *For = dyn_cast<ForStmt>(&Statement)) {
+    Out.push_back(&buildFor(*For, Range));
+  } else if (const auto *While = dyn_cast<WhileStmt>(&Statement)) {
+    Out.push_back(&buildWhile(*While, Range));
+  } else if (const auto *Do = dyn_cast<DoStmt>(&Statement)) {
+    Out.push_back(&buildDo(*Do, Range));
   } else {
     C.File.error(Range.First, "cannot lower an await inside this kind of statement");
     Out.push_back(&verbatim(Range));
@@ -163,10 +195,10 @@ void StmtBuilder::buildHeader(const Stmt *Part, TokenRange Whole, Statements &Ou
 
 ir::Expr &StmtBuilder::condition(const Expr &Test, const VarDecl *Var) {
   if (!Var) return Exprs.build(Test);
-  const ir::Variable &Declared = *C.Variables.lookup(Var);
-  const Text Name = C.MovedVariables.contains(&Declared)
+  const ir::Variable &Declared = *Names.Variables.lookup(Var);
+  const Text Name = MovedVariables.contains(&Declared)
                         ? C.Code.text({Declared.Where, Declared.Where})
-                        : Text::use(*C.Variables.lookup(Var));
+                        : Text::use(*Names.Variables.lookup(Var));
   return C.Fn.addExpr(Name, {Declared.Where, Declared.Where});
 }
 
@@ -185,15 +217,14 @@ ir::Stmt &StmtBuilder::buildIf(const IfStmt &If, TokenRange Range) {
   buildHeader(If.getInit(), Range, Header);
   buildHeader(If.getConditionVariableDeclStmt(), Range, Header);
   ir::Stmt &Statement = C.Fn.addStmt(ir::Stmt::If, Range, If.isConstexpr() ? "if constexpr" : "if");
-  Statement.IsConstexpr = If.isConstexpr();
+  Statement.IsSealed = If.isConstexpr();
   Statement.Value = &condition(*If.getCond(), If.getConditionVariable());
   for (const Stmt *Arm : {If.getThen(), If.getElse()}) {
     if (!Arm) continue;
-    const llvm::SaveAndRestore Outer(C.Under);
+    const llvm::SaveAndRestore Outer(Branches.Under);
     if (If.isConstexpr() && If.getCond()->isValueDependent()) {
       const Text Test = Statement.Value->written();
-      C.Under = &C.Fn.Branches.emplace_back(
-          ir::Branch{C.Under, Arm == If.getThen() ? Test : "!(" + Test + ")"});
+      Branches.enterIf(Arm == If.getThen() ? Test : "!(" + Test + ")");
     }
     Statement.Children.push_back(&block(*Arm));
   }
@@ -223,37 +254,19 @@ ir::Stmt &StmtBuilder::buildCatch(const CXXCatchStmt &Catch) {
   const TokenRange Parameter = {Range.First + 2, C.Source.partner(Range.First + 1) - 1};
   ir::Stmt &Statement = C.Fn.addStmt(ir::Stmt::Catch, Range, C.Code.text(Parameter));
   Statement.Tail = Statement.Code;
-  const VarDecl *Declared = Catch.getExceptionDecl();
-  Statements Copy;
-  if (Declared && C.awaitsIn(Range)) {
-    // The handler is entered again on each resume, so a copy of the exception must be made apart.
-    const bool IsReference = Declared->getType()->isReferenceType();
-    const bool IsScalar = Declared->getType()->isScalarType();
-    Statement.Tail =
-        Decls.typeOfCaught(*Declared, Parameter) + (IsReference || IsScalar ? "" : "&");
-    ir::Variable *Caught = C.Variables.lookup(Declared);
-    if (!IsReference && (Declared->getIdentifier() || !IsScalar)) {
-      ir::Variable &Copied = *Caught;
-      Caught = &C.Fn.addVariable(ir::Variable::Caught, C.Fn.numbered("thrown"));
-      Caught->Type = Statement.Tail;
-      Caught->Under = Copied.Under;
-      Statement.Code = Statement.Tail + " " + Text::name(*Caught);
-      C.Fn.InvitesWarnings = true;
-      if (Declared->getIdentifier()) {
-        Decls.buildImplied(*Declared, Parameter, Text::use(*Caught), Copy);
-        Copy.front()->Code = "[[maybe_unused]] " + Copy.front()->Code;
-      } else {
-        Copied.Name = C.Fn.numbered("copy");
-        Copied.Type = C.Code.text(Parameter);
-        Copy.push_back(
-            &C.Fn.addDeclare(Parameter, Copied, ir::InitStyle::Copy, Text::use(*Caught)));
-      }
-    }
-    Caught->Role = ir::Variable::Caught;
-  }
+  if (Catch.getExceptionDecl() && Flow.awaitsIn(Range))
+    Decls.buildCaught(*Catch.getExceptionDecl(), Parameter, Statement);
   Statement.Children = {&block(*Catch.getHandlerBlock())};
-  Statements &Body = Statement.Children[0]->Children;
-  Body.insert(Body.begin(), Copy.begin(), Copy.end());
+  return Statement;
+}
+
+ir::Stmt &StmtBuilder::buildJump(const Control::Jump &Jump) {
+  const TokenRange Range = C.range(*Jump.Statement);
+  ir::Stmt &Statement = C.Fn.addStmt(ir::Stmt::Jump, Range, C.Code.text(Range));
+  Statement.Target = C.at(Jump.Target->getBeginLoc());
+  Statement.Way = isa<BreakStmt>(Jump.Statement)      ? ir::Stmt::Break
+                  : isa<ContinueStmt>(Jump.Statement) ? ir::Stmt::Continue
+                                                      : ir::Stmt::Goto;
   return Statement;
 }
 
@@ -266,8 +279,7 @@ ir::Stmt &StmtBuilder::buildReturn(const Stmt &Return) {
 
   const Expr &Core = *writtenCore(Value);
   const TokenRange Written = Exprs.rangeOf(*Value);
-  ir::Expr &Result =
-      C.mustLower(Range) ? Exprs.build(*Value) : C.Fn.addExpr(C.Code.text(Written), Written);
+  ir::Expr &Result = Exprs.buildIfNeeded(*Value);
   const bool IsBraced = C.Source.is(Written.First, "{");
   const llvm::ArrayRef<Use> Known = Uses.of(Uses.rangeOfCore(Core));
   const auto IsVoid = [](const Use &One) { return One.Outer->getType()->isVoidType(); };
@@ -287,8 +299,8 @@ ir::Stmt &StmtBuilder::buildReturn(const Stmt &Return) {
     Statement.Value = &C.Fn.addWrapper("(", Result, ")");
   const auto *Name = dyn_cast<DeclRefExpr>(&Core);
   ir::Variable *Var =
-      Name && isa<VarDecl>(Name->getDecl()) ? C.Variables.lookup(Name->getDecl()) : nullptr;
-  if (Var && !C.MovedVariables.contains(Var) && Var->Role != ir::Variable::Static &&
+      Name && isa<VarDecl>(Name->getDecl()) ? Names.Variables.lookup(Name->getDecl()) : nullptr;
+  if (Var && !MovedVariables.contains(Var) && Var->Role != ir::Variable::Static &&
       Var->Role != ir::Variable::Capture) {
     const QualType Type = Name->getDecl()->getType();
     const bool MovesReferences = C.File.AST.getLangOpts().CPlusPlus20;
@@ -298,7 +310,7 @@ ir::Stmt &StmtBuilder::buildReturn(const Stmt &Return) {
         (!Type->isReferenceType() || (MovesReferences && Type->isRValueReferenceType()));
     const bool MayBeReference =
         Type->isDependentType() &&
-        (Var->Role == ir::Variable::Parameter || Type->isReferenceType() || !Var->SlotType.empty());
+        (Var->Role == ir::Variable::Parameter || Type->isReferenceType() || Var->IsReference);
     if (IsMovable)
       Statement.Value = &C.Fn.addWrapper(
           MayBeReference ? "std::forward<" + Text::typeOf(*Var) + ">(" : "std::move(", Result, ")");

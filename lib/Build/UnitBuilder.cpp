@@ -4,7 +4,7 @@
 
 #include "Analysis/AwaitGraph.h"
 #include "Analysis/Instances.h"
-#include "FunctionContext.h"
+#include "Builders.h"
 
 namespace movenext {
 using namespace clang;
@@ -77,6 +77,8 @@ private:
   Instantiations Instances;
   bool FindsFlow;
   UnitContext Unit;
+  /// The `await` and `finally` tokens that belong to some async function.
+  llvm::DenseSet<TokenIndex> Claimed;
   std::vector<Definition> Definitions;
   std::deque<FunctionContext> Contexts;
   /// The contexts of the functions that enclose the one being built.
@@ -87,7 +89,7 @@ private:
   /// An await that is in the tree, but where the lowering has no place for one. The checks report
   /// those that are outside async functions.
   void refuseStrayAwaits() const {
-    const auto IsClaimed = [&](TokenIndex Await) { return Unit.Claimed.contains(Await); };
+    const auto IsClaimed = [&](TokenIndex Await) { return Claimed.contains(Await); };
     if (llvm::all_of(File.Tokens.Awaits, IsClaimed)) return;
     AwaitFinder Finder(File);
     for (const Definition &Found : Definitions) Finder.TraverseStmt(&Found.Body);
@@ -101,7 +103,7 @@ private:
   /// An error may have dropped the block that a `[[finally]]` stands before.
   void refuseStrayFinallys() const {
     for (const TokenIndex Finally : File.Tokens.FinallyAttributes)
-      if (!Unit.Claimed.contains(Finally) && !File.hasFault({Finally, Finally}) &&
+      if (!Claimed.contains(Finally) && !File.hasFault({Finally, Finally}) &&
           llvm::none_of(Definitions, [&](const Definition &Found) {
             return Found.Range.contains(Finally) && File.hasFault(Found.Range);
           }))
@@ -197,16 +199,20 @@ private:
                      [&Inner = File.Unit.Functions[Next]] { return Text::async(Inner); });
 
     // A function with an error is built all the same, for the refusals that only building finds.
-    scanControl(C);
+    const Control Flow = findControl(Found);
+    Claimed.insert_range(Flow.Claimed);
+    if (Flow.IsBroken) File.Broken.insert(Fn.BodyRange.First);
     if (File.isBroken(Fn.Range)) return;
+    Fn.NeedsOwnStackFrame = Flow.NeedsOwnStackFrame;
     const clang::DiagnosticErrorTrap Errors(File.AST.getDiagnostics());
-    scanNames(C);
-    Rewrites Signature = buildSignature(C);
+    NameTable Names = scanNames(C, Flow);
+    CallerNames Callers(C);
+    Rewrites Signature = buildSignature(C, Names);
     buildDirectives(C);
-    buildBody(C);
-    buildCompanion(C, Signature);
+    const Recursion Own = buildBody(C, Flow, Names, Callers);
+    buildCompanion(C, Signature, Own, Callers.asksInPrologue());
     if (Errors.hasErrorOccurred()) Fn.Body = nullptr;
-    if (Fn.Body && FindsFlow && File.Faults.empty()) Fn.Flow = findAwaitGraph(Found, C.Awaits);
+    if (Fn.Body && FindsFlow && File.Faults.empty()) Fn.Flow = findAwaitGraph(Found, Flow.Awaits);
   }
 
   /// A macro invocation is replaced whole, so two functions may fall into one region.

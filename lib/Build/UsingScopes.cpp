@@ -59,14 +59,30 @@ static llvm::SmallVector<DeclarationName, 4> namesOf(ASTContext &AST, const ir::
   return Names;
 }
 
-bool mayAffect(const FunctionContext &C, const DeclStmt &Import, TokenRange Range) {
+void BranchStack::enterIf(ir::Text Condition) {
+  Under = &C.Fn.Branches.emplace_back(ir::Branch{Under, std::move(Condition)});
+}
+
+void BranchStack::enterImport(const DeclStmt &Import, ir::Text Code) {
+  Under = &C.Fn.Branches.emplace_back(ir::Branch{Under, std::move(Code), /*IsDeclaration=*/true});
+  Imports[Under] = &Import;
+}
+
+bool BranchStack::needsImports(TokenRange Range) const {
+  for (const ir::Branch *Scope = Under; Scope && Range.Last != ir::NoToken; Scope = Scope->Outer)
+    if (const DeclStmt *Import = Imports.lookup(Scope); Import && mayAffect(*Import, Range))
+      return true;
+  return false;
+}
+
+bool BranchStack::mayAffect(const DeclStmt &Import, TokenRange Range) const {
   // A variable hides what a directive brings in, and clashes with what a declaration does.
   llvm::DenseSet<TokenIndex> Declared;
   const bool IsDirective = isa<UsingDirectiveDecl>(*Import.decl_begin());
   for (const ParmVarDecl *Parameter : C.Decl.parameters())
     if (IsDirective) Declared.insert(C.at(Parameter->getLocation()));
   const auto IsVariable = [&](TokenIndex Index) {
-    return IsDirective && (Declared.contains(Index) || C.MentionsByToken.contains(Index));
+    return IsDirective && (Declared.contains(Index) || Names.MentionsByToken.contains(Index));
   };
 
   llvm::StringSet<> Tried;

@@ -2,6 +2,7 @@
 
 #include "TextPrinter.h"
 
+#include "movenext/IR/Runtime.h"
 #include "movenext/IR/Walk.h"
 
 namespace movenext {
@@ -36,9 +37,9 @@ static void printPlaceCases(Writer &Out, const Function &Fn, const Stmt &Stateme
 void printPlaceFunction(Writer &Out, const Function &Fn, Names &Namer) {
   const auto LineOf = [&](TokenIndex Index) { return std::to_string((*Fn.File)[Index].Line); };
   const std::string Start = Namer.unique("start");
-  Out.write("movenext::machine_place movenext_place() noexcept");
+  Out.write(runtime::MachinePlace + " movenext_place() noexcept");
   Out.open();
-  Out.line("const movenext::machine_place " + Start + "{{\"" + Fn.Name + "\", __FILE__, " +
+  Out.line("const " + runtime::MachinePlace + " " + Start + "{{\"" + Fn.Name + "\", __FILE__, " +
            LineOf(Fn.BodyRange.First) + "}, " + LineOf(Fn.BodyRange.Last) + "};");
   Out.write("switch (state)");
   Out.open();

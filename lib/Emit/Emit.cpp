@@ -1,6 +1,7 @@
 #include "movenext/Emit/Emit.h"
 
 #include "SketchPrinter.h"
+#include "movenext/IR/Runtime.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -27,7 +28,8 @@ Listing listUnit(const Unit &Input, const EmitOptions &Options) {
   Listing Result;
   Result.append(File.bytes(0, Copied));
   if (Input.ChecksHeaderTemplates)
-    Result.append("#undef MOVENEXT_FILE_IS_LOWERED\n#define MOVENEXT_FILE_IS_LOWERED 1\n");
+    Result.append("#undef " + runtime::FileIsLowered + "\n#define " + runtime::FileIsLowered +
+                  " 1\n");
   if (Options.Trace) Result.append("#include <movenext/gen/trace.hpp>\n");
   if (Options.LineDirectives) Result.append(lineDirective(1, Input.Path));
 
@@ -51,7 +53,9 @@ Listing printBody(const Function &Fn) {
   Out.moveTo(Fn.BodyRange.First);
   Out.write(Fn.Name);
   Out.open();
-  SketchPrinter(Out, Fn).printBody();
+  SketchPrinter Sketch(Out, Fn);
+  Sketch.printCaptures();
+  Sketch.printBody();
   Out.moveTo(Fn.BodyRange.Last);
   Out.close();
   Listing Result;

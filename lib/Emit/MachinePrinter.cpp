@@ -3,6 +3,7 @@
 #include "DebugPrinter.h"
 #include "ProloguePrinter.h"
 #include "StmtPrinter.h"
+#include "movenext/IR/Runtime.h"
 #include "movenext/IR/Walk.h"
 
 #include <optional>
@@ -36,7 +37,7 @@ public:
     Out.moveTo(Fn.Range.First);
     Code.print((Fn.Companion.StubMayBeUnused ? "[[maybe_unused]] " : "") + Fn.Signature);
     Out.open();
-    printStart(Fn.Builder,
+    printStart(builder(),
                Companion + Fn.Companion.TemplateArguments + arguments(/*WithSelf=*/false));
     Out.close();
   }
@@ -59,10 +60,19 @@ private:
     Out.endLine();
   }
 
+  Text builder() const {
+    using enum Function::BuilderKind;
+    if (Fn.Builder == Main) return runtime::MainBuilder;
+    const Text Template = Fn.Builder == Compact   ? runtime::CompactBuilderFor
+                          : Fn.Builder == OnStack ? runtime::StackBuilderFor
+                                                  : runtime::BuilderFor;
+    return Template + "<" + Fn.ReturnType + ">";
+  }
+
   static Text passed(const Variable &Input, const Text &Value, const Text &Type) {
     if (Input.Passing == Variable::AsIs) return Value;
     if (Input.Passing == Variable::Moved) return "std::move(" + Value + ")";
-    return "movenext::gen::pass<" + Type + ">(" + Value + (Input.IsPack ? ")..." : ")");
+    return runtime::Pass + "<" + Type + ">(" + Value + (Input.IsPack ? ")..." : ")");
   }
 
   Text arguments(bool WithSelf) const {
@@ -77,11 +87,11 @@ private:
 
   /// A lambda's symbols, and those of what is instantiated with it, name its parameters.
   void printStart(const Text &Builder, const Text &Construction) {
-    const Text Start = Fn.HasIdentity ? "movenext::gen::start_once" : Builder + "::start";
+    const Text Start = Fn.HasIdentity ? runtime::StartOnce : Builder + "::start";
     const std::string Edition = Fn.HasIdentity ? "0" : "0x" + Fn.Edition;
     Code.print("return " + Start + "(", Place::Field);
     Out.allowBreak();
-    line((Fn.IsShared ? "[&](movenext::gen::edition<" + Edition + "> = {})" : "[&]") +
+    line((Fn.IsShared ? "[&](" + runtime::Edition + "<" + Edition + "> = {})" : "[&]") +
          (" { return " + Construction + "; });"));
   }
 
@@ -91,7 +101,7 @@ private:
     for (const auto &[_, Found] : llvm::make_range(All.upper_bound(Fn.BodyRange.First),
                                                    All.upper_bound(Fn.BodyRange.Last))) {
       if (Found.Kind != Pragma::IgnoredWarning) continue;
-      if (!std::exchange(IgnoresWarnings, true)) Out.line("MOVENEXT_BEGIN_IGNORING");
+      if (!std::exchange(IgnoresWarnings, true)) Out.line(runtime::BeginIgnoring);
       Out.directive("#pragma GCC diagnostic ignored " + Found.Text);
     }
   }
@@ -100,15 +110,15 @@ private:
     Out.open();
     for (const std::string &Directive : Fn.Directives) Out.directive(Directive);
     Out.moveTo(Fn.BodyRange.First);
-    line("using " + Fn.BuilderAlias + " = " + Fn.Builder + ";");
+    line("using " + Fn.BuilderAlias + " = " + builder() + ";");
     Out.moveToNowhere();
-    if (Fn.InvitesWarnings) Out.line("MOVENEXT_BEGIN_MACHINE");
+    if (Fn.InvitesWarnings) Out.line(runtime::BeginMachine);
     ignoreWarnings();
     ProloguePrinter(Out, Fn, Namer).print();
     printClass();
-    if (Fn.InvitesWarnings) Out.line("MOVENEXT_END_MACHINE");
+    if (Fn.InvitesWarnings) Out.line(runtime::EndMachine);
     Out.moveTo(Fn.Range.First);
-    if (Fn.NeedsCheckedInstantiations) Out.line("MOVENEXT_REQUIRE_LOWERED_FILE(" + Machine + ");");
+    if (Fn.NeedsCheckedInstantiations) Out.line(runtime::RequireLoweredFile + "(" + Machine + ");");
     Out.moveTo(Fn.BodyRange.First);
     PrintReturn();
     Out.moveTo(Fn.BodyRange.Last);
@@ -118,7 +128,7 @@ private:
   void printClass() {
     Out.moveToNowhere();
     const std::string Base = printDebuggerBase(Out, Fn, Namer);
-    if (Fn.MayBePacked) Out.line("MOVENEXT_BEGIN_UNPACKED");
+    if (Fn.MayBePacked) Out.line(runtime::BeginUnpacked);
     Out.moveTo(Fn.BodyRange.First);
     Out.mark({Landmark::Machine, &Fn});
     Out.write("struct " + Machine + Base);
@@ -127,12 +137,10 @@ private:
     Out.moveToNowhere();
     Out.line(Fn.BuilderAlias + " builder;");
     if (Probes) Probes->printField();
-    bool HasUnion = false;
-    for (const std::vector<Variable *> &Group : Fn.Layout)
-      if (fitsAfterBuilder(Group)) HasUnion |= printGroup(Group);
+    const llvm::ArrayRef<std::vector<Variable *>> Groups = Fn.Layout;
+    bool HasUnion = printGroups(Groups.take_front(Fn.GroupsBeforeInputs));
     for (const Variable *Input : Fn.Inputs) printField(*Input);
-    for (const std::vector<Variable *> &Group : Fn.Layout)
-      if (!fitsAfterBuilder(Group)) HasUnion |= printGroup(Group);
+    HasUnion |= printGroups(Groups.drop_front(Fn.GroupsBeforeInputs));
     for (const Variable *Var : Packs)
       if (Var->Element) printCells(*Var);
     Out.blankLine();
@@ -142,7 +150,7 @@ private:
     Out.moveTo(Fn.BodyRange.Last);
     if (HasUnion) Out.line("~" + Machine + "() {}");
     Out.blankLine();
-    if (IgnoresWarnings) Out.line("MOVENEXT_END_IGNORING");
+    if (IgnoresWarnings) Out.line(runtime::EndIgnoring);
     if (Fn.HasBacktrace) printPlaceFunction(Out, Fn, Namer);
     printMoveNext();
     Out.moveToNowhere();
@@ -150,20 +158,9 @@ private:
     Out.line(";");
   }
 
-  /// Whether the fields fit in the padding that follows `builder`, and can be declared there.
-  static bool fitsAfterBuilder(const std::vector<Variable *> &Group) {
-    return llvm::all_of(Group, [](const Variable *Var) {
-      bool NamesField = false;
-      forEachVariable(Var->Type, [&](const Variable &) { NamesField = true; });
-      return Var->IsEmpty && !NamesField;
-    });
-  }
-
   Text field(const Variable &Var) const {
-    if (Var.IsPack) return "std::tuple<" + Code.typeOf(Var) + "...> " + Var.PackName + ";";
-    Text Type = Code.typeOf(Var);
-    if (Var.isInSlot()) Type = Var.SlotAlias.empty() ? Var.SlotType : Text(Var.SlotAlias);
-    return Var.Alignment + Code.declare(Type, Var.storageName()) + ";";
+    if (Var.IsPack) return "std::tuple<" + Var.FieldType + "...> " + Var.PackName + ";";
+    return Var.Alignment + Code.declare(Var.FieldType, Var.storageName()) + ";";
   }
 
   void printField(const Variable &Var, const Text &Before = {}, const Text &After = {}) {
@@ -173,7 +170,7 @@ private:
   }
 
   static Text cell(const Variable &Var) {
-    return "movenext::gen::cell<" + Var.Type + ", " + Var.Element->Anchor + ">";
+    return runtime::Cell + "<" + Var.Type + ", " + Var.Element->Anchor + ">";
   }
 
   void printCells(const Variable &Var) {
@@ -199,21 +196,25 @@ private:
     return true;
   }
 
+  /// Returns whether any is a union.
+  bool printGroups(llvm::ArrayRef<std::vector<Variable *>> Groups) {
+    bool HasUnion = false;
+    for (const std::vector<Variable *> &Group : Groups) HasUnion |= printGroup(Group);
+    return HasUnion;
+  }
+
   void printConstructor() {
     std::vector<Text> Parameters, Initialisers;
     for (const Variable *Input : Fn.Inputs) {
-      // GCC 12 crashes on a local alias here, in a generic lambda inside a template.
-      const Text Type = Input->Alias.empty() || Fn.IsInMemberInitializer
-                            ? Code.typeOf(*Input)
-                            : "decltype(" + Input->storageName() + ")";
+      const Text &Type = Input->BuiltType;
       const std::string Name = Namer.unique(llvm::StringRef(Input->Name).rtrim('_') + "_");
       const Text Taken = Input->Passing == Variable::ByType
-                             ? "movenext::gen::parameter<" + Type + ">"
+                             ? runtime::Parameter + "<" + Type + ">"
                              : Type + (Input->Passing == Variable::Moved ? "&&" : "");
       Parameters.push_back(
           Code.declare(Input->IsPack ? "std::tuple<" + Taken + "...>" : Taken, Name));
       Initialisers.push_back(Input->IsPack
-                                 ? Input->PackName + "(movenext::gen::take_pack<decltype(" +
+                                 ? Input->PackName + "(" + runtime::TakePack + "<decltype(" +
                                        Input->PackName + ")>(" + Name + "))"
                                  : Input->storageName() + "(" + passed(*Input, Name, Type) + ")");
     }
@@ -233,25 +234,25 @@ private:
   /// A class cannot hold a pack, so `move_next` turns the tuples back into the parameters of a
   /// lambda. In a generic lambda in a template, Clang cannot expand a member function's pack.
   void openBody() {
-    const std::string Parameter = "movenext::gen::turn_for<" + Fn.BuilderAlias + ">& " + Turn;
+    const std::string Parameter = runtime::TurnFor + "<" + Fn.BuilderAlias + ">& " + Turn;
     Out.moveTo(Fn.BodyRange.First);
     Out.mark({Landmark::Start, &Fn});
     Code.print(Fn.Attributes + (Fn.Attributes.empty() ? "" : " "), Place::Field);
-    Out.write(llvm::Twine(Fn.IsInlined ? "MOVENEXT_INLINE " : "") + "void move_next(" + Parameter +
-              ") noexcept");
+    Out.write(llvm::Twine(Fn.IsInlined ? runtime::Inline + " " : "") + "void move_next(" +
+              Parameter + ") noexcept");
     Out.open();
     // Compilers read a member's body once they have laid out its class.
-    if (Fn.MayBePacked) Out.line("MOVENEXT_END_UNPACKED");
+    if (Fn.MayBePacked) Out.line(runtime::EndUnpacked);
     if (Fn.HasBacktrace)
-      Out.line("const movenext::running_machine " + Namer.unique("running") + "(*this, " + Turn +
-               ");");
+      Out.line("const " + runtime::RunningMachine + " " + Namer.unique("running") + "(*this, " +
+               Turn + ");");
     if (Packs.empty()) return;
 
     Text Parameters;
     for (const Variable *Var : Packs)
       Parameters += Text(Parameters.empty() ? "" : ", ") + "[[maybe_unused]] " +
-                    (Var->Element ? cell(*Var) : Code.typeOf(*Var)) + "&... " + Var->Name;
-    Code.print("movenext::gen::expand([&](" + Parameters + ")" + Fn.Attributes, Place::Prologue);
+                    (Var->Element ? cell(*Var) : Var->declaredType()) + "&... " + Var->Name;
+    Code.print(runtime::Expand + "([&](" + Parameters + ")" + Fn.Attributes, Place::Prologue);
     Out.open();
   }
 

@@ -1,5 +1,6 @@
 #include "ProloguePrinter.h"
 
+#include "movenext/IR/Runtime.h"
 #include "movenext/IR/Walk.h"
 
 namespace movenext {
@@ -41,7 +42,7 @@ void ProloguePrinter::printConditions(const Branch *Under) {
              Place::Prologue);
 }
 
-void ProloguePrinter::closeConditions(const Branch *Under, const char *Otherwise) {
+void ProloguePrinter::closeConditions(const Branch *Under, const std::string &Otherwise) {
   for (; Under; Under = Under->Outer) Out.write(Under->IsDeclaration ? " }" : Otherwise);
 }
 
@@ -55,10 +56,10 @@ void ProloguePrinter::printAlias(const std::string &Name, const Text &Type, cons
   Out.write("const auto " + Probe + " = [&] { ");
   printConditions(Under);
   Code.print("{ " + Definition, Place::Moved);
-  Code.print("return movenext::gen::found<" + Type + ">{}; }", Place::Prologue);
+  Code.print("return " + runtime::Found + "<" + Type + ">{}; }", Place::Prologue);
   closeConditions(Under, "");
   Out.line(" };");
-  Out.line("using " + Name + " = movenext::gen::probed<decltype(" + Probe + "())>;");
+  Out.line("using " + Name + " = " + runtime::Probed + "<decltype(" + Probe + "())>;");
 }
 
 void ProloguePrinter::printValue(const std::string &Name, const Branch *Under,
@@ -76,7 +77,7 @@ void ProloguePrinter::printUnder(const Branch *Under, llvm::function_ref<void()>
   Code.print("{ " + Definition + "return ", Place::Moved);
   Value();
   Out.write("; }");
-  closeConditions(Under, " else return movenext::gen::absent{};");
+  closeConditions(Under, " else return " + runtime::Absent + "{};");
   Out.write(" }()");
 }
 
@@ -104,13 +105,8 @@ void ProloguePrinter::define(const Variable &Var) {
 void ProloguePrinter::define(const Lambda &Lam) {
   if (Lam.Factory.empty() || !Defined.insert(&Lam).second) return;
   Text Parameters;
-  for (Variable *Var : Lam.Uses) {
+  for (const auto &[Var, Type] : llvm::zip(Lam.Uses, Lam.ParameterTypes)) {
     define(*Var);
-    // GCC 12 crashes on the type of a capture here, if the lambda holds a machine of its own.
-    const bool IsDeduced =
-        Fn.IsInstantiatedTwice && Var->Role == Variable::Capture && !Var->IsPack &&
-        llvm::any_of(Lam.Code.Pieces, [](const Piece &Part) { return Part.Kind == Piece::Async; });
-    const Text Type = IsDeduced ? "auto&" : Code.referenceTo(*Var) + (Var->IsPack ? "..." : "");
     Parameters += (Parameters.empty() ? "" : ", ") + Code.declare(Type, Var->Name);
   }
   for (const Piece &Part : Lam.Code.Pieces)
@@ -126,7 +122,7 @@ void ProloguePrinter::define(const Lambda &Lam) {
     Code.print("return " + Lam.Code + ";", Place::Lambda);
     Out.close();
   };
-  if (!Fn.IsInstantiatedTwice) return printValue(Lam.Factory, Lam.Under, PrintFactory);
+  if (!Lam.IsInClass) return printValue(Lam.Factory, Lam.Under, PrintFactory);
   Out.write("struct " + Lam.Factory + " { static auto factory() { return ");
   printUnder(Lam.Under, PrintFactory);
   Out.line("; } };");

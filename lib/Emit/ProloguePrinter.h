@@ -28,7 +28,7 @@ private:
   void printValue(const std::string &Name, const ir::Branch *Under,
                   llvm::function_ref<void()> Value, const ir::Text &Definition = {});
   void printConditions(const ir::Branch *Under);
-  void closeConditions(const ir::Branch *Under, const char *Otherwise);
+  void closeConditions(const ir::Branch *Under, const std::string &Otherwise);
 
   Writer &Out;
   const ir::Function &Fn;

@@ -14,9 +14,8 @@ SketchPrinter::SketchPrinter(Writer &Out, const Function &Fn)
 
 Text SketchPrinter::spell(const Expr &Node) const {
   // Until spilling, the text of these has holes that only that pass can fill.
-  if (Node.Kind == Expr::Statements || Node.Kind == Expr::Closure || Node.Kind == Expr::Expansion)
-    return Text::tokens(Node.Range);
-  if (Node.Kind == Expr::Default) return {};
+  if (llvm::isa<StatementsExpr, ClosureExpr, ExpansionExpr>(Node)) return Text::tokens(Node.Range);
+  if (llvm::isa<DefaultExpr>(Node)) return Node.written();
   std::vector<Text> Operands;
   Operands.reserve(Node.Operands.size());
   for (const Expr *Operand : Node.Operands) Operands.push_back(spell(*Operand));
@@ -46,7 +45,25 @@ void SketchPrinter::printBuild(const Stmt &Build) {
   else if (Build.Value)
     Code.print((Build.Style == InitStyle::Direct ? "" : " = ") + valueOf(Build));
   Out.write(";");
-  if (Declares && Var.IsField && Var.Role != Variable::Awaiter) Out.write("  // " + Var.Reason);
+  if (Declares && Var.IsField && Var.Role != Variable::Awaiter)
+    Out.write("  // " + Var.Reason);
+  else if (Declares && !Var.SlotType.empty())
+    Out.write("  // needs a slot, should it become a field");
+}
+
+void SketchPrinter::printWrittenLoop(const Stmt &Loop) {
+  const TokenRange Body = Loop.Children[2]->Range;
+  Code.print(Text::tokens({Loop.Range.First, Body.First - 1}));
+  printBlock(*Loop.Children[2]);
+  if (Loop.Kind == Stmt::Do) Code.print(" " + Text::tokens({Body.Last + 1, Loop.Range.Last}));
+}
+
+void SketchPrinter::printCaptures() {
+  for (Variable *Input : Fn.Inputs) {
+    if (Input->Role != Variable::Capture) continue;
+    Code.print("capture " + Text::name(*Input) + " = " + Input->Meaning + ";", Place::Lambda);
+    Out.endLine();
+  }
 }
 
 void SketchPrinter::printFinally(const Stmt &Finally) {
@@ -67,11 +84,15 @@ void SketchPrinter::print(const Stmt &Statement) {
     printBuild(Statement);
   else if (Statement.Kind == Stmt::Finally)
     printFinally(Statement);
+  else if (llvm::is_contained({Stmt::For, Stmt::While, Stmt::Do, Stmt::RangeFor}, Statement.Kind))
+    printWrittenLoop(Statement);
+  else if (Statement.Kind == Stmt::Constant)
+    Code.print(Statement.Code);
   else if (Statement.Kind == Stmt::Return)
     printEmbedded(Statement);
   else if (Statement.Kind == Stmt::End)
     Code.print("end " + Text::name(*Statement.Var) + ";");
-  else if (Statement.Kind == Stmt::Await && Statement.Code.empty())
+  else if (Statement.Kind == Stmt::Await && Statement.Name.empty())
     Code.print("await " + Text::name(*Statement.Var) + ";");
   else
     StmtPrinter::print(Statement);

@@ -1,6 +1,7 @@
 #include "StmtPrinter.h"
 
 #include "Tidying.h"
+#include "movenext/IR/Runtime.h"
 #include "movenext/IR/Walk.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -11,9 +12,9 @@ using namespace ir;
 /// In a pack expansion, makes a call that runs `Action` for the current element.
 static Text forElement(const Stmt &Statement, const Text &Action) {
   const Text &Attributes = Statement.Element->Index->Owner->Attributes;
-  return "movenext::gen::for_element(" + Text::use(*Statement.Element->Index) +
-         ", movenext::gen::step<" + Statement.Element->Anchor + ">([&]" +
-         (Attributes.empty() ? "" : "()" + Attributes) + " { " + Action + " })...)";
+  return runtime::ForElement + "(" + Text::use(*Statement.Element->Index) + ", " + runtime::Step +
+         "<" + Statement.Element->Anchor + ">([&]" + (Attributes.empty() ? "" : "()" + Attributes) +
+         " { " + Action + " })...)";
 }
 
 static Text perform(const Stmt &Statement, const Text &Action) {
@@ -80,7 +81,6 @@ void StmtPrinter::printBlock(const Stmt &Block) {
 }
 
 void StmtPrinter::printEmbedded(const Stmt &Statement) {
-  if (Statement.Kind == Stmt::Jump) return Code.print(Statement.Code);
   if (Statement.Kind == Stmt::Return && !Statement.Value) return Code.print(jumpToEnd());
   if (Statement.Kind == Stmt::Return)
     return Code.print("{ " + handOver(Statement, Turn) + " " + jumpToEnd() + " }");
@@ -107,24 +107,9 @@ std::pair<Text, Text> StmtPrinter::construction(const Stmt &Statement) const {
   const Text Value = valueOf(Statement), Name = Text::name(Var);
   if (Var.IsAssignable) return {{}, Statement.Value ? Name + " = " + Value + ";" : Text()};
 
-  const bool IsWrittenType =
-      isSelfContained(Var) && Var.SlotType.empty() &&
-      (Var.Type.Pieces.size() == 1 || Var.Type.Pieces[0].Kind == Piece::Token);
-  // After `new`, `struct S {` would start a definition.
-  const bool IsElaborated = llvm::any_of(Var.Type.Pieces, [&](const Piece &Part) {
-    return Part.Kind == Piece::Token &&
-           llvm::is_contained({"struct", "class", "union", "enum"},
-                              Out.source()[Part.Written.First].Spelling);
-  });
-  Text Type = IsWrittenType && !IsElaborated ? Var.Type : "decltype(" + Name + ")";
-  if (Var.Element) Type = "movenext::gen::cell_type<decltype(" + Name + ")>";
-  const Text New = "::new (movenext::gen::at(" + ((Var.Element ? "*" : "") + Name) + ")) ";
+  const Text &Type = Var.BuiltType;
+  const Text New = "::new (" + runtime::At + "(" + ((Var.Element ? "*" : "") + Name) + ")) ";
   if (Var.isInSlot()) return {New, Type + "{" + Value + "};"};
-  if (Var.IsBuiltAsValue && Statement.Style != InitStyle::StrictCopy) {
-    const bool HasBrackets = Statement.Style != InitStyle::Copy && !Value.empty();
-    return {New,
-            Type + "(decltype(" + Name + ")" + (HasBrackets ? Value : "(" + Value + ")") + ");"};
-  }
   if (Statement.Style == InitStyle::Copy) return {New, Type + "(" + Value + ");"};
   if (Statement.Style == InitStyle::StrictCopy)
     return {New,
@@ -146,7 +131,7 @@ void StmtPrinter::printDeclare(const Stmt &Declare) {
     if (!Declare.IsDeferred) printConstruction(Declare);
     return;
   }
-  if (Declare.Code.empty()) Code.print(Code.typeOf(Var) + " " + Text::name(Var), Place::Field);
+  if (Declare.Code.empty()) Code.print(Var.FieldType + " " + Text::name(Var), Place::Field);
   const bool HasEquals = Declare.Style != InitStyle::None && Declare.Style != InitStyle::Direct;
   line(Declare.Code + (HasEquals ? " = " : "") + valueOf(Declare) + ";");
 }
@@ -158,7 +143,7 @@ void StmtPrinter::printPause(const Stmt &Await) {
   if (Await.IsFused) {
     Out.line(SaveState);
     Mark(Landmark::Resume);
-    printLabel(Await.Code + ":");
+    printLabel(Await.Name + ":");
     if (Probes) Probes->printBefore(Await);
     Mark(Landmark::Ready);
     Mark(Landmark::Suspend);
@@ -177,7 +162,7 @@ void StmtPrinter::printPause(const Stmt &Await) {
   Out.line("return;");
   // Inside the braces, so that an await that does not pause makes no test for abandonment.
   Mark(Landmark::Resume);
-  printLabel(Await.Code + ":");
+  printLabel(Await.Name + ":");
   line("if (" + Ask(Turn + ".abandons(" + Awaiter + ")") + ") return;");
   Out.close();
   Out.endLine();
@@ -291,8 +276,10 @@ void StmtPrinter::print(const Stmt &Statement) {
     Code.print(Statement.Tail);
     break;
   case Stmt::Label:
-  case Stmt::Entry:
     printLabel(Statement.Code);
+    break;
+  case Stmt::Entry:
+    printLabel(Statement.Name + ":");
     break;
   case Stmt::Try:
     printTry(Statement);
@@ -312,8 +299,8 @@ void StmtPrinter::print(const Stmt &Statement) {
     break;
   case Stmt::Guard:
     Out.refuseComment();
-    Code.print("movenext::gen::scope_guard " + Var->GuardName + "(" + Text::name(*Var) + ", " +
-               Turn + (Var->BuiltFlag ? ", " + Text::name(*Var->BuiltFlag) : Text()) + ");");
+    Code.print(runtime::ScopeGuard + " " + Var->GuardName + "(" + Text::name(*Var) + ", " + Turn +
+               (Var->BuiltFlag ? ", " + Text::name(*Var->BuiltFlag) : Text()) + ");");
     break;
   case Stmt::Release:
     Out.write(Var->GuardName + ".release();");
@@ -321,10 +308,8 @@ void StmtPrinter::print(const Stmt &Statement) {
   case Stmt::Dispatch:
     printDispatch(Statement);
     break;
-  case Stmt::Comments:
-  case Stmt::Catch:
-  case Stmt::Finally:
-    llvm_unreachable("printed above, or removed by the first pass");
+  default:
+    llvm_unreachable("printed above, or removed by a pass");
   }
   Out.endLine();
 }

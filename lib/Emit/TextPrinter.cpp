@@ -5,18 +5,10 @@
 namespace movenext {
 using namespace ir;
 
-Text TextPrinter::typeOf(const Variable &Var) const {
-  if (Var.IsPack) return "decltype(" + Var.Meaning + ")";
-  return Var.Alias.empty() ? Var.Type : Text(Var.Alias);
-}
-
-Text TextPrinter::referenceTo(const Variable &Var) const {
-  const Text Type = typeOf(Var);
-  return Type.lastSpelling(Out.source()).starts_with("&") ? Type : Type + "&";
-}
-
 Text TextPrinter::declare(const Text &Type, const std::string &Name) const {
-  const llvm::StringRef Last = Type.lastSpelling(Out.source());
+  const bool EndsInToken = !Type.empty() && Type.Pieces.back().Kind == Piece::Token;
+  const llvm::StringRef Last =
+      EndsInToken ? Out.source()[Type.Pieces.back().Written.First].Spelling : "";
   const bool LeansRight = (Last == "*" || Last.starts_with("&")) &&
                           Out.source()[Type.Pieces.back().Written.First].SpaceBefore;
   return Type + (LeansRight ? "" : " ") + Name;
@@ -27,16 +19,6 @@ void TextPrinter::appendName(const std::string &Name, TokenIndex Written, Text &
   Flat += Written != NoToken && Out.source().is(Written, Name) ? Text::token(Written) : Text(Name);
 }
 
-/// Whether a compiler goes wrong if a field's type names this other field directly, after `Before`.
-bool TextPrinter::isMisreadInClass(const Variable &Field, const Text &Before) const {
-  if (Fn->IsConst && Field.Role != Variable::Capture) return true;
-  // GCC 12 crashes on `decltype(Point{field.inherited})`.
-  return !Field.IsAssignable && !Field.IsThis &&
-         llvm::any_of(Before.Pieces, [&](const Piece &Part) {
-           return Part.Kind == Piece::Token && Out.source().is(Part.Written.First, "{");
-         });
-}
-
 void TextPrinter::resolveUse(const Piece &Use, Place Where, Text &Flat) const {
   const Variable &Var = *Use.Var;
   const TokenIndex Written = Use.Written.First;
@@ -44,10 +26,7 @@ void TextPrinter::resolveUse(const Piece &Use, Place Where, Text &Flat) const {
   if (Var.Role == Variable::Binding) return resolve(Var.Meaning, Where, Flat);
 
   const bool InClass = Where == Place::Field && Var.IsField && !Var.IsPack && !Var.Element;
-  if (InClass && isMisreadInClass(Var, Flat)) {
-    const std::string Field = "std::declval<decltype(" + Var.storageName() + ")&>()";
-    Flat += Var.isInSlot() ? "(*" + Field + ")" : Field;
-  } else if (Where == Place::Body || InClass) {
+  if (Where == Place::Body || InClass) {
     if (Var.isInSlot() || Var.Element)
       Flat += "(*" + Var.storageName() + ")";
     else
@@ -55,30 +34,8 @@ void TextPrinter::resolveUse(const Piece &Use, Place Where, Text &Flat) const {
   } else if (Var.Role == Variable::Parameter || Var.IsPack) {
     Flat += Var.Meaning;
   } else {
-    resolve("std::declval<" + referenceTo(Var) + ">()", Place::Prologue, Flat);
+    resolve("std::declval<" + Var.referenceType() + ">()", Place::Prologue, Flat);
   }
-}
-
-void TextPrinter::resolveClosure(const Lambda &Lam, Place Where, Text &Flat) const {
-  if (KeepsLambdas) return resolve(Lam.Code, Place::Lambda, Flat);
-  if (!Lam.Factory.empty()) {
-    Text Call = Lam.Factory + (Fn->IsInstantiatedTwice ? "::factory()(" : "(");
-    for (Variable *Var : Lam.Uses)
-      Call += (Var == Lam.Uses.front() ? "" : ", ") + Text::use(*Var) + (Var->IsPack ? "..." : "");
-    return resolve(Call + ")", Where, Flat);
-  }
-
-  // A lambda would capture the machine, not a field. So an outer lambda binds each name first.
-  Text Bindings;
-  for (Variable *Var : Lam.Uses) {
-    const bool IsPlainLocal =
-        !Var->IsField && Var->Role != Variable::Binding && Var->StorageName.empty();
-    if (!IsPlainLocal && !Var->IsThis && !Var->IsPack)
-      Bindings += ", &" + Var->Name + " = " + Text::use(*Var);
-  }
-  if (!Bindings.empty()) resolve("[&" + Bindings + "] { return ", Where, Flat);
-  resolve(Lam.Code, Place::Lambda, Flat);
-  if (!Bindings.empty()) Flat += "; }()";
 }
 
 void TextPrinter::resolve(const Text &Code, Place Where, Text &Flat) const {
@@ -88,7 +45,12 @@ void TextPrinter::resolve(const Text &Code, Place Where, Text &Flat) const {
     } else if (Part.Kind == Piece::Name) {
       appendName(Part.Var->storageName(), Part.Written.First, Flat);
     } else if (Part.Kind == Piece::Closure) {
-      resolveClosure(*Part.Lam, Where, Flat);
+      resolve(Part.Lam->Before, Where, Flat);
+      if (Part.Lam->Factory.empty() || Part.Lam->Before.empty())
+        resolve(Part.Lam->Code, Place::Lambda, Flat);
+      Flat += Part.Lam->After;
+    } else if (Part.Kind == Piece::Statement && Part.Child->Kind == Stmt::Jump) {
+      resolve(Part.Child->Code, Where, Flat);
     } else if (Part.Kind == Piece::Companion) {
       Flat += Part.Fn->withEdition(Part.Fn->Companion.Name);
     } else if (Part.Kind == Piece::Async && KeepsLambdas) {
@@ -96,7 +58,7 @@ void TextPrinter::resolve(const Text &Code, Place Where, Text &Flat) const {
     } else if (Part.Kind != Piece::TypeOf) {
       Flat.Pieces.push_back(Part);
     } else if (!Part.Var->Alias.empty() || Part.Var->IsPack) {
-      Flat += typeOf(*Part.Var);
+      Flat += Part.Var->declaredType();
     } else {
       Flat +=
           "decltype(" + (Where == Place::Lambda ? Part.Var->Name : Part.Var->storageName()) + ")";

@@ -23,24 +23,17 @@ public:
   TextPrinter(Writer &Out, const ir::Function *Fn) : Out(Out), Fn(Fn) {}
 
   void print(const ir::Text &Code, Place Where = Place::Body);
-  /// A variable's type, in a form that can stand before a name.
-  ir::Text typeOf(const ir::Variable &Var) const;
-
-  /// The type of an lvalue reference to the variable, if its own type is not an rvalue reference.
-  ir::Text referenceTo(const ir::Variable &Var) const;
   /// `Type Name`, keeping a `*` or `&` on the side where the user put it.
   ir::Text declare(const ir::Text &Type, const std::string &Name) const;
 
   /// Prints a statement that stands inside a text.
   std::function<void(const ir::Stmt &)> PrintStatement;
-  /// Leaves each lambda as it is written, for a function that is not fully lowered.
+  /// Leaves each async lambda as it is written, for a function that is not fully lowered.
   bool KeepsLambdas = false;
 
 private:
   void resolve(const ir::Text &Code, Place Where, ir::Text &Flat) const;
-  bool isMisreadInClass(const ir::Variable &Field, const ir::Text &Before) const;
   void resolveUse(const ir::Piece &Use, Place Where, ir::Text &Flat) const;
-  void resolveClosure(const ir::Lambda &Lam, Place Where, ir::Text &Flat) const;
   void appendName(const std::string &Name, ir::TokenIndex Written, ir::Text &Flat) const;
   size_t intactMacro(llvm::ArrayRef<ir::Piece> Pieces) const;
 

@@ -1,6 +1,7 @@
 #include "TraceProbes.h"
 
 #include "movenext/Emit/Emit.h"
+#include "movenext/IR/Runtime.h"
 #include "movenext/IR/Walk.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -27,21 +28,22 @@ bool TraceProbes::isSafeToRead(const Variable &Var) const {
          !Var.Element && !Unset.contains(&Var);
 }
 
-void TraceProbes::printField() { Out.line("movenext::trace::call " + Call + ";"); }
+void TraceProbes::printField() { Out.line(runtime::TraceCall + " " + Call + ";"); }
 
 void TraceProbes::printEntry(const std::string &Turn) {
   const Source &File = Out.source();
-  Out.line(llvm::formatv("movenext::trace::step {0}({1}, {2}, {{{3}, \"{4}\", {5}, {6}});", Step,
-                         Call, Turn, traceId(Fn), Fn.Name, File[Fn.BodyRange.First].Line,
-                         File[Fn.BodyRange.Last].Line));
+  Out.line(runtime::TraceStep + llvm::formatv(" {0}({1}, {2}, {{{3}, \"{4}\", {5}, {6}});", Step,
+                                              Call, Turn, traceId(Fn), Fn.Name,
+                                              File[Fn.BodyRange.First].Line,
+                                              File[Fn.BodyRange.Last].Line));
 }
 
 void TraceProbes::printBefore(const Stmt &Await) {
   std::vector<std::string> Values;
   for (const Variable &Var : Fn.Variables)
     if (isAliveAt(Var, Await) && isSafeToRead(Var))
-      Values.push_back(llvm::formatv(
-          "movenext::trace::watch<decltype(this->{0})>(\"{0}\", this->{0})", Var.storageName()));
+      Values.push_back(llvm::formatv("{1}<decltype(this->{0})>(\"{0}\", this->{0})",
+                                     Var.storageName(), runtime::TraceWatch));
   Out.line(llvm::formatv("{0}.before_await({1}, {2}, {3}, {{{4}});", Step, Await.State,
                          Out.source()[Await.Range.First].Line, Await.IsFused,
                          llvm::join(Values, ", ")));

@@ -16,7 +16,7 @@ static const char *whyOnStack(const Variable &Var) {
 }
 
 static std::string whyNotFused(const Stmt &Await, const LoweringOptions &Options) {
-  const CallSite &Call = Await.Value->Call;
+  const CallSite &Call = Await.awaited().Call;
   if (Await.IsFused) return {};
   if (Call.Name == NoToken) return "the operand is not a call of a named function";
   if (!Call.Callee) return "the callee is not an async function defined in this file";

@@ -42,13 +42,6 @@ Variable &Function::addScalar(llvm::StringRef Stem, llvm::StringRef Type) {
   return Var;
 }
 
-Expr &Function::addExpr(Text Code, TokenRange Where) {
-  Expr &Node = Exprs.emplace_back();
-  Node.Code = std::move(Code);
-  Node.Range = Where;
-  return Node;
-}
-
 Expr &Function::addWrapper(const Text &Before, Expr &Inner, const Text &After) {
   Expr &Node = addExpr(Before + Text::operand(0) + After, Inner.Range);
   Node.Operands = {&Inner};

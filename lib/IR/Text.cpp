@@ -68,11 +68,6 @@ TokenIndex Text::firstToken() const {
   return NoToken;
 }
 
-llvm::StringRef Text::lastSpelling(const Source &File) const {
-  return !empty() && Pieces.back().Kind == Piece::Token ? File[Pieces.back().Written.First].Spelling
-                                                        : "";
-}
-
 Text Text::withOperands(const std::vector<Text> &Operands) const {
   Text Result;
   for (const Piece &Part : Pieces) {

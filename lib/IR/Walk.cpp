@@ -8,15 +8,15 @@ static void forEachExpr(const Expr *Root, llvm::function_ref<void(const Expr &)>
   for (const Expr *Operand : Root->Operands) forEachExpr(Operand, Visit);
 }
 
-/// An Await statement's value only says what was written.
-static const Expr *evaluatedValue(const Stmt &Statement) {
-  return Statement.Kind == Stmt::Await ? nullptr : Statement.Value;
+static void forEachExpr(const Stmt &Statement, llvm::function_ref<void(const Expr &)> Visit) {
+  // An Await statement's value only says what was written.
+  if (Statement.Kind != Stmt::Await) forEachExpr(Statement.Value, Visit);
+  forEachExpr(Statement.Step, Visit);
 }
 
 void forEachPiece(const Stmt &Statement, llvm::function_ref<void(const Piece &)> Visit) {
   llvm::for_each(Statement.Code.Pieces, Visit);
-  forEachExpr(evaluatedValue(Statement),
-              [&](const Expr &Node) { llvm::for_each(Node.Code.Pieces, Visit); });
+  forEachExpr(Statement, [&](const Expr &Node) { llvm::for_each(Node.Code.Pieces, Visit); });
   llvm::for_each(Statement.Tail.Pieces, Visit);
 }
 
@@ -24,8 +24,8 @@ void forEachChild(const Stmt &Statement, llvm::function_ref<void(Stmt &)> Visit)
   forEachPiece(Statement, [&](const Piece &Part) {
     if (Part.Kind == Piece::Statement) Visit(*Part.Child);
   });
-  forEachExpr(evaluatedValue(Statement), [&](const Expr &Node) {
-    if (Node.Body) Visit(*Node.Body);
+  forEachExpr(Statement, [&](const Expr &Node) {
+    if (Stmt *Body = Node.body()) Visit(*Body);
   });
   for (Stmt *Child : Statement.Children) Visit(*Child);
 }
@@ -54,8 +54,7 @@ bool isSelfContained(const Variable &Var) {
 
 bool pauses(const Stmt &Statement) {
   bool Found = Statement.Kind == Stmt::Await;
-  forEachExpr(evaluatedValue(Statement),
-              [&](const Expr &Node) { Found |= Node.Kind == Expr::Await; });
+  forEachExpr(Statement, [&](const Expr &Node) { Found |= llvm::isa<AwaitExpr>(Node); });
   forEachChild(Statement, [&](const Stmt &Child) { Found = Found || pauses(Child); });
   return Found;
 }

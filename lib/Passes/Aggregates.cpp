@@ -10,12 +10,13 @@
 // The owners are temporaries, so an exception unwinds members and temporaries in one order.
 
 #include "FullExpression.h"
+#include "movenext/IR/Runtime.h"
 
 namespace movenext {
 using namespace ir;
 
 bool FullExpression::buildsInPlace(const Expr &Node) const {
-  return !Node.Members.empty() && !Element && Node.Keep == Keeping::Value && Node.Refusal.empty();
+  return !Node.members().empty() && !Element && Node.Keep == Keeping::Value && Node.Refusal.empty();
 }
 
 Text FullExpression::buildVariable(Stmt &Declare) {
@@ -35,18 +36,20 @@ Text FullExpression::keepInPlace(Expr &Node) {
   declareDeferred(Var, Node.Range);
   const Text Place = Text::use(Var);
   buildMembers(Node, Place);
-  Var.Type = Node.Kind == Expr::Plain ? declType(Node.written())
-                                      : Node.Type.withOperands({Node.written()});
+  const auto *List = llvm::dyn_cast<ListExpr>(&Node);
+  const auto *Conversion = llvm::dyn_cast<ConversionExpr>(&Node);
+  Var.Type = List         ? List->ArrayType.withOperands({Node.written()})
+             : Conversion ? Conversion->Type
+                          : declType(Node, Node.written());
   if (Node.HasDestructor) addOwner(Node, Place);
-  return Node.Kind == Expr::List ? "(movenext::gen::list_over(" + Place + "))"
-                                 : "std::move(" + Place + ")";
+  return List ? "(" + runtime::ListOver + "(" + Place + "))" : "std::move(" + Place + ")";
 }
 
 void FullExpression::buildMembers(Expr &Aggregate, const Text &Place) {
   std::vector<Variable *> Owners;
-  for (const Member &Part : Aggregate.Members) {
+  for (const Member &Part : Aggregate.members()) {
     buildMember(Part, Place + Part.Path);
-    if (Part.HasDestructor && &Part != &Aggregate.Members.back())
+    if (Part.HasDestructor && &Part != &Aggregate.members().back())
       Owners.push_back(&addOwner(Fn.addExpr({}, Part.Value->Range), Place + Part.Path));
   }
   for (Variable *Owner : Owners)
@@ -57,24 +60,23 @@ void FullExpression::buildMembers(Expr &Aggregate, const Text &Place) {
 /// Leaves the element's residue in its node, so that the braces can still be given to `decltype`.
 void FullExpression::buildMember(const Member &Part, const Text &Place) {
   Expr &Value = *Part.Value;
-  if (!Value.Members.empty() && Value.Kind != Expr::List) return buildMembers(Value, Place);
+  if (!Value.members().empty() && !llvm::isa<ListExpr>(Value)) return buildMembers(Value, Place);
 
   Text Init = lowerOperand(Value, {/*Outlived=*/true});
   Value.Code = Init;
   Value.Operands.clear();
-  const Text Type = llvm::StringRef(Part.Path).ends_with("]") || Part.Path.empty()
-                        ? "std::remove_reference_t<decltype((" + Place + "))>"
-                        : "decltype(" + Place + ")";
-  if (Value.Style == InitStyle::StrictCopy)
+  const Text Type = Part.IsElement ? "std::remove_reference_t<decltype((" + Place + "))>"
+                                   : "decltype(" + Place + ")";
+  if (Part.Style == InitStyle::StrictCopy)
     Init = "([&]()" + Fn.Attributes + " -> " + Type + " { return " + Init + "; }())";
-  else if (!Value.IsBraced && Value.Style != InitStyle::CopyList)
+  else if (Part.Style == InitStyle::Copy)
     Init = "(" + Init + ")";
   emit(Stmt::Verbatim, Value.Range,
-       "::new (movenext::gen::at(" + Place + ")) " + Type + Init + ";");
+       "::new (" + runtime::At + "(" + Place + ")) " + Type + Init + ";");
 }
 
 Variable &FullExpression::addOwner(const Expr &Node, const Text &Place) {
-  Variable &Owner = addHelper(Node, "movenext::gen::part_owner", Place);
+  Variable &Owner = addHelper(Node, runtime::PartOwner, Place);
   Owner.Under = nullptr;
   Owner.TypeIsPrefix = true;
   return Owner;

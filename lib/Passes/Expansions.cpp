@@ -8,13 +8,14 @@
 //                          f(temp0...)
 
 #include "FullExpression.h"
+#include "movenext/IR/Runtime.h"
 
 namespace movenext {
 using namespace ir;
 
 /// Evaluates an operand as it is written, before any conversion, and returns its slot.
 Text FullExpression::keepInSlot(Expr &Node) {
-  if (Node.Kind == Expr::Conversion) return keepInSlot(*Node.Operands[0]);
+  if (llvm::isa<ConversionExpr>(Node)) return keepInSlot(*Node.Operands[0]);
   Node.Keep = Keeping::Identity;
   Node.IsDeferrable = false;
   const Text Forwarded = keep(Node);
@@ -22,7 +23,7 @@ Text FullExpression::keepInSlot(Expr &Node) {
 }
 
 /// In `(out << ... << await f(xs))`, each `<<` comes before the next await.
-Text FullExpression::applyEachStep(const Expr &Fold, Variable &Partial,
+Text FullExpression::applyEachStep(const ExpansionExpr &Fold, Variable &Partial,
                                    const std::vector<Text> &Slots, Stmt &Body) {
   Lambda &Apply = Fn.Lambdas.emplace_back();
   const std::string Left = Fn.Namer->unique("left"), Right = Fn.Namer->unique("right");
@@ -34,7 +35,7 @@ Text FullExpression::applyEachStep(const Expr &Fold, Variable &Partial,
   const bool HasInit = Slots.size() == 2;
   const Text Operands = (HasInit ? Slots.front() + ", " : Text()) + Slots.back() + "...";
   Partial.Type =
-      "decltype(movenext::gen::partial_results_of(" + Text::closure(Apply) + ", " + Operands + "))";
+      "decltype(" + runtime::PartialResultsOf + "(" + Text::closure(Apply) + ", " + Operands + "))";
 
   const Expansion &Loop = Fn.Expansions.back();
   Body.Children.push_back(&Fn.addStmt(Stmt::Verbatim, Fold.Range,
@@ -44,24 +45,26 @@ Text FullExpression::applyEachStep(const Expr &Fold, Variable &Partial,
   return Text::use(Partial) + ".result(" + Operands + ")";
 }
 
-Text FullExpression::lowerExpansion(Expr &Node, bool Discarded) {
+Text FullExpression::lowerExpansion(ExpansionExpr &Node, bool Discarded) {
   if (Element) {
     Fn.Errors.push_back({Node.Range.First, "cannot lower a pack expansion that awaits, or makes a "
                                            "temporary that an await outlasts, inside another"});
     return {};
   }
   const TokenRange Where = Node.Range;
-  const bool IsLogical = Node.IsBuiltin && (Node.Operator == "&&" || Node.Operator == "||");
-  const bool IsSequence = Node.IsBuiltin && Discarded && Node.Operator == ",";
+  const bool IsLogical =
+      Node.IsBuiltin && (Node.Fold == ExpansionExpr::And || Node.Fold == ExpansionExpr::Or);
+  const bool IsSequence = Node.IsBuiltin && Discarded && Node.Fold == ExpansionExpr::Sequence;
   const bool AppliesEachStep = !Node.IsBuiltin && Node.FoldsLeft;
   Expr &Pattern = *Node.Operands[Node.FoldsLeft ? Node.Operands.size() - 1 : 0];
   Expr *Init = Node.Operands.size() == 2 ? Node.Operands[Node.FoldsLeft ? 0 : 1] : nullptr;
 
   // Compilers warn if `std::move(x)` stands on the left of a comma.
-  if (Node.Operator == "," && Pattern.Keep == Keeping::Value) Pattern.Keep = Keeping::Identity;
+  if (Node.Fold == ExpansionExpr::Sequence && Pattern.Keep == Keeping::Value)
+    Pattern.Keep = Keeping::Identity;
 
   // `Going` is true for as long as a logical fold has to look further.
-  const std::string Negation = Node.Operator == "||" ? "!" : "";
+  const std::string Negation = Node.Fold == ExpansionExpr::Or ? "!" : "";
   Variable *Going = IsLogical ? &addFlag(Where, "going", "true") : nullptr;
   const auto Evaluate = [&](Expr &Operand) -> Text {
     if (IsSequence) {
@@ -80,7 +83,7 @@ Text FullExpression::lowerExpansion(Expr &Node, bool Discarded) {
   if (Init && Node.FoldsLeft) Parts.push_back(Evaluate(*Init));
 
   Variable *Partial = AppliesEachStep ? &addHelper(Node, {}) : nullptr;
-  Variable &Built = addHelper(Node, "movenext::gen::built_elements");
+  Variable &Built = addHelper(Node, runtime::BuiltElements);
   Built.Under = nullptr;
   Variable &Index = Fn.addScalar("index", "std::size_t");
   Temporaries.push_back(&Index);
@@ -90,7 +93,7 @@ Text FullExpression::lowerExpansion(Expr &Node, bool Discarded) {
       Fn.addStmt(Stmt::Loop, Where,
                  "for (; " + (Going ? Text::use(*Going) + " && " : Text()) + Text::use(Index) +
                      " != " + Node.Count + "; ++" + Text::use(Index) + ")");
-  Element = &Fn.Expansions.emplace_back(Expansion{&Index, &Built, Node.Type});
+  Element = &Fn.Expansions.emplace_back(Expansion{&Index, &Built, Node.Anchor});
   Loop.Children = {&Fn.addBlock(Where, branch([&] { Parts.push_back(Evaluate(Pattern)); }))};
   Element = nullptr;
   Out->push_back(&Loop);

@@ -1,5 +1,6 @@
 #include "Fields.h"
 
+#include "Workarounds.h"
 #include "movenext/IR/Walk.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -68,7 +69,7 @@ private:
     bool Found = false;
     forEachVariable(Type, [&](const Variable &Var) {
       Found |= Var.IsField && !Var.IsPack && !Var.Element &&
-               (Fn.IsInMemberInitializer || !Declared.contains(&Var));
+               (!workaround::canNameFieldsInTypes(Fn) || !Declared.contains(&Var));
     });
     return Found;
   }
@@ -99,10 +100,9 @@ private:
   }
 
   /// Whether the user's own words, with `&` after them, name an lvalue of the variable's type.
-  bool isPlainlyTyped(const Variable &Var) const {
-    const llvm::StringRef Last = Var.Type.lastSpelling(*Fn.File);
-    return isSelfContained(Var) && Var.Type.Pieces[0].Kind == Piece::Token && !Last.empty() &&
-           !llvm::is_contained({"&&", "and", "bitand", ")"}, Last);
+  static bool isPlainlyTyped(const Variable &Var) {
+    return isSelfContained(Var) && Var.Type.Pieces[0].Kind == Piece::Token &&
+           (Var.TypeEnd == Variable::Ending::Name || Var.TypeEnd == Variable::Ending::LValue);
   }
 
   void require(const Text &Type, bool InPrologue) {
@@ -125,9 +125,7 @@ private:
                                                     "lambda inside a pack expansion"});
       if (Var->Role == Variable::Static && !Var->Refusal.empty())
         Fn.Errors.push_back({Var->Where, Var->Refusal});
-      const bool IsRvalueReference =
-          llvm::is_contained({"&&", "and"}, Var->Type.lastSpelling(*Fn.File));
-      if (!isSelfContained(*Var) || IsRvalueReference) alias(*Var);
+      if (!isSelfContained(*Var) || Var->TypeEnd == Variable::Ending::RValue) alias(*Var);
     }
     for (const Piece &Part : Lam.Code.Pieces)
       if (Part.Kind == Piece::TypeOf && Part.Var->Owner == &Fn) alias(*Part.Var);
@@ -156,6 +154,15 @@ private:
 
 void nameTypes(Function &Fn, llvm::ArrayRef<Lifetime> Fields) { TypeNamer(Fn, Fields); }
 
+/// Whether the fields fit in the padding that follows `builder`, and can be declared there.
+static bool fitsAfterBuilder(const std::vector<Variable *> &Group) {
+  return llvm::all_of(Group, [](const Variable *Var) {
+    bool NamesField = false;
+    forEachVariable(Var->Type, [&](const Variable &) { NamesField = true; });
+    return Var->IsEmpty && !NamesField;
+  });
+}
+
 // Works backwards, so that a field can always go before the groups whose types mention it.
 void layOutFields(Function &Fn, llvm::ArrayRef<Lifetime> Fields) {
   struct Group {
@@ -183,8 +190,13 @@ void layOutFields(Function &Fn, llvm::ArrayRef<Lifetime> Fields) {
     forEachVariable(Field.Var->isInSlot() ? Field.Var->SlotType : Field.Var->Type, MustPrecede);
     forEachVariable(Field.Var->Alignment, MustPrecede);
   }
-  for (const Group &Shared : llvm::reverse(Groups))
-    Fn.Layout.emplace_back(Shared.Members.rbegin(), Shared.Members.rend());
+  for (const Group &Shared : llvm::reverse(Groups)) {
+    const std::vector<Variable *> Members(Shared.Members.rbegin(), Shared.Members.rend());
+    Fn.Layout.insert(fitsAfterBuilder(Members)
+                         ? std::next(Fn.Layout.begin(), static_cast<long>(Fn.GroupsBeforeInputs++))
+                         : Fn.Layout.end(),
+                     Members);
+  }
 }
 
 } // namespace movenext

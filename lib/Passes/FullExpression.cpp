@@ -14,15 +14,19 @@
 
 #include "FullExpression.h"
 
+#include "Workarounds.h"
+#include "movenext/IR/Runtime.h"
 #include "movenext/IR/Walk.h"
 
 namespace movenext {
 using namespace ir;
+using llvm::cast, llvm::dyn_cast, llvm::isa;
 
 Text FullExpression::residue(Expr &Root) { return lowerOperand(Root, {}); }
 
 Text FullExpression::discardedResidue(Expr &Root) {
-  return Root.Kind == Expr::Expansion ? lowerExpansion(Root, /*Discarded=*/true) : residue(Root);
+  auto *Fold = dyn_cast<ExpansionExpr>(&Root);
+  return Fold ? lowerExpansion(*Fold, /*Discarded=*/true) : residue(Root);
 }
 
 bool FullExpression::hasDestructors() const {
@@ -36,7 +40,9 @@ void FullExpression::end() {
 
 /// Whether the braces that make this value skip a member that cannot wait.
 static bool skipsMember(const Expr &Node) {
-  return Node.SkipsTimelyMember || (Node.Operands.size() == 1 && skipsMember(*Node.Operands[0]));
+  const auto *Braces = dyn_cast<PlainExpr>(&Node);
+  return (Braces && Braces->SkipsTimelyMember) ||
+         (Node.Operands.size() == 1 && skipsMember(*Node.Operands[0]));
 }
 
 Text FullExpression::lowerOperand(Expr &Node, Context Where) {
@@ -46,31 +52,37 @@ Text FullExpression::lowerOperand(Expr &Node, Context Where) {
                                                                            : lower(Node, Where);
 }
 
+static Text rightOf(const CommaExpr &Comma, const Text &Value) {
+  return Comma.HasParentheses ? "(" + Value + ")" : Value;
+}
+
 Text FullExpression::lower(Expr &Node, Context Where) {
   Fn.NeedsCheckedInstantiations |= Where.Outlived && Node.MayHideTemporary;
   if (!needsStatements(Node, Where)) return Node.written();
   switch (Node.Kind) {
   case Expr::Await:
-    return lowerAwait(Node, Where);
-  case Expr::And:
-  case Expr::Or:
-  case Expr::Conditional:
-  case Expr::Elvis:
-    return lowerChoice(Node, Where);
+    return lowerAwait(cast<AwaitExpr>(Node), Where);
+  case Expr::Choice:
+    return lowerChoice(cast<ChoiceExpr>(Node), Where);
   case Expr::Comma:
     discard(*Node.Operands[0]);
-    return Node.Type.withOperands({lowerOperand(*Node.Operands[1], Where)});
+    return rightOf(cast<CommaExpr>(Node), lowerOperand(*Node.Operands[1], Where));
   case Expr::New:
-    return lowerNew(Node, Where);
+    return lowerNew(cast<NewExpr>(Node), Where);
   case Expr::Statements:
-    return lowerStatements(Node);
+    return lowerStatements(cast<StatementsExpr>(Node));
   case Expr::Closure:
-    return lowerClosure(Node);
+    return lowerClosure(cast<ClosureExpr>(Node));
   case Expr::Expansion:
-    return lowerExpansion(Node, /*Discarded=*/false);
+    return lowerExpansion(cast<ExpansionExpr>(Node), /*Discarded=*/false);
   default:
     return lowerPlain(Node, Where);
   }
+}
+
+static bool isSequenced(const Expr &Node) {
+  const auto *Plain = dyn_cast<PlainExpr>(&Node);
+  return !Plain || Plain->IsSequenced;
 }
 
 /// The operand that is evaluated in the residue first. All before it have to be kept.
@@ -85,34 +97,35 @@ static size_t firstInResidue(const Expr &Node, llvm::function_ref<bool(const Exp
   };
   if (Node.MakesTemporary && llvm::any_of(llvm::ArrayRef(Node.Operands).take_front(First), IsLoud))
     while (First < Node.Operands.size() && Node.Operands[First]->Refusal.empty()) ++First;
-  if (Node.IsSequenced || First == Node.Operands.size() ||
+  if (isSequenced(Node) || First == Node.Operands.size() ||
       llvm::none_of(Node.Operands, std::mem_fn(&Expr::Pauses)))
     return First;
   // Compilers differ here, and the language promises left to right. A plain read may stay beside
   // a `get_result()`.
   for (size_t Index = First + 1; Index < Node.Operands.size(); ++Index) {
     const Expr &Later = *Node.Operands[Index], &Earlier = *Node.Operands[First];
-    const bool MayCommute = Earlier.Kind == Expr::Await && !Later.HasEffects;
+    const bool MayCommute = isa<AwaitExpr>(Earlier) && !Later.HasEffects;
     if (!Later.IsDeferrable && !MayCommute) First = Index;
   }
   return First;
 }
 
 Text FullExpression::lowerPlain(Expr &Node, Context Where) {
-  if (Node.SkipsTimelyMember)
+  const auto *Plain = dyn_cast<PlainExpr>(&Node);
+  if (Plain && Plain->SkipsTimelyMember)
     Fn.Errors.push_back({Node.Range.First, "a member that these braces skip cannot be built in its "
                                            "turn, before the await; give it a value here, or await "
                                            "into a variable first"});
   const size_t First =
       firstInResidue(Node, [&](const Expr &Operand) { return needsStatements(Operand, Where); });
-  Where.Risky |= Node.ThrowsFirst;
+  Where.Risky |= Plain && Plain->ThrowsFirst;
   const auto IsDeferred = [&](const Expr &Operand) {
     return Operand.IsDeferrable && !needsStatements(Operand, Where);
   };
   for (const auto &[Index, Operand] : llvm::enumerate(Node.Operands)) {
     const bool IsKept =
         Index < First && !IsDeferred(*Operand) && Operand->Keep != Keeping::Operands;
-    const bool MayRunFirst = Index < First || (Index > First && !Node.IsSequenced);
+    const bool MayRunFirst = Index < First || (Index > First && !isSequenced(Node));
     Where.Risky |= MayRunFirst && !IsKept && Operand->HasEffects;
   }
 
@@ -120,26 +133,23 @@ Text FullExpression::lowerPlain(Expr &Node, Context Where) {
   for (const auto &[Index, Operand] : llvm::enumerate(Node.Operands)) {
     // A built-in operator reads a scalar the same way whatever its value category.
     const Category Wanted =
-        Node.IsBuiltin && Operand->IsAssignable ? Category::Any : Category::Same;
-    const Text Part = Index < First && !IsDeferred(*Operand) ? keep(*Operand, Wanted)
-                                                             : lowerOperand(*Operand, Where);
-    Parts.push_back(Operand->Kind == Expr::Default && !Part.empty() ? Operand->Operator + Part
-                                                                    : Part);
+        Plain && Plain->IsBuiltin && Operand->IsAssignable ? Category::Any : Category::Same;
+    Parts.push_back(Index < First && !IsDeferred(*Operand) ? keep(*Operand, Wanted)
+                                                           : lowerOperand(*Operand, Where));
   }
   return Node.Code.withOperands(Parts);
 }
 
 Text FullExpression::keepOperands(Expr &Node) {
-  if (Node.Kind == Expr::Conditional)
-    return lowerBranches(Node, [&](Expr &Arm) { return keep(Arm); });
-  if (Node.Kind == Expr::Comma) {
+  if (auto *Choice = dyn_cast<ChoiceExpr>(&Node))
+    return lowerBranches(*Choice, [&](Expr &Arm) { return keep(Arm); });
+  if (const auto *Comma = dyn_cast<CommaExpr>(&Node)) {
     discard(*Node.Operands[0]);
-    return Node.Type.withOperands({keep(*Node.Operands[1])});
+    return rightOf(*Comma, keep(*Node.Operands[1]));
   }
   std::vector<Text> Parts;
   Parts.reserve(Node.Operands.size());
-  for (Expr *Operand : Node.Operands)
-    Parts.push_back((Operand->Kind == Expr::Default ? Operand->Operator : "") + keep(*Operand));
+  for (Expr *Operand : Node.Operands) Parts.push_back(keep(*Operand));
   return Node.Code.withOperands(Parts);
 }
 
@@ -149,18 +159,20 @@ Text FullExpression::keep(Expr &Node, Category Wanted) {
     Fn.Errors.push_back({Node.Range.First, Node.Refusal});
     return {};
   }
-  if (Node.Kind == Expr::Default) return keep(*Node.Operands[0]);
-  if (Node.Keep == Keeping::Operands) return keepOperands(Node);
+  if (Node.Keep == Keeping::Operands || isa<DefaultExpr>(Node)) return keepOperands(Node);
   if (buildsInPlace(Node)) return keepInPlace(Node);
-  if (Node.Kind == Expr::Statements) return lowerStatements(Node);
-  if (Node.Kind == Expr::Expansion && Node.Operator.empty())
-    return lowerExpansion(Node, /*Discarded=*/false);
-  const Text Value = lower(Node, {/*Outlived=*/true}) + Node.KeptSuffix;
-  if (Node.Keep == Keeping::Effect) {
-    emit(Stmt::Verbatim, Node.Range, Value + ";");
-    return "void()";
-  }
+  if (auto *Block = dyn_cast<StatementsExpr>(&Node)) return lowerStatements(*Block);
+  if (auto *Pack = dyn_cast<ExpansionExpr>(&Node); Pack && Pack->Fold == ExpansionExpr::None)
+    return lowerExpansion(*Pack, /*Discarded=*/false);
+  Text Value = lower(Node, {/*Outlived=*/true});
+  if (const auto *Arrow = dyn_cast<ArrowExpr>(&Node); Arrow && Arrow->IsImplicit)
+    Value += ".operator->()";
+  if (Node.Keep != Keeping::Effect) return store(Node, Value, Wanted);
+  emit(Stmt::Verbatim, Node.Range, Value + ";");
+  return "void()";
+}
 
+Text FullExpression::store(Expr &Node, const Text &Value, Category Wanted) {
   const auto Store = [&](Text Type, InitStyle Style, const Text &Init) {
     Variable &Var = addTemporary(Node, std::move(Type));
     build(Var, Node.Range, Style, Init);
@@ -171,27 +183,26 @@ Text FullExpression::keep(Expr &Node, Category Wanted) {
     const Text Stored = Store(std::move(Type), Style, Value);
     return Wanted == Category::Any ? Stored : "std::move(" + Stored + ")";
   };
-  const auto StoreInSlot = [&](const char *Slot, const Text &Arguments) {
+  const auto StoreInSlot = [&](const Text &Slot, const Text &Arguments) {
     Node.IsAssignable = false;
     // The slot may point into any variable that the expression names.
     forEachVariable(Value, [](Variable &Named) { Named.Escapes = true; });
-    return Store(Slot + Arguments + ">", InitStyle::Direct, "{" + Value + "}") + ".forward()";
+    return Store(Slot + "<" + Arguments + ">", InitStyle::Direct, "{" + Value + "}") + ".forward()";
   };
-  if (Node.Kind == Expr::List)
-    return "(movenext::gen::list_over(" +
-           Store(Node.Type.withOperands({Value}), InitStyle::Direct, Value) + "))";
-  if (Node.BindsReference)
-    return StoreInSlot("movenext::gen::reference_slot<",
-                       Node.Type.withOperands({declType(Value)}) + ", " + declType(Value));
-  if (Node.Kind == Expr::Conversion && Node.Keep == Keeping::Identity)
-    return StoreInSlot("movenext::gen::slot<", Node.Type);
-  if (Node.Kind == Expr::Conversion) return StoreValue(Node.Type, Node.Style);
-  if (Node.Keep == Keeping::Value) return StoreValue(declType(Value), InitStyle::Copy);
-  if (Node.Keep == Keeping::Copy)
-    return StoreValue("std::decay_t<" + declType(Value) + ">", InitStyle::Copy);
-  return StoreInSlot(Node.Keep == Keeping::ScalarCopy ? "movenext::gen::scalar_slot<"
-                                                      : "movenext::gen::slot<",
-                     declType(Value));
+  if (const auto *List = dyn_cast<ListExpr>(&Node))
+    return "(" + runtime::ListOver + "(" +
+           Store(List->ArrayType.withOperands({Value}), InitStyle::Direct, Value) + "))";
+  const Text Type = declType(Node, Value);
+  if (const auto *Conversion = dyn_cast<ConversionExpr>(&Node)) {
+    if (Conversion->BindsReference)
+      return StoreInSlot(runtime::ReferenceSlot,
+                         Conversion->Type.withOperands({Type}) + ", " + Type);
+    return Node.Keep == Keeping::Identity ? StoreInSlot(runtime::Slot, Conversion->Type)
+                                          : StoreValue(Conversion->Type, Conversion->Style);
+  }
+  if (Node.Keep == Keeping::Value) return StoreValue(Type, InitStyle::Copy);
+  if (Node.Keep == Keeping::Copy) return StoreValue("std::decay_t<" + Type + ">", InitStyle::Copy);
+  return StoreInSlot(Node.Keep == Keeping::ScalarCopy ? runtime::ScalarSlot : runtime::Slot, Type);
 }
 
 void FullExpression::discard(Expr &Node) {
@@ -199,17 +210,19 @@ void FullExpression::discard(Expr &Node) {
     keep(Node);
     return;
   }
-  const Text Value = Node.Kind == Expr::Expansion ? lowerExpansion(Node, /*Discarded=*/true)
-                                                  : lower(Node, {/*Outlived=*/true});
+  auto *Fold = dyn_cast<ExpansionExpr>(&Node);
+  const Text Value =
+      Fold ? lowerExpansion(*Fold, /*Discarded=*/true) : lower(Node, {/*Outlived=*/true});
   if (Value.empty()) return;
   emit(Stmt::Verbatim, Node.Range,
        Node.Keep == Keeping::Effect ? Value + ";" : "static_cast<void>(" + Value + ");");
 }
 
-Text FullExpression::lowerAwait(Expr &Node, Context Where) {
+Text FullExpression::lowerAwait(AwaitExpr &Node, Context Where) {
   const Text Operand = lower(*Node.Operands[0], {/*Outlived=*/true});
   Variable &Awaiter =
-      addTemporary(Node, "movenext::awaiter_for<" + declType(Operand) + ">", Variable::Awaiter);
+      addTemporary(Node, runtime::AwaiterFor + "<" + declType(*Node.Operands[0], Operand) + ">",
+                   Variable::Awaiter);
   Awaiter.Under = Node.Operands[0]->Under;
   Awaiter.Meaning = Operand;
   // `get_result()` ends the awaiter along with the statement it is in. That will do if the
@@ -225,19 +238,17 @@ Text FullExpression::lowerAwait(Expr &Node, Context Where) {
   Await.Value = &Node;
   markBuilt(Awaiter, Node.Range);
 
-  if (Node.Body) {
+  if (Node.Exit) {
     const char *Test = Awaiter.HasDestructor ? ".operand.ends_function()" : ".ends_function()";
-    Out->push_back(&Fn.addIf(Node.Range, Fn.addExpr(Text::use(Awaiter) + Test), {Node.Body}));
+    Out->push_back(&Fn.addIf(Node.Range, Fn.addExpr(Text::use(Awaiter) + Test), {Node.Exit}));
   }
   return Text::use(Awaiter) + (EndsItself ? ".get_result()" : ".result()");
 }
 
-Text FullExpression::lowerChoice(Expr &Node, Context Where) {
+Text FullExpression::lowerChoice(ChoiceExpr &Node, Context Where) {
   const auto Arms = llvm::drop_begin(Node.Operands);
   std::vector<Text> Parts;
-  const bool IsElvis = Node.Kind == Expr::Elvis;
-  // GCC 12 copies the bytes of a class on the left of `?:`, so that form is always spelled out.
-  if (!(IsElvis && Node.Operands[0]->IsTemporary) &&
+  if (!workaround::spellsOutElvis(Node) &&
       llvm::none_of(Arms, [&](const Expr *Arm) { return needsStatements(*Arm, Where); })) {
     for (Expr *Operand : Node.Operands) Parts.push_back(lowerOperand(*Operand, Where));
     return Node.Code.withOperands(Parts);
@@ -245,8 +256,8 @@ Text FullExpression::lowerChoice(Expr &Node, Context Where) {
   return lowerBranches(Node, [&](Expr &Arm) { return lowerOperand(Arm, Where); });
 }
 
-Text FullExpression::lowerBranches(Expr &Node, llvm::function_ref<Text(Expr &)> LowerArm) {
-  const bool IsElvis = Node.Kind == Expr::Elvis;
+Text FullExpression::lowerBranches(ChoiceExpr &Node, llvm::function_ref<Text(Expr &)> LowerArm) {
+  const bool IsElvis = Node.Form == ChoiceExpr::Elvis;
   const Text Test =
       IsElvis ? keep(*Node.Operands[0]) : lowerOperand(*Node.Operands[0], {/*Outlived=*/true});
   const Text Flag = Text::use(addFlag(Node.Range, "condition", "static_cast<bool>(" + Test + ")"));
@@ -255,7 +266,7 @@ Text FullExpression::lowerBranches(Expr &Node, llvm::function_ref<Text(Expr &)> 
   for (Expr *Arm : llvm::drop_begin(Node.Operands))
     If.Children.push_back(
         &Fn.addBlock(Arm->Range, branch([&] { Parts.push_back(LowerArm(*Arm)); })));
-  const bool Inverted = Node.Kind == Expr::Or || IsElvis || If.Children[0]->Children.empty();
+  const bool Inverted = Node.Form == ChoiceExpr::Or || IsElvis || If.Children[0]->Children.empty();
   llvm::erase_if(If.Children, [](const Stmt *Arm) { return Arm->Children.empty(); });
   If.Value = &Fn.addExpr(Inverted ? "!" + Flag : Flag);
   if (!If.Children.empty()) Out->push_back(&If);
@@ -264,13 +275,13 @@ Text FullExpression::lowerBranches(Expr &Node, llvm::function_ref<Text(Expr &)> 
 }
 
 /// The memory is allocated before the initialiser is evaluated, and freed if that throws.
-Text FullExpression::lowerNew(Expr &Node, Context Where) {
-  Variable &Memory = addHelper(Node, "movenext::gen::allocation<" + Node.Type + ">");
+Text FullExpression::lowerNew(NewExpr &Node, Context Where) {
+  Variable &Memory = addHelper(Node, runtime::Allocation + "<" + Node.Type + ">");
   return Text::use(Memory) + ".release(::new (" + Text::use(Memory) + ".address()) " + Node.Type +
          lower(*Node.Operands[0], Where) + ")";
 }
 
-Text FullExpression::lowerStatements(Expr &Node) {
+Text FullExpression::lowerStatements(StatementsExpr &Node) {
   std::vector<Stmt *> &Body = Node.Body->Children;
   Stmt *Last = Node.Keep == Keeping::Effect ? nullptr : Body.back();
   if (Last) Body.pop_back();
@@ -285,15 +296,15 @@ Text FullExpression::lowerStatements(Expr &Node) {
   Out->push_back(Node.Body);
   FullExpression Inner(Fn, Body);
   const Text Value = Inner.residue(*Last->Value);
-  Result.Type = "std::decay_t<" + declType(Value) + ">";
+  Result.Type = "std::decay_t<" + declType(*Last->Value, Value) + ">";
   Inner.assign(Result, Last->Range, InitStyle::Copy, Value);
   Inner.markBuilt(Result, Last->Range);
   Inner.end();
-  return "movenext::gen::moved(" + Text::use(Result) + ")";
+  return runtime::Moved + "(" + Text::use(Result) + ")";
 }
 
 /// The lambda may move to the prologue, where it can reach temporaries only as it does variables.
-Text FullExpression::lowerClosure(Expr &Node) {
+Text FullExpression::lowerClosure(ClosureExpr &Node) {
   Fn.InvitesWarnings = true;
   std::vector<Text> Parts;
   for (Expr *Operand : Node.Operands) {
@@ -307,7 +318,7 @@ Text FullExpression::lowerClosure(Expr &Node) {
     }
   }
   const Piece &Start = Node.Lam->Code.Pieces.front();
-  Text &Captures = Start.Kind == Piece::Async ? Start.Fn->Signature : Node.Lam->Code;
+  Text &Captures = Start.Kind == Piece::Async ? Start.Fn->Captures.List : Node.Lam->Code;
   Captures = Captures.withOperands(Parts);
   return Node.Code;
 }
@@ -318,7 +329,7 @@ Variable &FullExpression::addTemporary(const Expr &Node, Text Type, enum Variabl
       Fn.addVariable(Role, IsAwaiter && !Element ? Fn.privateNumbered("awaiter")
                                                  : Fn.numbered(IsAwaiter ? "awaiter" : "temp"));
   Var.Type = std::move(Type);
-  Var.TypeIsPrefix = Node.Kind != Expr::List;
+  Var.TypeIsPrefix = !isa<ListExpr>(Node);
   Var.Where = Node.Range.First;
   Var.Under = Node.Under;
   Var.Element = Element;
@@ -397,13 +408,14 @@ std::vector<Stmt *> FullExpression::branch(llvm::function_ref<void()> Lower) {
 }
 
 /// Only a name or a member access needs a second pair of parentheses to show its value category.
-Text FullExpression::declType(const Text &Value) const {
-  if (Value.empty()) return {};
-  const Piece &Last = Value.Pieces.back();
-  const llvm::StringRef End = Last.Kind == Piece::Token ? (*Fn.File)[Last.Written.First].Spelling
-                                                        : llvm::StringRef(Last.String);
-  const bool IsClosed = Last.Kind == Piece::Closure || End.ends_with(")") || End.ends_with("}");
-  return IsClosed ? "decltype(" + Value + ")" : "decltype((" + Value + "))";
+static bool showsCategory(const Expr &Node) {
+  if (const auto *Plain = dyn_cast<PlainExpr>(&Node)) return Plain->IsCall;
+  if (isa<ConversionExpr>(Node)) return showsCategory(*Node.Operands[0]);
+  return isa<AwaitExpr, ArrowExpr, NewExpr, StatementsExpr, ClosureExpr>(Node);
+}
+
+Text FullExpression::declType(const Expr &Node, const Text &Value) {
+  return showsCategory(Node) ? "decltype(" + Value + ")" : "decltype((" + Value + "))";
 }
 
 } // namespace movenext

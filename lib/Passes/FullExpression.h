@@ -46,15 +46,16 @@ private:
   /// Evaluates the expression now, and returns text that stands for its value.
   ir::Text keep(ir::Expr &Node, Category Wanted = Category::Same);
   ir::Text keepOperands(ir::Expr &Node);
+  ir::Text store(ir::Expr &Node, const ir::Text &Value, Category Wanted);
   void discard(ir::Expr &Node);
 
   ir::Text lowerPlain(ir::Expr &Node, Context Where);
-  ir::Text lowerAwait(ir::Expr &Node, Context Where);
-  ir::Text lowerChoice(ir::Expr &Node, Context Where);
-  ir::Text lowerBranches(ir::Expr &Node, llvm::function_ref<ir::Text(ir::Expr &)> LowerArm);
-  ir::Text lowerNew(ir::Expr &Node, Context Where);
-  ir::Text lowerStatements(ir::Expr &Node);
-  ir::Text lowerClosure(ir::Expr &Node);
+  ir::Text lowerAwait(ir::AwaitExpr &Node, Context Where);
+  ir::Text lowerChoice(ir::ChoiceExpr &Node, Context Where);
+  ir::Text lowerBranches(ir::ChoiceExpr &Node, llvm::function_ref<ir::Text(ir::Expr &)> LowerArm);
+  ir::Text lowerNew(ir::NewExpr &Node, Context Where);
+  ir::Text lowerStatements(ir::StatementsExpr &Node);
+  ir::Text lowerClosure(ir::ClosureExpr &Node);
 
   // In Aggregates.cpp.
   bool buildsInPlace(const ir::Expr &Node) const;
@@ -64,9 +65,9 @@ private:
   ir::Variable &addOwner(const ir::Expr &Node, const ir::Text &Place);
 
   // In Expansions.cpp.
-  ir::Text lowerExpansion(ir::Expr &Node, bool Discarded);
+  ir::Text lowerExpansion(ir::ExpansionExpr &Node, bool Discarded);
   ir::Text keepInSlot(ir::Expr &Node);
-  ir::Text applyEachStep(const ir::Expr &Fold, ir::Variable &Partial,
+  ir::Text applyEachStep(const ir::ExpansionExpr &Fold, ir::Variable &Partial,
                          const std::vector<ir::Text> &Slots, ir::Stmt &Body);
 
   ir::Variable &addTemporary(const ir::Expr &Node, ir::Text Type,
@@ -81,7 +82,8 @@ private:
   ir::Stmt &emit(enum ir::Stmt::Kind Kind, ir::TokenRange Where, ir::Text Code = {});
   /// The statements that `Lower` emits, for a path that may not be taken.
   std::vector<ir::Stmt *> branch(llvm::function_ref<void()> Lower);
-  ir::Text declType(const ir::Text &Value) const;
+  /// The type of what is left of the node, with its value category.
+  static ir::Text declType(const ir::Expr &Node, const ir::Text &Value);
 
   ir::Function &Fn;
   std::vector<ir::Stmt *> &Outermost;

@@ -4,6 +4,7 @@
 //   awaiter_for<decltype(f(x))> awaiter0{f(x)};
 //   fused_awaiter<decltype(f_machine(x))> awaiter0([&] { return f_machine(x); });
 
+#include "movenext/IR/Runtime.h"
 #include "movenext/IR/Walk.h"
 #include "movenext/Passes/Passes.h"
 
@@ -11,7 +12,7 @@ namespace movenext {
 using namespace ir;
 
 static void fuse(Stmt &Build, Stmt &Await) {
-  const CallSite &Call = Await.Value->Call;
+  const CallSite &Call = Await.awaited().Call;
   if (!Call.Callee || !Call.Obstacle.empty()) return;
   auto &Companion = Call.Callee->Companion;
   if (!Companion.Obstacle.empty()) return;
@@ -22,7 +23,7 @@ static void fuse(Stmt &Build, Stmt &Await) {
   Companion.IsUsed = true;
   *Name = Text::companion(*Call.Callee).Pieces[0];
   Await.IsFused = true;
-  Await.Var->Type = "movenext::fused_awaiter<decltype(" + Operand + ")>";
+  Await.Var->Type = runtime::FusedAwaiter + "<decltype(" + Operand + ")>";
   Build.Value->Code = "([&] { return " + Operand + "; })";
 }
 

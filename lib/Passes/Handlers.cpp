@@ -14,6 +14,7 @@
 //                                      if (pending0) rethrow_exception(pending0);
 //                                      if (jump0 == 1) break;
 
+#include "movenext/IR/Runtime.h"
 #include "movenext/IR/Walk.h"
 #include "movenext/Passes/Passes.h"
 
@@ -29,6 +30,7 @@ public:
 
   void visit(Stmt &Statement) {
     if (Statement.Kind == Stmt::Finally) return lowerFinally(Statement);
+    if (Statement.Kind == Stmt::Catch && Statement.Var) bindException(Statement);
     forEachChild(Statement, [&](Stmt &Child) { visit(Child); });
     if (Statement.Kind == Stmt::Try) moveHandlers(Statement);
     if (Statement.Kind == Stmt::Return || Statement.Kind == Stmt::Jump) intercept(Statement);
@@ -42,7 +44,7 @@ private:
     std::string Label;
     /// What to do afterwards, for `Jump` = 1, 2 and so on.
     std::vector<Stmt *> Exits;
-    std::map<std::pair<TokenIndex, std::string>, size_t> ExitNumbers;
+    std::map<std::tuple<TokenIndex, enum Stmt::Way, bool>, size_t> ExitNumbers;
     /// In the outermost: where a `return` leaves its value.
     Variable *Result = nullptr;
   };
@@ -69,6 +71,24 @@ private:
 
   Stmt *rethrow(TokenRange Where, Variable &Exception) {
     return verbatim(Where, "std::rethrow_exception(" + Text::use(Exception) + ");");
+  }
+
+  /// The handler is entered again on each resume, so a copy of the exception must be made apart.
+  void bindException(Stmt &Catch) {
+    Variable &Declared = *std::exchange(Catch.Var, nullptr);
+    if (!Catch.Copy) {
+      Declared.Role = Variable::Caught;
+      return;
+    }
+    if (!Catch.IsScalar) Catch.Tail += "&";
+    Variable &Thrown = Fn.addVariable(Variable::Caught, Fn.numbered("thrown"));
+    Thrown.Type = Catch.Tail;
+    Thrown.Under = Declared.Under;
+    Catch.Code = Catch.Tail + " " + Text::name(Thrown);
+    Catch.Copy->Value->Code = Text::use(Thrown);
+    std::vector<Stmt *> &Body = Catch.Children[0]->Children;
+    Body.insert(Body.begin(), Catch.Copy);
+    Fn.InvitesWarnings = true;
   }
 
   void moveHandlers(Stmt &Try) {
@@ -100,6 +120,7 @@ private:
     std::vector<Stmt *> Steps;
     Stmt &Later = Fn.addStmt(Exit.Kind, Exit.Range, Exit.Code);
     Later.Target = Exit.Target;
+    Later.Way = Exit.Way;
     Later.MayBeVoid = Exit.MayBeVoid;
     if (Exit.Value) storeResult(Exit, Later, Steps);
 
@@ -107,12 +128,8 @@ private:
       Inner.Jump = &Fn.addScalar("jump", "int");
       Inner.Label = Fn.privateNumbered("finally");
     }
-    // `break` and `continue` have the same target, and differ in their first word.
-    const std::string Word = Later.Value         ? "result"
-                             : Exit.Code.empty() ? ""
-                                                 : Exit.Code.Pieces[0].String;
-    const auto [Known, IsNew] =
-        Inner.ExitNumbers.try_emplace({Exit.Target, Word}, Inner.Exits.size() + 1);
+    const auto [Known, IsNew] = Inner.ExitNumbers.try_emplace(
+        {Exit.Target, Exit.Way, Later.Value != nullptr}, Inner.Exits.size() + 1);
     if (IsNew) Inner.Exits.push_back(&Later);
 
     Steps.push_back(
@@ -127,7 +144,7 @@ private:
     Variable *&Result = Open.front().Result;
     if (!Result) {
       Result = &Fn.addVariable(Variable::Temporary, Fn.numbered("result"));
-      Result->Type = "movenext::gen::pending_result<" + Text(Fn.BuilderAlias) + ">";
+      Result->Type = runtime::PendingResult + "<" + Text(Fn.BuilderAlias) + ">";
     }
     Later.Value = &Fn.addExpr(Text::use(*Result) + ".take()");
     Later.Var = Result;

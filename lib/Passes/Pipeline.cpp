@@ -1,21 +1,34 @@
+#include "movenext/IR/Verifier.h"
 #include "movenext/Passes/Passes.h"
 
+#include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/Process.h"
+
 namespace movenext {
+using ir::Stage;
 
 void lower(ir::Unit &Input, const LoweringOptions &Options, PassObserver AfterPass) {
+  const bool Verifies = llvm::sys::Process::GetEnv("MOVENEXT_VERIFY").has_value();
   for (ir::Function &Fn : Input.Functions) {
     if (!Fn.Body) continue;
-    const auto Run = [&](llvm::StringRef Name, void (*Pass)(ir::Function &)) {
-      Pass(Fn);
+    const auto Run = [&](llvm::StringRef Name, Stage After, void (*Pass)(ir::Function &)) {
+      if (Pass) Pass(Fn);
+      const std::string Broken = Verifies && Fn.Errors.empty() ? ir::verify(Fn, After) : "";
+      if (!Broken.empty())
+        llvm::reportFatalInternalError("in '" + Fn.Name + "', after " + Name + ": " + Broken);
       if (AfterPass) AfterPass(Name, Fn);
     };
-    if (AfterPass) AfterPass("tree", Fn);
-    Run("handlers", lowerHandlers);
-    Run("spilling", spillAwaits);
-    Run("hoisting", hoistVariables);
-    if (Options.Fusion) Run("fusion", fuseCalls);
-
-    Run("states", buildStates);
+    Run("tree", Stage::Tree, nullptr);
+    Run("loops", Stage::Loops, lowerLoops);
+    Run("captures", Stage::Captures, lowerCaptures);
+    Run("handlers", Stage::Handlers, lowerHandlers);
+    Run("storage", Stage::Storage, chooseStorage);
+    Run("spilling", Stage::Spilling, spillAwaits);
+    Run("hoisting", Stage::Hoisting, hoistVariables);
+    Run("closures", Stage::Closures, bindClosures);
+    if (Options.Fusion) Run("fusion", Stage::Fusion, fuseCalls);
+    settleDeclarations(Fn);
+    Run("states", Stage::States, buildStates);
   }
   tuneMachines(Input, Options.Compact);
   nameEditions(Input);

@@ -6,7 +6,7 @@
 //                              end awaiter0;
 //                              if (condition0) A
 //
-// Afterwards every Expr that a statement evaluates is a leaf.
+// Afterwards no expression pauses.
 
 #include "FullExpression.h"
 #include "movenext/Passes/Passes.h"
@@ -25,8 +25,9 @@ static void spillCondition(Function &Fn, Stmt &Statement, std::vector<Stmt *> &O
     if (Statement.Kind == Stmt::If) {
       Value = "static_cast<bool>(" + Value + ")";
     } else {
-      Saved->Type = Condition.Kind == Expr::Conversion ? Condition.Type
-                                                       : "std::decay_t<decltype(" + Value + ")>";
+      Saved->Type = llvm::isa<ConversionExpr>(Condition)
+                        ? llvm::cast<ConversionExpr>(Condition).Type
+                        : "std::decay_t<decltype(" + Value + ")>";
       Saved->Under = Condition.Under;
       Fn.InvitesWarnings |= Condition.InvitesWarnings;
     }
@@ -49,7 +50,7 @@ static void completeType(Variable &Var, const Text &Init) {
 
 static bool declaresAggregate(const Stmt &Statement) {
   return Statement.Kind == Stmt::Declare && Statement.Value->Pauses &&
-         !Statement.Value->Members.empty() && Statement.Var->SlotType.empty() &&
+         !Statement.Value->members().empty() && Statement.Var->SlotType.empty() &&
          Statement.Var->Refusal.empty();
 }
 
@@ -64,8 +65,7 @@ static void spillValue(Function &Fn, Stmt &Statement, std::vector<Stmt *> &Out) 
   Text Value = IsDiscarded ? Full.discardedResidue(Written) : Full.residue(Written);
   if (Statement.Kind == Stmt::Declare) completeType(*Statement.Var, Value);
   // What is left of a discarded expression may do nothing, and compilers would point that out.
-  if (IsDiscarded && !Value.empty() && Written.Pauses && Written.Kind != Expr::Await &&
-      Written.Kind != Expr::Plain)
+  if (IsDiscarded && !Value.empty() && Written.Pauses && !llvm::isa<AwaitExpr, PlainExpr>(Written))
     Value = "static_cast<void>(" + Value + ")";
   if (!Value.empty()) {
     Statement.Value = &Fn.addExpr(std::move(Value), Written.Range);

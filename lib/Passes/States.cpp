@@ -3,7 +3,8 @@
 //   * a variable on the stack gets braces that close before the next await;
 //   * a field with a destructor gets a guard on the stack, and a resume goes through that guard to
 //     a further `switch (state)`;
-//   * a `try`, a handler and a branch of `if constexpr` start with a `switch (state)` of their own.
+//   * a `try`, a handler, a branch of `if constexpr` and a loop with a pragma start with a
+//     `switch (state)` of their own.
 
 #include "Positions.h"
 #include "movenext/Passes/Passes.h"
@@ -74,10 +75,10 @@ private:
       if (Child->Kind == Stmt::Await) {
         Child->State = Child->Var->FirstState = NextState++;
         // Taking the result ends this awaiter.
-        if (!Child->Var->HasDestructor && Child->Value->AwaitsTask) endScope(*Child->Var);
-        Child->Code = Fn.privateName("resume" + llvm::Twine(Child->State));
+        if (!Child->Var->HasDestructor && Child->awaited().AwaitsTask) endScope(*Child->Var);
+        Child->Name = Fn.privateName("resume" + llvm::Twine(Child->State));
         Child->ForwardsException =
-            Fn.HasExceptions && Child->Value->AwaitsTask && Witnesses == 0 && !Child->Element;
+            Fn.HasExceptions && Child->awaited().AwaitsTask && Witnesses == 0 && !Child->Element;
       }
       if (Child->Kind == Stmt::End && isGuarded(*Child->Var)) Witnesses -= !Child->Var->EndsQuietly;
       if (Variable *Var = startsGuard(*Child)) {
@@ -204,14 +205,16 @@ private:
 
   /// No jump can enter it.
   static bool isSealed(const Stmt &Statement) {
-    return Statement.Kind == Stmt::Try || Statement.IsConstexpr;
+    return Statement.Kind == Stmt::Try || Statement.IsSealed;
   }
 
   /// Routing works backwards, and a reader expects the labels to count forwards.
   void nameEntrances(const Stmt &Statement, const Positions &Where) {
     if (!Where.of(Statement).Resumes) return;
     if (isSealed(Statement))
-      Entrances[&Statement] = Fn.privateNumbered(Statement.IsConstexpr ? "enter_if" : "enter_try");
+      Entrances[&Statement] = Fn.privateNumbered(Statement.Kind == Stmt::If     ? "enter_if"
+                                                 : Statement.Kind == Stmt::Loop ? "enter_loop"
+                                                                                : "enter_try");
     for (const Stmt *Child : Statement.Children) nameEntrances(*Child, Where);
   }
 
@@ -223,13 +226,13 @@ private:
   }
 
   Stmt::Case enter(const Cases &Backwards, std::string Label, Statements &Reversed) {
-    Reversed.push_back(&Fn.addStmt(Stmt::Entry, Reversed.back()->Range, Label + ":"));
+    Reversed.push_back(&Fn.addStmt(Stmt::Entry, Reversed.back()->Range));
+    Reversed.back()->Name = Label;
     return {Backwards.back().FirstState, Backwards.front().LastState, std::move(Label)};
   }
 
   Cases route(Stmt &Statement, bool IsSealed) {
-    if (Statement.Kind == Stmt::Await)
-      return {{Statement.State, Statement.State, Statement.Code.Pieces[0].String}};
+    if (Statement.Kind == Stmt::Await) return {{Statement.State, Statement.State, Statement.Name}};
     if (Statement.Kind == Stmt::Block)
       return IsSealed ? dispatchInside(Statement) : routeBlock(Statement);
     Cases Found;

@@ -43,7 +43,7 @@ void profile(const Stmt &Statement, bool InLoop, Profile &Found) {
   if (Statement.Kind == Stmt::Await) {
     ++Found.Awaits;
     Found.AwaitsInLoop |= InLoop;
-    if (Function *Callee = Statement.Value->Call.Callee) {
+    if (Function *Callee = Statement.awaited().Call.Callee) {
       Found.Awaited.push_back(Callee);
       if (Statement.IsFused) Found.Fused.push_back(Callee);
     }
@@ -172,12 +172,12 @@ private:
     Fn.IsInlined = InlinedSizes.contains(&Fn);
     if (!Fn.ReturnsTask) return;
     if (!Fn.IsInlined) {
-      Fn.Builder = "movenext::compact_builder_for<" + Fn.ReturnType + ">";
+      Fn.Builder = Function::BuilderKind::Compact;
       // With one caller, this makes no copy.
       Fn.IsInlined = !Fn.Companion.IsUsed && canInline(Fn);
     } else if (canStartOnStack(Fn)) {
       OnStack.insert(&Fn);
-      Fn.Builder = "movenext::stack_builder_for<" + Fn.ReturnType + ">";
+      Fn.Builder = Function::BuilderKind::OnStack;
     }
   }
 };

@@ -26,7 +26,8 @@ class Failure(Exception):
 
 def run(step: str, *command: str | Path, timeout: float = 900,
         cwd: Path | None = None) -> subprocess.CompletedProcess[str]:
-    environment = {**os.environ, "LC_ALL": "C", "ASAN_OPTIONS": "detect_stack_use_after_return=1"}
+    environment = {**os.environ, "LC_ALL": "C", "MOVENEXT_VERIFY": "1",
+                   "ASAN_OPTIONS": "detect_stack_use_after_return=1"}
     try:
         done = subprocess.run(command, capture_output=True, text=True, errors="replace",
                               env=environment, timeout=timeout, cwd=cwd)

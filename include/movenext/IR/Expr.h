@@ -4,12 +4,15 @@
 
 #include "movenext/IR/Text.h"
 
+#include "llvm/Support/Casting.h"
+
 #include <string>
 #include <vector>
 
 namespace movenext::ir {
 
 struct Branch;
+struct Expr;
 
 /// What to store when an operand has to be evaluated ahead of the expression that uses it.
 enum class Keeping : unsigned char {
@@ -30,57 +33,11 @@ enum class InitStyle : unsigned char {
   Direct,     ///< `(...)` or `{...}`; the brackets are part of the expression.
 };
 
-/// A direct call of an async function, which is what fusion looks for.
-struct CallSite {
-  Function *Callee = nullptr;
-  TokenIndex Name = NoToken;
-  /// Why the callee's machine cannot be embedded, if it cannot.
-  std::string Obstacle;
-};
-
-struct Expr;
-
-/// A member or element of an aggregate that is built piece by piece, where it will stay.
-struct Member {
-  std::string Path; ///< From the aggregate, as `.first[2]`.
-  Expr *Value;
-  bool HasDestructor;
-};
-
-struct Expr {
-  enum Kind : unsigned char {
-    Plain, ///< Any operator, call or list. It evaluates each operand once.
-    Await, ///< One operand.
-    And,   ///< Two operands, as have Or and Comma.
-    Or,
-    Conditional, ///< Three operands.
-    Elvis,       ///< GNU `a ?: b`.
-    Comma,       ///< `Type` is its text without the left operand.
-    Conversion,  ///< An implicit conversion of one operand to `Type`.
-    List,        ///< Braces over an array, of `Type`. An Operand piece in that stands for them.
-    Default,     ///< A default argument, which the call spells only if it has to be kept.
-    New,         ///< `new Type`, with a class's own allocator. The operand is the initialiser.
-    Statements,  ///< A GNU statement expression. If it has a value, `Body` ends in an Evaluate.
-    Closure,     ///< A lambda with an await, or a temporary, in an init-capture.
-    Expansion,   ///< A pack expansion or fold. The pattern is last if it `FoldsLeft`, else first.
-  } Kind = Plain;
-
-  /// The expression, with an Operand piece for each operand.
-  Text Code;
-  /// In order of evaluation.
-  std::vector<Expr *> Operands;
-  TokenRange Range;
-
+/// What is known of any expression's value, in every instantiation. The defaults assume the worst.
+struct ValueFacts {
   Keeping Keep = Keeping::Identity;
-  /// Appended when the expression is kept, to spell out an `operator->` that was implicit.
-  std::string KeptSuffix;
   /// Why it cannot be kept, if it cannot.
   std::string Refusal;
-
-  /// Set for braces in which an element would otherwise be kept, and then be seen to move. It has
-  /// the members that the braces leave out too.
-  std::vector<Member> Members;
-
   /// Set if its type is valid only in that branch.
   const Branch *Under = nullptr;
 
@@ -92,40 +49,161 @@ struct Expr {
   bool IsAssignable = false; ///< The stored value is a scalar.
   bool HasEffects = true;    ///< Evaluating it may change something, or throw.
   bool MoveShows = false;    ///< A program could tell if the value were kept and moved.
-  bool IsSequenced = false;  ///< C++ fixes the order of its operands.
-  bool IsBuiltin = false;    ///< An operator to which value categories make no difference.
-  bool IsBraced = false;     ///< A braced list with no type before it.
-  bool ThrowsFirst = false;  ///< It may throw before it has evaluated its operands.
+};
 
-  /// Braces whose designators pass over a member that has to be built in its turn.
-  bool SkipsTimelyMember = false;
-
-  // Of the whole subtree; see `summarise`.
+/// What holds of an expression if it does of any operand; see `Expr::summarise`.
+struct SubtreeFacts {
   bool Pauses = false; ///< It needs statements of its own, as an await does.
   bool MakesTemporary = false;
   bool MayHideTemporary = false; ///< In an instantiation that the tool has not seen.
   bool InvitesWarnings = false;  ///< If it is repeated in the type of a field.
+};
 
-  Text Type;                         ///< Conversion, List, New and Expansion.
-  InitStyle Style = InitStyle::Copy; ///< Conversion.
-  bool BindsReference = false;       ///< Conversion: only some instantiations make a temporary.
-  Stmt *Body = nullptr;  ///< Statements; or for `await emit(v)`, the `return` that it may cause.
-  Lambda *Lam = nullptr; ///< Closure.
-  std::string Operator;  ///< Expansion: that of a fold, or empty. Default: the comma before it.
-  Text Count;            ///< Expansion: the number of elements. `Type` names one of its packs.
-  bool FoldsLeft = false;
+/// A member or element of an aggregate that is built piece by piece, where it will stay.
+struct Member {
+  std::string Path; ///< From the aggregate, as `.first[2]`.
+  bool IsElement;   ///< Of an array.
+  Expr *Value;
+  InitStyle Style;
+  bool HasDestructor;
+};
 
-  // Await.
+struct Expr : ValueFacts, SubtreeFacts {
+  enum Kind : unsigned char {
+    Plain,
+    List,
+    Conversion,
+    Arrow,
+    Default,
+    Await,
+    Choice,
+    Comma,
+    New,
+    Statements,
+    Closure,
+    Expansion,
+  };
+  const enum Kind Kind;
+
+  /// The expression, with an Operand piece for each operand.
+  Text Code;
+  /// In order of evaluation.
+  std::vector<Expr *> Operands;
+  TokenRange Range;
+
+  explicit Expr(enum Kind Kind) : Kind(Kind) {}
+  virtual ~Expr() = default;
+
+  /// Computes the SubtreeFacts, once the operands are complete.
+  void summarise();
+  /// The expression as it was written.
+  Text written() const;
+  /// Whether it is a braced list with no type before it.
+  bool isBraced() const;
+  /// Empty unless it makes an aggregate that has to be built piece by piece.
+  llvm::ArrayRef<Member> members() const;
+  /// The statements that it holds, if any.
+  Stmt *body() const;
+};
+
+/// Gives a node type its kind, for `isa` and `cast`.
+template <enum Expr::Kind Own, class Base = Expr> struct ExprOf : Base {
+  explicit ExprOf(enum Expr::Kind Kind = Own) : Base(Kind) {}
+  static bool classof(const Expr *Node) { return Node->Kind == Own; }
+};
+
+/// The kinds that can make an aggregate.
+struct ObjectExpr : Expr {
+  using Expr::Expr;
+  static bool classof(const Expr *Node) { return Node->Kind <= Conversion; }
+
+  /// Set for braces in which an element would otherwise be kept, and then be seen to move. It has
+  /// the members that the braces leave out too.
+  std::vector<Member> Members;
+};
+
+/// Any operator, call or list that evaluates each operand once. With no operands it is a leaf.
+struct PlainExpr : ExprOf<Expr::Plain, ObjectExpr> {
+  bool IsSequenced = false; ///< C++ fixes the order of its operands.
+  bool IsBuiltin = false;   ///< An operator to which value categories make no difference.
+  bool IsBraced = false;
+  bool IsCall = false;      ///< Or anything else whose `decltype` shows its value category.
+  bool ThrowsFirst = false; ///< It may throw before it has evaluated its operands.
+  /// Braces whose designators pass over a member that has to be built in its turn.
+  bool SkipsTimelyMember = false;
+};
+
+/// The braces of an `initializer_list` whose array has to outlast them.
+struct ListExpr : ExprOf<Expr::List, ObjectExpr> {
+  Text ArrayType; ///< An Operand piece in it stands for the braces.
+};
+
+/// An implicit conversion of its operand.
+struct ConversionExpr : ExprOf<Expr::Conversion, ObjectExpr> {
+  Text Type;
+  InitStyle Style = InitStyle::Copy;
+  bool BindsReference = false; ///< Only some instantiations make a temporary.
+};
+
+/// The `operator->` that `->` calls on its operand.
+struct ArrowExpr : ExprOf<Expr::Arrow> {
+  bool IsImplicit = true; ///< `Code` does not spell the call.
+};
+
+/// A default argument, with the comma before it.
+struct DefaultExpr : ExprOf<Expr::Default> {
+  bool IsRequired = false; ///< Otherwise the call spells it only if it has to be kept.
+};
+
+/// A direct call of an async function, which is what fusion looks for.
+struct CallSite {
+  Function *Callee = nullptr;
+  TokenIndex Name = NoToken;
+  /// Why the callee's machine cannot be embedded, if it cannot.
+  std::string Obstacle;
+};
+
+struct AwaitExpr : ExprOf<Expr::Await> {
   bool AwaitsTask = false; ///< So nobody can tell when the awaiter is destroyed.
   bool AwaiterIsTrivial = false;
   bool AwaiterIsEmpty = false;
   bool AwaiterIsRelocatable = false; ///< Between `is_completed` and `on_completed`.
   CallSite Call;
+  Stmt *Exit = nullptr; ///< For `await emit(v)`, the `return` that it may cause.
+};
 
-  /// Computes the subtree flags, once the operands are complete.
-  void summarise();
-  /// The expression as it was written.
-  Text written() const;
+/// Its first operand decides whether each of the others runs.
+struct ChoiceExpr : ExprOf<Expr::Choice> {
+  enum Form : unsigned char { And, Or, Conditional, Elvis /* GNU `a ?: b` */ } Form = And;
+};
+
+struct CommaExpr : ExprOf<Expr::Comma> {
+  bool HasParentheses = false;
+};
+
+/// `new Type`, with a class's own allocator. The operand is the initialiser.
+struct NewExpr : ExprOf<Expr::New> {
+  Text Type;
+};
+
+/// A GNU statement expression.
+struct StatementsExpr : ExprOf<Expr::Statements> {
+  Stmt *Body = nullptr; ///< If there is a value, it ends in an Evaluate.
+};
+
+/// A lambda with an await, or a temporary, in an init-capture. Those are the operands.
+struct ClosureExpr : ExprOf<Expr::Closure> {
+  Lambda *Lam = nullptr;
+};
+
+/// A pack expansion or a fold. The pattern is the last operand if it `FoldsLeft`, else the first.
+struct ExpansionExpr : ExprOf<Expr::Expansion> {
+  enum Fold : unsigned char { None, And, Or, Sequence, Other } Fold = None;
+  std::string Operator;
+  bool FoldsLeft = false;
+  bool IsBuiltin = false;
+  Text Count;  ///< The number of elements.
+  Text Anchor; ///< A type that names one of its packs.
 };
 
 } // namespace movenext::ir

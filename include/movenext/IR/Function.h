@@ -59,12 +59,23 @@ struct Function {
   const Source *File = nullptr;
   std::string Name;
   TokenRange Range, BodyRange;
-  /// Everything before the stub's body.
+  /// Everything before the stub's body. Until the captures pass, it stops at a lambda's `[`.
   Text Signature;
+  struct {
+    Text List, AfterList;
+    bool HasCopies = false, IsMutable = false, HasExplicitObject = false;
+    bool MayHaveDefault = false; ///< A lambda in this place may start with `[&]`.
+  } Captures;
   /// Closes what the signature opens, if it puts the body inside another lambda.
   Text Closing;
   Text ReturnType;
-  Text Builder; ///< The builder's type.
+  /// Tuning may turn Plain into one of the last two.
+  enum class BuilderKind : unsigned char {
+    Plain,
+    Main,
+    Compact,
+    OnStack
+  } Builder = BuilderKind::Plain;
   /// Those that say how the body is compiled, each after a space.
   Text Attributes;
   bool ReturnsTask = false;
@@ -105,15 +116,13 @@ struct Function {
 
   /// The hoisted fields, in order. Those of one group share storage.
   std::vector<std::vector<Variable *>> Layout;
+  size_t GroupsBeforeInputs = 0;
   /// Set when a compiler could warn about the generated code; see `MOVENEXT_BEGIN_MACHINE`.
   bool InvitesWarnings = false;
-  /// In a const member function or a lambda, where GCC 12 takes a field in a `decltype` for const.
-  bool IsConst = false;
-  /// There Clang takes a field in a `decltype` for a member of the user's class.
+  // Where it stands, which some compilers mind.
+  bool IsConst = false; ///< It is a const member function or a lambda.
   bool IsInMemberInitializer = false;
-  /// In a generic lambda in a template, where GCC 12 cannot reach a `static` of the prologue from
-  /// the machine. Closures then come from local classes, and the body declares constants again.
-  bool IsInstantiatedTwice = false;
+  bool IsInstantiatedTwice = false; ///< It is, or is in, a generic lambda in a template.
 
   /// For `setjmp`, `alloca`, a computed `goto`, or attributes that its callers lack.
   bool NeedsOwnStackFrame = false;
@@ -140,7 +149,12 @@ struct Function {
   std::string privateName(const llvm::Twine &Wanted);
   std::string privateNumbered(llvm::StringRef Stem);
   Variable &addVariable(enum Variable::Role Role, std::string VariableName);
-  Expr &addExpr(Text Code, TokenRange Where = {});
+  template <class Node = PlainExpr> Node &addExpr(Text Code, TokenRange Where = {}) {
+    Expr &Added = *Exprs.emplace_back(std::make_unique<Node>());
+    Added.Code = std::move(Code);
+    Added.Range = Where;
+    return static_cast<Node &>(Added);
+  }
   /// An expression that adds text around another.
   Expr &addWrapper(const Text &Before, Expr &Inner, const Text &After);
   Stmt &addStmt(enum Stmt::Kind Kind, TokenRange Where, Text Code = {});
@@ -151,7 +165,7 @@ struct Function {
   Variable &addScalar(llvm::StringRef Stem, llvm::StringRef Type);
 
 private:
-  std::deque<Expr> Exprs;
+  std::vector<std::unique_ptr<Expr>> Exprs;
   std::deque<Stmt> Stmts;
   llvm::StringMap<unsigned> Counters;
   llvm::StringSet<> PrivateNames;

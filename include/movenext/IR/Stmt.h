@@ -1,4 +1,5 @@
-// Statements. One with no await in it is a single Verbatim leaf.
+// Statements. One with no await in it is a single Verbatim leaf. Verifier.h says which kinds exist
+// after each pass.
 #pragma once
 
 #include "movenext/IR/Expr.h"
@@ -12,21 +13,30 @@ struct Expansion;
 
 struct Stmt {
   enum Kind : unsigned char {
-    // From the frontend.
+    // As they are written.
     Block,    ///< `Children`, in a scope.
     Verbatim, ///< `Code`.
     Comments, ///< Those that stand before the token `Range.First`.
     Evaluate, ///< `Value;`
     Declare,  ///< `Var`, initialised by `Value`. `Code` is the declaration up to the initialiser.
+    Constant, ///< Where one stood that is now in the prologue. `Code` would define it again.
     If,       ///< `Value`, then one or two Blocks. `Code` is the keywords.
-    Loop,     ///< `Code`, a Block, and `Tail`. The header has no await.
+    /// Each loop has three Blocks: what comes first, what each round declares, and the body.
+    /// `Value`
+    /// is its test. `Code` and `Tail` are the words of a `while` or `do` whose test does not pause.
+    For,
+    While,
+    Do,
+    RangeFor, ///< The first Block ends by declaring the position and the end.
     Switch,   ///< `Value`, and a Block.
     Label,    ///< `Code`: a user's label or `case`.
     Try,      ///< A Block, then Catch statements.
-    Catch,    ///< `catch (Code)`, and a Block. `Tail` is the exception's type alone.
+    Catch,    ///< `catch (Code)`, and a Block. `Tail` is the type. If it awaits, see `Var`, `Copy`.
     Finally,  ///< The protected Block, which spans `Range`, and the Block that follows it.
     Return,   ///< With or without a `Value`.
-    Jump,     ///< `Code`: a `break`, `continue` or `goto` whose destination is at `Target`.
+    Jump,     ///< `Code`, which goes that `Way` to the statement at `Target`.
+    // From the loops pass.
+    Loop, ///< `Code`, a Block, and `Tail`. The header has no await.
     // From the handlers pass.
     Store, ///< Leaves the `Value` of a `return` in `Var`.
     // From spilling.
@@ -37,7 +47,7 @@ struct Stmt {
     Guard,    ///< From here on, leaving the scope destroys the field `Var`.
     Release,  ///< Dismisses that guard.
     Dispatch, ///< `switch (state)`, over `Cases`.
-    Entry,    ///< The label `Code`, which a Dispatch jumps to.
+    Entry,    ///< The label `Name`, which a Dispatch jumps to.
   } Kind;
 
   TokenRange Range;
@@ -47,20 +57,29 @@ struct Stmt {
   std::vector<Stmt *> Children;
 
   InitStyle Style = InitStyle::None;
-  TokenIndex Target = NoToken;
-  bool HasLabel = false;    ///< It is, or its text holds, a label of the user's.
-  bool HasCase = false;     ///< Likewise for a `case` of a `switch` outside it.
-  bool OpensScope = false;  ///< Verbatim: it declares names for the rest of its block.
-  bool IsConstexpr = false; ///< If.
-  bool MayBeVoid = false;   ///< Return: in some instantiations the value is a void expression.
-  bool IsDeferred = false;  ///< Declare: an Assign builds the variable, on some paths.
+  bool HasLabel = false;   ///< It is, or its text holds, a label of the user's.
+  bool HasCase = false;    ///< Likewise for a `case` of a `switch` outside it.
+  bool OpensScope = false; ///< Verbatim: it declares names for the rest of its block.
+  bool IsSealed = false;   ///< No jump may enter it: an `if constexpr`, or a loop with a pragma.
+  bool IsScalar = false;   ///< What a loop tests, or a handler catches.
+  bool MayBeVoid = false;  ///< Return: in some instantiations the value is a void expression.
+  bool IsDeferred = false; ///< Declare: an Assign builds the variable, on some paths.
   /// In a pack expansion: the statement runs for one element only.
   const Expansion *Element = nullptr;
 
+  Expr *Step = nullptr; ///< For.
+  Stmt *Copy = nullptr; ///< Catch: declares `Var`, if that is a copy. Its initialiser is empty.
+
+  /// Jump, and a loop's own first token.
+  TokenIndex Target = NoToken;
+  enum Way : unsigned char { Break, Continue, Goto } Way = Goto;
+
   // Await.
+  std::string Name; ///< Of the label at which it resumes.
   unsigned State = 0;
   bool IsFused = false;
   bool ForwardsException = false; ///< A task's exception can be passed on without a throw.
+  AwaitExpr &awaited() const { return *llvm::cast<AwaitExpr>(Value); }
 
   struct Case {
     unsigned FirstState, LastState;

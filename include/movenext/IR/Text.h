@@ -67,8 +67,6 @@ public:
   bool empty() const { return Pieces.empty(); }
   /// The first source token that the text is made from, or NoToken.
   TokenIndex firstToken() const;
-  /// Empty unless the text ends in a source token.
-  llvm::StringRef lastSpelling(const Source &File) const;
   /// A copy with each Operand piece replaced.
   Text withOperands(const std::vector<Text> &Operands) const;
 

@@ -40,8 +40,9 @@ struct Variable {
 
   /// The declared type. Empty if nothing can ask for it, because no await follows the declaration.
   Text Type;
-  /// If not empty, a field needs this `movenext::gen::slot` type, and is dereferenced for use.
-  Text SlotType;
+  /// The last of the user's words in `Type`, if it ends in one.
+  enum class Ending : unsigned char { Other, Name, LValue, RValue } TypeEnd = Ending::Other;
+  bool TypeIsElaborated = false; ///< It has a word such as `struct`.
   /// Written before a field's declaration.
   Text Alignment;
   /// What it stands for: in the stub, for a Parameter or Capture. For an Awaiter, the operand.
@@ -62,9 +63,6 @@ struct Variable {
   bool IsPack = false;
   bool IsThis = false;
   bool IsThreadLocal = false;
-  /// GCC 12 cannot `new` it from its arguments: a vector, or a class with a `consteval`
-  /// constructor.
-  bool IsBuiltAsValue = false;
   bool IsEmpty = false;       ///< It is likely to take a byte or two.
   bool IsAssignable = false;  ///< A scalar that `=` can initialise.
   bool HasDestructor = true;  ///< Or may have one, in a template.
@@ -72,6 +70,17 @@ struct Variable {
   bool Escapes = false;       ///< Something may keep its address.
   bool IsRelocatable = false; ///< A copy of its bytes is as good, unless it escapes.
   bool NameIsShared = false;  ///< Its name means something else too, somewhere in the function.
+  bool IsUnused = false;
+  bool IsCopied = false;            ///< A capture by value.
+  bool IsImmediateOrVector = false; ///< Its class has a `consteval` constructor, or it is a vector.
+  bool IsArrayOfStrings = false;
+  bool IsReference = false;
+  bool IsForwarding = false; ///< A reference that the language declares as `auto&&`.
+  bool MayExtendTemporary = false;
+
+  // Decided by the storage pass.
+  /// If not empty, a field needs this slot type, and is dereferenced for use.
+  Text SlotType;
 
   // Decided by hoisting.
   bool IsField = false;
@@ -80,6 +89,10 @@ struct Variable {
   std::string Alias;       ///< The name of its type in the prologue, if it needs one.
   std::string SlotAlias;
   std::string PackName; ///< The tuple that holds a pack, or the temporaries of an expansion.
+
+  // Decided by the declarations pass.
+  Text FieldType;
+  Text BuiltType; ///< After `new`, or in the constructor.
 
   // Decided by the states pass.
   std::string GuardName;
@@ -91,6 +104,14 @@ struct Variable {
 
   const std::string &storageName() const { return StorageName.empty() ? Name : StorageName; }
   bool isInSlot() const { return IsField && !SlotType.empty(); }
+  /// Its type, in a form that can stand before a name.
+  Text declaredType() const {
+    return IsPack ? "decltype(" + Meaning + ")" : Alias.empty() ? Type : Text(Alias);
+  }
+  /// The type of an lvalue reference to it, if its own type is not an rvalue reference.
+  Text referenceType() const {
+    return Alias.empty() && TypeEnd >= Ending::LValue ? Type : declaredType() + "&";
+  }
   bool isFromStub() const { return Role == Parameter || Role == Capture; }
 };
 
@@ -103,6 +124,12 @@ struct Lambda {
   /// Set by hoisting if a field's type depends on the closure type. The lambda then moves to the
   /// prologue, inside a function of this name.
   std::string Factory;
+
+  // Decided by the closures pass.
+  /// They go around `Code`, or stand for it if it has a factory.
+  Text Before, After;
+  std::vector<Text> ParameterTypes; ///< The factory's, one for each of `Uses`.
+  bool IsInClass = false;           ///< The factory is a function of a local class.
 };
 
 } // namespace movenext::ir

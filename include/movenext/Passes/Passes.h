@@ -7,8 +7,17 @@
 
 namespace movenext {
 
+/// Takes each await out of the header of its loop.
+void lowerLoops(ir::Function &Fn);
+
+/// Decides how `this` and an async lambda's captures reach the machine.
+void lowerCaptures(ir::Function &Fn);
+
 /// Moves each `[[finally]]`, and each handler that awaits, out of its `try`.
 void lowerHandlers(ir::Function &Fn);
+
+/// Picks the slot that holds each reference, should it become a field.
+void chooseStorage(ir::Function &Fn);
 
 /// Gives each await a statement of its own, storing what was evaluated before it in temporaries.
 void spillAwaits(ir::Function &Fn);
@@ -16,8 +25,14 @@ void spillAwaits(ir::Function &Fn);
 /// Decides which variables become fields, and names them and their types.
 void hoistVariables(ir::Function &Fn);
 
+/// Lets each lambda reach the fields that it names.
+void bindClosures(ir::Function &Fn);
+
 /// Embeds the machine of each directly awaited callee in its caller's.
 void fuseCalls(ir::Function &Fn);
+
+/// Settles how the type of each field is written.
+void settleDeclarations(ir::Function &Fn);
 
 /// Numbers the awaits, and adds the guards, scopes and switches that let `move_next` resume.
 void buildStates(ir::Function &Fn);

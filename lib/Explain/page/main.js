@@ -3,9 +3,13 @@
 const OUTPUT_TAB = "C++";
 const PASS_SUMMARIES = {
   tree: "What the frontend hands to the passes. A statement with an await in it is taken apart.",
+  loops: "No loop has an await in its header.",
+  captures: "It is settled how this and a lambda's captures reach the machine.",
   handlers: "Each [[finally]], and each handler that awaits, has moved out of its try.",
+  storage: "Each reference has a slot, should it become a field.",
   spilling: "Each await has a statement of its own. “end” marks where a temporary dies.",
   hoisting: "Whatever is needed across an await has become a field.",
+  closures: "Each lambda is given the fields that it names.",
   fusion: "The machine of a directly awaited callee is built inside its caller's awaiter.",
   states: "The awaits are numbered. Switches, labels and guards let move_next resume.",
   [OUTPUT_TAB]: "The code that is compiled.",

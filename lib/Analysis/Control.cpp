@@ -1,6 +1,7 @@
-#include "Analysis/Types.h"
-#include "Analysis/Usage.h"
-#include "FunctionContext.h"
+#include "Control.h"
+
+#include "Types.h"
+#include "Usage.h"
 
 #include "clang/Basic/Builtins.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -26,19 +27,21 @@ bool makesTemporary(Addresses &Places, const Expr &Consumer) {
   });
 }
 
-/// Visits the function's own code: not the bodies of its lambdas and local classes.
 class ControlScanner : public ConstDynamicRecursiveASTVisitor {
 public:
-  explicit ControlScanner(FunctionContext &Context) : C(Context) {}
+  explicit ControlScanner(const Definition &Function) : C(Function) {}
 
-  void run() {
+  Control run() {
     TraverseStmt(&C.Body);
-    llvm::sort(C.Awaits);
-    C.Awaits.erase(llvm::unique(C.Awaits), C.Awaits.end());
-    llvm::sort(C.OtherReasons);
-    for (const Jump &Found : Jumps) rewrite(Found);
+    llvm::sort(Found.Awaits);
+    Found.Awaits.erase(llvm::unique(Found.Awaits), Found.Awaits.end());
+    llvm::sort(Found.OtherReasons);
+    for (const Control::Jump &Jump : Found.Jumps) check(Jump);
     for (const auto &[Reach, What] : StackBound)
-      if (C.awaitsIn(Reach)) C.File.error(Reach.First, What + " cannot be used across an await");
+      if (Found.awaitsIn(Reach))
+        C.File.error(Reach.First, What + " cannot be used across an await");
+    checkAfterwards();
+    return std::move(Found);
   }
 
   bool TraverseStmt(const Stmt *S) override {
@@ -46,9 +49,9 @@ public:
     if (Depth == MaxDepth) {
       C.File.error(C.at(S->getBeginLoc()),
                    "an async function may nest at most " + Twine(MaxDepth) + " levels deep");
-      C.File.Broken.insert(C.Fn.BodyRange.First);
+      Found.IsBroken = true;
       for (const TokenIndex Await : C.File.Tokens.Awaits)
-        if (C.Fn.Range.contains(Await)) C.Unit.Claimed.insert(Await);
+        if (C.Range.contains(Await)) Found.Claimed.insert(Await);
       return false;
     }
     const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
@@ -71,7 +74,7 @@ public:
       // The lambda may be wrapped in another, whose `return` would end the temporary too early.
       const auto *Var = cast<VarDecl>(Capture.getCapturedVar());
       if (IsEvaluated && makesTemporary(C.File.Places, *writtenCore(Var->getInit())))
-        C.OtherReasons.push_back(C.at(Var->getLocation()));
+        Found.OtherReasons.push_back(C.at(Var->getLocation()));
       return TraverseDecl(Var);
     });
   }
@@ -85,12 +88,11 @@ public:
     const Expr *Operand = C.awaitOperand(*E);
     if (!Operand) return true;
     const TokenRange Range = C.range(E->getSourceRange());
-    C.Unit.Claimed.insert(Range.First);
+    Found.Claimed.insert(Range.First);
     if (IsEvaluated) {
-      C.Awaits.push_back(Range.First);
+      Found.Awaits.push_back(Range.First);
     } else {
-      C.Code.edit(Range.First).Instead = "movenext::unevaluated_await(";
-      C.Code.edit(Range.Last).After += ")";
+      Found.Unevaluated.push_back(Range);
     }
     return true;
   }
@@ -114,17 +116,17 @@ public:
         Start = C.at(Previous->getBeginLoc());
         continue;
       }
-      const bool IsNew = C.Unit.Claimed.insert(Attribute).second;
+      const bool IsNew = Found.Claimed.insert(Attribute).second;
       if (!isa_and_nonnull<CompoundStmt, CXXTryStmt>(Previous)) {
-        C.File.Broken.insert(C.Fn.BodyRange.First);
+        Found.IsBroken = true;
         // An error may have dropped the block.
-        const bool IsWhole = !C.File.hasFault(C.Fn.Range) ||
+        const bool IsWhole = !C.File.hasFault(C.Range) ||
                              (Previous && C.range(*Previous).Last + 1 == C.range(*Child).First);
         if (IsNew && IsWhole)
           C.File.error(Attribute, "[[finally]] must follow a try statement or a plain block");
         continue;
       }
-      C.OtherReasons.push_back(Attribute);
+      Found.OtherReasons.push_back(Attribute);
       Protected.push_back({Start, Attribute});
       Cleanups.push_back(C.range(Child->getSourceRange()));
     }
@@ -132,11 +134,12 @@ public:
   }
 
   bool VisitLabelStmt(const LabelStmt *Label) override {
-    C.Labels.push_back(C.at(Label->getBeginLoc()));
+    Found.Labels.push_back(C.at(Label->getBeginLoc()));
     return true;
   }
   bool VisitSwitchCase(const SwitchCase *Case) override {
-    C.Cases.emplace_back(C.at(Case->getBeginLoc()), C.at(innermost<SwitchStmt>()->getBeginLoc()));
+    Found.Cases.emplace_back(C.at(Case->getBeginLoc()),
+                             C.at(innermost<SwitchStmt>()->getBeginLoc()));
     return true;
   }
 
@@ -152,12 +155,12 @@ public:
 
   bool VisitIndirectGotoStmt(const IndirectGotoStmt *Goto) override {
     Computed.push_back(C.at(Goto->getBeginLoc()));
-    C.Fn.NeedsOwnStackFrame = true;
+    Found.NeedsOwnStackFrame = true;
     return true;
   }
   bool VisitAddrLabelExpr(const AddrLabelExpr *Address) override {
     Computed.push_back(C.at(Address->getLabel()->getLocation()));
-    C.Fn.NeedsOwnStackFrame = true;
+    Found.NeedsOwnStackFrame = true;
     return true;
   }
 
@@ -167,11 +170,11 @@ public:
     const bool IsAlloca = Callee->getBuiltinID() && Callee->getName().contains("alloca") &&
                           !Callee->getName().contains("allocat");
     if (!IsAlloca && !Callee->hasAttr<ReturnsTwiceAttr>()) return true;
-    C.Fn.NeedsOwnStackFrame = true;
+    Found.NeedsOwnStackFrame = true;
     // In a loop, an await that is written earlier comes afterwards too.
     const TokenIndex First = C.at(Call->getBeginLoc());
     const char *What = IsAlloca ? "memory from alloca" : "setjmp";
-    StackBound.emplace_back(TokenRange{First, C.Fn.BodyRange.Last}, What);
+    StackBound.emplace_back(TokenRange{First, C.BodyRange.Last}, What);
     if (!Targets.empty())
       StackBound.emplace_back(TokenRange{C.at(Targets.front()->getBeginLoc()), First}, What);
     return true;
@@ -179,28 +182,24 @@ public:
 
   void checkAfterwards() const {
     for (const TokenRange Init : StaticInits)
-      if (C.awaitsIn(Init))
+      if (Found.awaitsIn(Init))
         C.File.error(
-            *llvm::lower_bound(C.Awaits, Init.First),
+            *llvm::lower_bound(Found.Awaits, Init.First),
             "'await' cannot be used in the initialiser of a static or thread_local variable");
     if (Computed.empty()) return;
     const auto [First, Last] = std::minmax_element(Computed.begin(), Computed.end());
-    if (C.mustLower({*First, *Last}))
+    if (Found.mustLower({*First, *Last}))
       C.File.error(*First, "a computed goto cannot be used across an await or a [[finally]]");
   }
 
 private:
   static constexpr unsigned MaxDepth = 10000;
 
-  struct Jump {
-    const Stmt *Statement, *Target;
-  };
-
-  FunctionContext &C;
+  const Definition &C;
+  Control Found;
   unsigned Depth = 0;
   bool IsEvaluated = true;
   std::vector<const Stmt *> Targets;
-  std::vector<Jump> Jumps;
   std::vector<TokenRange> Protected, Cleanups, StaticInits;
   std::vector<TokenIndex> Computed;
   std::vector<std::pair<TokenRange, std::string>> StackBound;
@@ -210,52 +209,29 @@ private:
   }
 
   bool addJump(const Stmt &Statement, const Stmt *Target) {
-    Jumps.push_back({&Statement, Target});
-    if (!Target) C.Returns.push_back(&Statement);
+    Found.Jumps.push_back({&Statement, Target});
     return true;
   }
 
-  void rewrite(const Jump &Found) {
-    const TokenRange Range = C.range(*Found.Statement);
-    const TokenIndex Target = Found.Target ? C.at(Found.Target->getBeginLoc()) : NoToken;
+  void check(const Control::Jump &Jump) const {
+    const TokenIndex From = C.range(*Jump.Statement).First;
+    const TokenIndex Target = Jump.Target ? C.at(Jump.Target->getBeginLoc()) : NoToken;
     const auto Leaves = [&](TokenRange Block) {
-      return Block.contains(Range.First) && !Block.contains(Target);
+      return Block.contains(From) && !Block.contains(Target);
+    };
+    const auto Enters = [&](TokenRange Block) {
+      return Block.First < Target && Target <= Block.Last && !Block.contains(From);
     };
     if (llvm::any_of(Cleanups, Leaves))
-      C.File.error(Range.First,
-                   "'" + C.Source[Range.First].Spelling + "' cannot leave a [[finally]] block");
-    if (!Found.Target) return;
-
-    std::string Code = isa<BreakStmt>(Found.Statement) ? "break;" : "continue;";
-    if (const auto *Goto = dyn_cast<GotoStmt>(Found.Statement)) {
-      Code = ("goto " + Goto->getLabel()->getName() + ";").str();
-      const auto Enters = [&](TokenRange Block) {
-        return Block.First < Target && Target <= Block.Last && !Block.contains(Range.First);
-      };
-      if (llvm::any_of(Protected, Enters) || llvm::any_of(Cleanups, Enters))
-        C.File.error(Range.First,
-                     "'goto' cannot enter a [[finally]] block, or the block that it follows");
-    }
-    const bool IsRedirected = isa<ContinueStmt>(Found.Statement) && !isa<WhileStmt>(Found.Target) &&
-                              C.hasLoweredHeader(*Found.Target);
-    if (IsRedirected) {
-      std::string &Label = C.ContinueLabels[Found.Target];
-      if (Label.empty()) Label = C.Fn.numbered("next");
-      Code = "goto " + Label + ";";
-    }
-    if (!IsRedirected && llvm::none_of(Protected, Leaves)) return;
-    ir::Stmt &Rewritten = C.Fn.addStmt(ir::Stmt::Jump, Range, Code);
-    Rewritten.Target = Target;
-    C.Code.addHole(Range, [&Rewritten] { return ir::Text::statement(Rewritten); });
+      C.File.error(From, "'" + C.Source[From].Spelling + "' cannot leave a [[finally]] block");
+    if (isa<GotoStmt>(Jump.Statement) &&
+        (llvm::any_of(Protected, Enters) || llvm::any_of(Cleanups, Enters)))
+      C.File.error(From, "'goto' cannot enter a [[finally]] block, or the block that it follows");
   }
 };
 
 } // namespace
 
-void scanControl(FunctionContext &Context) {
-  ControlScanner Scanner(Context);
-  Scanner.run();
-  Scanner.checkAfterwards();
-}
+Control findControl(const Definition &Function) { return ControlScanner(Function).run(); }
 
 } // namespace movenext

@@ -1,0 +1,82 @@
+// Every name of the runtime that the output uses.
+#pragma once
+
+#include <string>
+
+namespace movenext::runtime {
+
+// Those that users may name too.
+inline const std::string AwaiterFor = "movenext::awaiter_for";
+inline const std::string BuilderFor = "movenext::builder_for";
+inline const std::string CompactBuilderFor = "movenext::compact_builder_for";
+inline const std::string FusedAwaiter = "movenext::fused_awaiter";
+inline const std::string MachinePlace = "movenext::machine_place";
+inline const std::string MainBuilder = "movenext::main_builder";
+inline const std::string RunningMachine = "movenext::running_machine";
+inline const std::string StackBuilderFor = "movenext::stack_builder_for";
+inline const std::string UnevaluatedAwait = "movenext::unevaluated_await";
+
+// Those in `gen/`.
+inline const std::string Absent = "movenext::gen::absent";
+inline const std::string Allocation = "movenext::gen::allocation";
+inline const std::string AnyObject = "movenext::gen::any_object";
+inline const std::string Arrow = "movenext::gen::arrow";
+inline const std::string At = "movenext::gen::at";
+inline const std::string BackingArray = "movenext::gen::backing_array";
+inline const std::string BeginOf = "movenext::gen::begin_of";
+inline const std::string BoundAs = "movenext::gen::bound_as";
+inline const std::string BuiltElements = "movenext::gen::built_elements";
+inline const std::string CaptureList = "movenext::gen::capture_list";
+inline const std::string CaptureOwner = "movenext::gen::capture_owner";
+inline const std::string Captured = "movenext::gen::captured";
+inline const std::string Cell = "movenext::gen::cell";
+inline const std::string CellType = "movenext::gen::cell_type";
+inline const std::string ConstLike = "movenext::gen::const_like";
+inline const std::string Constant = "movenext::gen::constant";
+inline const std::string CopyOfArray = "movenext::gen::copy_of_array";
+inline const std::string Edition = "movenext::gen::edition";
+inline const std::string Element = "movenext::gen::element";
+inline const std::string ElementT = "movenext::gen::element_t";
+inline const std::string EndOf = "movenext::gen::end_of";
+inline const std::string Expand = "movenext::gen::expand";
+inline const std::string ForElement = "movenext::gen::for_element";
+inline const std::string Found = "movenext::gen::found";
+inline const std::string ListOver = "movenext::gen::list_over";
+inline const std::string MemberOf = "movenext::gen::member_of";
+inline const std::string Moved = "movenext::gen::moved";
+inline const std::string ObjectCopy = "movenext::gen::object_copy";
+inline const std::string Parameter = "movenext::gen::parameter";
+inline const std::string PartOwner = "movenext::gen::part_owner";
+inline const std::string PartialResultsOf = "movenext::gen::partial_results_of";
+inline const std::string Pass = "movenext::gen::pass";
+inline const std::string PendingResult = "movenext::gen::pending_result";
+inline const std::string Probed = "movenext::gen::probed";
+inline const std::string ReferenceSlot = "movenext::gen::reference_slot";
+inline const std::string ReturnedBy = "movenext::gen::returned_by";
+inline const std::string ScalarSlot = "movenext::gen::scalar_slot";
+inline const std::string ScopeGuard = "movenext::gen::scope_guard";
+inline const std::string ShareCaptures = "movenext::gen::share_captures";
+inline const std::string Slot = "movenext::gen::slot";
+inline const std::string StartOnce = "movenext::gen::start_once";
+inline const std::string Step = "movenext::gen::step";
+inline const std::string TakePack = "movenext::gen::take_pack";
+inline const std::string TurnFor = "movenext::gen::turn_for";
+inline const std::string WithPack = "movenext::gen::with_pack";
+
+// Macros.
+inline const std::string BeginIgnoring = "MOVENEXT_BEGIN_IGNORING";
+inline const std::string BeginMachine = "MOVENEXT_BEGIN_MACHINE";
+inline const std::string BeginUnpacked = "MOVENEXT_BEGIN_UNPACKED";
+inline const std::string EndIgnoring = "MOVENEXT_END_IGNORING";
+inline const std::string EndMachine = "MOVENEXT_END_MACHINE";
+inline const std::string EndUnpacked = "MOVENEXT_END_UNPACKED";
+inline const std::string FileIsLowered = "MOVENEXT_FILE_IS_LOWERED";
+inline const std::string Inline = "MOVENEXT_INLINE";
+inline const std::string RequireLoweredFile = "MOVENEXT_REQUIRE_LOWERED_FILE";
+
+// Only traced output has these.
+inline const std::string TraceCall = "movenext::trace::call";
+inline const std::string TraceStep = "movenext::trace::step";
+inline const std::string TraceWatch = "movenext::trace::watch";
+
+} // namespace movenext::runtime

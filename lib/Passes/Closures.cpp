@@ -1,0 +1,48 @@
+// A lambda in `move_next` would capture the machine, and not a field. So another goes around it,
+// and binds each name first. One that hoisting has moved to the prologue is given them as
+// arguments:
+//
+//   [n] { return n; }       [&, &n = n] { return [n] { return n; }; }()
+//                           lambda0(n)
+
+#include "Workarounds.h"
+#include "movenext/Passes/Passes.h"
+
+namespace movenext {
+using namespace ir;
+
+static void callFactory(const Function &Fn, Lambda &Lam) {
+  Lam.IsInClass = workaround::needsFactoryClass(Fn);
+  Lam.Before = Lam.Factory + (Lam.IsInClass ? "::factory()(" : "(");
+  for (Variable *Var : Lam.Uses) {
+    const char *Dots = Var->IsPack ? "..." : "";
+    Lam.Before += (Var == Lam.Uses.front() ? "" : ", ") + Text::use(*Var) + Dots;
+    Lam.ParameterTypes.push_back(
+        workaround::deducesParameter(Fn, Lam, *Var) ? "auto&" : Var->referenceType() + Dots);
+  }
+  Lam.After = ")";
+}
+
+static void bindNames(Lambda &Lam) {
+  Text Bindings;
+  for (Variable *Var : Lam.Uses) {
+    const bool IsPlainLocal =
+        !Var->IsField && Var->Role != Variable::Binding && Var->StorageName.empty();
+    if (!IsPlainLocal && !Var->IsThis && !Var->IsPack)
+      Bindings += ", &" + Var->Name + " = " + Text::use(*Var);
+  }
+  if (Bindings.empty()) return;
+  Lam.Before = "[&" + Bindings + "] { return ";
+  Lam.After = "; }()";
+}
+
+void bindClosures(Function &Fn) {
+  for (Lambda &Lam : Fn.Lambdas) {
+    if (Lam.Factory.empty())
+      bindNames(Lam);
+    else
+      callFactory(Fn, Lam);
+  }
+}
+
+} // namespace movenext

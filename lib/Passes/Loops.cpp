@@ -1,0 +1,129 @@
+// A resume may jump into a loop's body, so a loop keeps its header unless the header itself pauses.
+// Then it becomes `while (true)`, with the parts of the header as statements:
+//
+//   for (A; await f(); C) { continue; }       { A;
+//                                               while (true) {
+//                                                 if (!(await f())) break;
+//                                                 { goto next0; }
+//                                               next0:
+//                                                 C;
+//                                               } }
+
+#include "movenext/IR/Walk.h"
+#include "movenext/Passes/Passes.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+namespace movenext {
+using namespace ir;
+namespace {
+
+class LoopLowering {
+public:
+  explicit LoopLowering(Function &Fn) : Fn(Fn) {}
+
+  void visit(Stmt &Statement) {
+    const bool IsLoop =
+        llvm::is_contained({Stmt::For, Stmt::While, Stmt::Do, Stmt::RangeFor}, Statement.Kind);
+    // In a `while`, the top of the body is the right place to continue at.
+    if (IsLoop && Statement.Kind != Stmt::While && losesHeader(Statement))
+      ContinueLabels[Statement.Target];
+    forEachChild(Statement, [&](Stmt &Child) { visit(Child); });
+    if (IsLoop) lowerLoop(Statement);
+    if (Statement.Kind == Stmt::Jump && Statement.Way == Stmt::Continue) redirect(Statement);
+  }
+
+private:
+  Function &Fn;
+  /// By the loop's first token. A label is empty until a `continue` needs it.
+  llvm::DenseMap<TokenIndex, std::string> ContinueLabels;
+
+  static bool losesHeader(const Stmt &Loop) {
+    return Loop.Kind != Stmt::RangeFor &&
+           ((Loop.Value && Loop.Value->Pauses) || (Loop.Step && Loop.Step->Pauses) ||
+            !Loop.Children[1]->Children.empty());
+  }
+
+  void redirect(Stmt &Continue) {
+    const auto Found = ContinueLabels.find(Continue.Target);
+    if (Found == ContinueLabels.end()) return;
+    if (Found->second.empty()) Found->second = Fn.numbered("next");
+    Continue.Code = "goto " + Found->second + ";";
+  }
+
+  void addTest(const Stmt &Loop, std::vector<Stmt *> &Steps) {
+    if (!Loop.Value) return;
+    const bool IsName = !Loop.Children[1]->Children.empty();
+    llvm::append_range(Steps, Loop.Children[1]->Children);
+    // A class may have an `operator!` that is not the opposite of its conversion to bool.
+    Expr &Holds = *Loop.Value;
+    Expr &Fails = Loop.IsScalar && IsName
+                      ? Fn.addWrapper("!", Holds, "")
+                      : Fn.addWrapper(Loop.IsScalar ? "!(" : "!static_cast<bool>(", Holds, ")");
+    Steps.push_back(
+        &Fn.addIf(Holds.Range, Fails, {&Fn.addStmt(Stmt::Verbatim, Holds.Range, "break;")}));
+  }
+
+  Stmt &bodyWithHeader(const Stmt &Loop) {
+    std::vector<Stmt *> Steps;
+    if (Loop.Kind != Stmt::Do) addTest(Loop, Steps);
+    Steps.push_back(Loop.Children[2]);
+    if (const std::string Label = ContinueLabels.lookup(Loop.Target); !Label.empty())
+      Steps.push_back(&Fn.addStmt(Stmt::Label, Loop.Range, Label + ":"));
+    if (Loop.Step) {
+      Steps.push_back(&Fn.addStmt(Stmt::Evaluate, Loop.Step->Range));
+      Steps.back()->Value = Loop.Step;
+    }
+    if (Loop.Kind == Stmt::Do) addTest(Loop, Steps);
+    return Fn.addBlock(Loop.Range, std::move(Steps));
+  }
+
+  /// A resume enters a sealed loop at the top, and has to get past its test.
+  static Text headerOf(const Stmt &Loop, bool IsSealed) {
+    if (Loop.Kind == Stmt::Do || (Loop.Kind == Stmt::While && !IsSealed)) return Loop.Code;
+    Text Test = Loop.Value ? Loop.Value->written() : Text();
+    Text Step = Loop.Step ? Loop.Step->written() : Text();
+    if (Loop.Kind == Stmt::RangeFor) {
+      const llvm::ArrayRef<Stmt *> Ends = llvm::ArrayRef(Loop.Children[0]->Children).take_back(2);
+      Test = Text::use(*Ends[0]->Var) + " != " + Text::use(*Ends[1]->Var);
+      Step = "++" + Text::use(*Ends[0]->Var);
+    }
+    if (IsSealed && !Test.empty()) Test = "state != -1 || static_cast<bool>(" + Test + ")";
+    if (Loop.Kind == Stmt::While) return "while (" + Test + ")";
+    return "for (;" + (Test.empty() ? "" : " " + Test) + ";" + (Step.empty() ? "" : " " + Step) +
+           ")";
+  }
+
+  void lowerLoop(Stmt &Written) {
+    Stmt Loop(Stmt::Loop, Written.Range);
+    // A compiler applies a pragma only to a loop that has one way in.
+    Loop.IsSealed = Written.IsSealed && pauses(Written);
+    if (losesHeader(Written)) {
+      Loop.Code = "while (true)";
+      Loop.Children = {&bodyWithHeader(Written)};
+    } else {
+      Loop.Code = headerOf(Written, Loop.IsSealed);
+      Loop.Tail = Written.Tail;
+      Loop.Children = {Written.Children[2]};
+      std::vector<Stmt *> &Body = Loop.Children[0]->Children;
+      Body.insert(Body.begin(), Written.Children[1]->Children.begin(),
+                  Written.Children[1]->Children.end());
+    }
+    Loop.Code = Text::hints(Written.Target) + Loop.Code;
+
+    std::vector<Stmt *> Before = Written.Children[0]->Children;
+    if (Before.empty()) {
+      Written = std::move(Loop);
+      return;
+    }
+    Before.push_back(&(Fn.addStmt(Stmt::Loop, Loop.Range) = Loop));
+    Written = Stmt(Stmt::Block, Loop.Range);
+    Written.Children = std::move(Before);
+  }
+};
+
+} // namespace
+
+void lowerLoops(Function &Fn) { LoopLowering(Fn).visit(*Fn.Body); }
+
+} // namespace movenext

@@ -1,0 +1,89 @@
+#include "Workarounds.h"
+
+#include "movenext/IR/Stmt.h"
+
+namespace movenext::workaround {
+using namespace ir;
+
+static bool hasPiece(const Text &Code, enum Piece::Kind Kind) {
+  return llvm::any_of(Code.Pieces, [&](const Piece &Part) { return Part.Kind == Kind; });
+}
+
+bool needsBlockForPack(llvm::ArrayRef<Variable *> Captured) {
+  return Captured.size() > 1 && llvm::any_of(Captured, std::mem_fn(&Variable::IsPack));
+}
+
+Text captureBlockAgain(Function &Fn, std::string &Block) {
+  const std::string Outer = std::exchange(Block, Fn.Namer->unique("captures"));
+  return ", &" + Block + " = " + Outer;
+}
+
+void nameBlockInPrologue(Function &Fn, std::string &Block) {
+  const std::string Capture = std::exchange(Block, Fn.Namer->unique("captures"));
+  Fn.Moved.insert(Fn.Moved.begin(),
+                  {MovedDeclaration::Other, "auto& " + Block + " = " + Capture + ";", {}});
+}
+
+bool needsSlot(const Stmt &Declare) {
+  return Declare.Value && (llvm::isa<ListExpr>(Declare.Value) || Declare.Var->IsArrayOfStrings);
+}
+
+bool repeatConstant(Function &Fn, Stmt &Constant) {
+  // A second closure would have a type of its own.
+  if (!Fn.IsInstantiatedTwice || hasPiece(Constant.Code, Piece::Closure)) return false;
+  Fn.InvitesWarnings = true;
+  Constant.Kind = Stmt::Verbatim;
+  Constant.Code = "[[maybe_unused]] " + Constant.Code;
+  return true;
+}
+
+void excuseRepeatedConstants(Function &Fn) {
+  for (MovedDeclaration &Moved : Fn.Moved)
+    if (Fn.IsInstantiatedTwice && Moved.Kind == MovedDeclaration::Constant)
+      Moved.Code = "[[maybe_unused]] " + Moved.Code;
+}
+
+bool needsFactoryClass(const Function &Fn) { return Fn.IsInstantiatedTwice; }
+
+bool deducesParameter(const Function &Fn, const Lambda &Lam, const Variable &Var) {
+  return Fn.IsInstantiatedTwice && Var.Role == Variable::Capture && !Var.IsPack &&
+         hasPiece(Lam.Code, Piece::Async);
+}
+
+bool spellsOutElvis(const ChoiceExpr &Choice) {
+  return Choice.Form == ChoiceExpr::Elvis && Choice.Operands[0]->IsTemporary;
+}
+
+bool canNameFieldsInTypes(const Function &Fn) { return !Fn.IsInMemberInitializer; }
+
+Text fieldInType(const Function &Fn, const Piece &Use, const Text &Before) {
+  Variable &Field = *Use.Var;
+  const auto IsBrace = [&](const Piece &Part) {
+    return Part.Kind == Piece::Token && Fn.File->is(Part.Written.First, "{");
+  };
+  const bool IsMisread =
+      (Fn.IsConst && Field.Role != Variable::Capture) ||
+      (!Field.IsAssignable && !Field.IsThis && llvm::any_of(Before.Pieces, IsBrace));
+  if (!IsMisread) return Use;
+  const Text StandIn = "std::declval<decltype(" + Text::name(Field) + ")&>()";
+  return Field.isInSlot() ? "(*" + StandIn + ")" : StandIn;
+}
+
+Text parameterType(const Function &Fn, Variable &Input) {
+  return Input.Alias.empty() || !canNameFieldsInTypes(Fn) ? Input.declaredType()
+                                                          : "decltype(" + Text::name(Input) + ")";
+}
+
+void buildAsValue(Function &Fn, Stmt &Declare) {
+  Variable &Var = *Declare.Var;
+  if (!Var.IsImmediateOrVector || Var.isInSlot() || Declare.IsDeferred ||
+      Declare.Style == InitStyle::StrictCopy)
+    return;
+  const Text Init = Declare.Value ? Declare.Value->written() : Text();
+  const bool HasBrackets = Declare.Style != InitStyle::Copy && !Init.empty();
+  Declare.Value =
+      &Fn.addExpr("decltype(" + Text::name(Var) + ")" + (HasBrackets ? Init : "(" + Init + ")"));
+  Declare.Style = InitStyle::Copy;
+}
+
+} // namespace movenext::workaround
