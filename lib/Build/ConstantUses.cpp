@@ -40,17 +40,36 @@ public:
     return ConstDynamicRecursiveASTVisitor::TraverseStmt(S);
   }
 
+  bool VisitMemberExpr(const MemberExpr *Access) override {
+    if (!Access->getMemberDecl()->isCXXInstanceMember() && !Access->isArrow())
+      Statics[Access->getBase()->IgnoreImpCasts()] = Access->getOperatorLoc();
+    return true;
+  }
+  bool VisitCallExpr(const CallExpr *Call) override {
+    NotRead.insert(Call->getCallee());
+    return true;
+  }
+  /// A member whose value a constant expression reads can only be static.
+  bool VisitCXXDependentScopeMemberExpr(const CXXDependentScopeMemberExpr *Access) override {
+    if (Access->isImplicitAccess()) return true;
+    NotRead.insert(Access->getBase());
+    if (!Access->isArrow() && !NotRead.contains(Access))
+      Statics[Access->getBase()] = Access->getOperatorLoc();
+    return true;
+  }
+
   bool VisitDeclRefExpr(const DeclRefExpr *Name) override {
     const auto *Var = dyn_cast<VarDecl>(Name->getDecl());
     if (Whole && Var && !Name->isNonOdrUse() && Var->hasLocalStorage() &&
         !Var->getType()->isReferenceType() && !Var->getType()->isScalarType())
-      Found[Var].push_back({Name, Whole});
+      Found[Var].push_back({Name, Whole, Statics.lookup(Name)});
     return true;
   }
 
 private:
   const Definition &C;
-  llvm::DenseSet<const Stmt *> Constants;
+  llvm::DenseSet<const Stmt *> Constants, NotRead;
+  llvm::DenseMap<const Stmt *, SourceLocation> Statics;
   const Expr *Whole = nullptr; ///< The outermost constant expression around the node.
 
   bool add(const Expr *Constant) {
@@ -69,7 +88,7 @@ ConstantUses findConstantUses(const Definition &Function) {
 }
 
 void replaceConstantUses(FunctionContext &C, ir::Variable &Var, ArrayRef<ConstantUse> Uses) {
-  for (const auto &[Name, Whole] : Uses) {
+  for (const auto &[Name, Whole, BeforeStatic] : Uses) {
     const QualType Type = Whole->getType().getCanonicalType().getUnqualifiedType();
     const std::optional<llvm::APSInt> Value = Whole->isValueDependent() || !Type->isBuiltinType()
                                                   ? std::nullopt
@@ -78,6 +97,9 @@ void replaceConstantUses(FunctionContext &C, ir::Variable &Var, ArrayRef<Constan
       C.Code.replace(C.range(Whole->getSourceRange()),
                      "static_cast<" + Type.getAsString(C.File.AST.getPrintingPolicy()) + ">(" +
                          llvm::toString(*Value, 10) + ")");
+    else if (BeforeStatic.isValid()) // Its class may have no constant objects.
+      C.Code.replace(C.range({Name->getLocation(), BeforeStatic}),
+                     "std::remove_cv_t<" + Text::typeOf(Var) + ">::");
     else
       C.Code.edit(C.at(Name->getLocation())).Instead =
           runtime::AnyObject + "<" + Text::typeOf(Var) + ">";

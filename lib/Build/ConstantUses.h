@@ -10,6 +10,8 @@ namespace movenext {
 struct ConstantUse {
   const clang::DeclRefExpr *Name;
   const clang::Expr *Whole; ///< The constant expression.
+  /// The `.` after the name, if what follows is a static member or an enumerator.
+  clang::SourceLocation BeforeStatic;
 };
 using ConstantUses = llvm::DenseMap<const clang::VarDecl *, std::vector<ConstantUse>>;
 

@@ -171,6 +171,7 @@ ir::Expr &ExprBuilder::addLayers(ir::Expr &Node, llvm::ArrayRef<Use> Known, bool
     Chain &Layers = Above.emplace_back(One.layers());
     const Expr *Core = Layers[0].Value;
     const bool BuildsObject = Core->isPRValue() && !Core->getType()->isArrayType() &&
+                              !Core->getType()->isVoidType() &&
                               !isa_and_nonnull<CXXFunctionalCastExpr>(One.Consumer);
     if (Node.isBraced() && initializerList(*Core) != Core && (BuildsObject || Layers[0].Temporary))
       Layers[0].Kind = Layer::Conversion;

@@ -162,9 +162,10 @@ void DeclBuilder::moveThreadLocal(const WrittenVariable &Written, Statements &Ou
   Text Body = definitionOf(C, Written) + " return " + Var.Name + ";";
   for (const ir::Branch *Scope = Branches.Under; Scope; Scope = Scope->Outer)
     Body = Scope->Condition + " { " + Body + " }";
-  C.Fn.Moved.push_back({MovedDeclaration::Other,
-                        "struct " + Holder + " { static auto& get() { " + Body + " } };",
-                        {}});
+  C.Fn.Moved.push_back(
+      {MovedDeclaration::Other,
+       "struct " + Holder + " {" + C.Fn.Attributes + " static auto& get() { " + Body + " } };",
+       {}});
   Out.push_back(&C.Fn.addStmt(ir::Stmt::Verbatim, Written.Declarator, Object + ";"));
 }
 

@@ -59,8 +59,9 @@ static void checkReturnType(Program &P, const Body &Function) {
   const QualType Builder =
       memberType(S, instantiateTraits(S, "builder_traits", Type, Where), "builder", Where);
   if (Builder.isNull()) return refuseReturnType(P, Decl, Written);
-  const QualType Result = memberType(S, Builder, "result_type", Where);
-  if (Result.isNull() || !S.isCompleteType(Where, Result)) return;
+  QualType Result = carriedBy(Type);
+  if (Result.isNull()) Result = memberType(S, Builder, "result_type", Where);
+  if (Result.isNull() || Result->isReferenceType() || !S.isCompleteType(Where, Result)) return;
   if (const char *Reason = whyNotMoved(P, Result))
     P.refuse(Where, "the result of an async function has to move into its task, and " +
                         P.quoted(Result.getCanonicalType()) + Reason +

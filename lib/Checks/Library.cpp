@@ -166,4 +166,9 @@ QualType firstTypeArgument(QualType Type) {
   return First->getKind() == TemplateArgument::Type ? First->getAsType() : QualType();
 }
 
+QualType carriedBy(QualType Type) {
+  return isClass(Type, Library::Runtime, {"task", "lazy_task", "stream"}) ? firstTypeArgument(Type)
+                                                                          : QualType();
+}
+
 } // namespace movenext

@@ -53,5 +53,7 @@ std::optional<clang::LambdaCaptureKind> captureOf(const clang::FunctionDecl &Fun
 const clang::CXXMethodDecl *findMethod(const clang::CXXRecordDecl *Class, llvm::StringRef Name);
 /// The first template argument of a class, if that is a type.
 clang::QualType firstTypeArgument(clang::QualType Type);
+/// The `T` of one of the runtime's tasks or streams, or null.
+clang::QualType carriedBy(clang::QualType Type);
 
 } // namespace movenext

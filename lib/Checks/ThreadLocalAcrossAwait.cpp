@@ -52,8 +52,29 @@ static void check(Program &P, const Body &Function, const VarDecl &Var, const Ex
   if (!For) Found.note(Use->getLocation(), quoted(Var) + " is used here");
 }
 
+/// A `thread_local` of a plain function is built only on the threads that pass its declaration.
+static void checkEnclosingLocals(Program &P, const Body &Lambda) {
+  llvm::DenseSet<const VarDecl *> Reported;
+  Lambda.flow(/*FollowsExceptions=*/true)
+      .walk(std::vector<const Stmt *>(Lambda.Awaits.begin(), Lambda.Awaits.end()),
+            [&](const Stmt &Node) {
+              const auto *Name = dyn_cast<DeclRefExpr>(&Node);
+              const auto *Var = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+              const auto *Owner = Var ? dyn_cast<FunctionDecl>(Var->getDeclContext()) : nullptr;
+              if (Owner && !isAsync(*Owner) && Var->getTLSKind() != VarDecl::TLS_None &&
+                  Var->getInit() && !Var->getInit()->isValueDependent() &&
+                  !Var->hasConstantInitialization() && Reported.insert(Var).second)
+                P.warn(Warning::ThreadLocalAcrossAwait, Name->getLocation(),
+                       "after an await, this may run on a thread that has not built the "
+                       "thread_local " +
+                           quoted(*Var) + "; declare it in the lambda, or outside any function");
+              return true;
+            });
+}
+
 void checkThreadLocalAcrossAwait(Program &P, const Body &Function) {
   if (!Function.IsAsync || Function.Awaits.empty()) return;
+  if (Function.Decl.getParentFunctionOrMethod()) checkEnclosingLocals(P, Function);
   for (const VarDecl *Var : Function.Locals) {
     if (const Expr *Init = Var->getInit())
       check(P, Function, *Var, *Init, *Init->IgnoreParenCasts());

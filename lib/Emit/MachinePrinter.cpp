@@ -133,7 +133,7 @@ private:
     Out.mark({Landmark::Machine, &Fn});
     Out.write("struct " + Machine + Base);
     Out.open();
-    Out.line("int state = -1;");
+    line(Fn.StateAlignment + "int state = -1;");
     Out.moveToNowhere();
     Out.line(Fn.BuilderAlias + " builder;");
     if (Probes) Probes->printField();

@@ -45,6 +45,7 @@ static void settleInitializers(Function &Fn, Stmt &Statement) {
 }
 
 void settleDeclarations(Function &Fn) {
+  workaround::revealAlignment(Fn);
   for (Variable &Var : Fn.Variables)
     if (Var.IsField || Var.Role == Variable::Temporary) settleTypes(Fn, Var);
   settleInitializers(Fn, *Fn.Body);

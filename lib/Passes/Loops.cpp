@@ -23,8 +23,8 @@ public:
   explicit LoopLowering(Function &Fn) : Fn(Fn) {}
 
   void visit(Stmt &Statement) {
-    const bool IsLoop =
-        llvm::is_contained({Stmt::For, Stmt::While, Stmt::Do, Stmt::RangeFor}, Statement.Kind);
+    if (Statement.Kind == Stmt::RangeFor) makePlainFor(Statement);
+    const bool IsLoop = llvm::is_contained({Stmt::For, Stmt::While, Stmt::Do}, Statement.Kind);
     // In a `while`, the top of the body is the right place to continue at.
     if (IsLoop && Statement.Kind != Stmt::While && losesHeader(Statement))
       ContinueLabels[Statement.Target];
@@ -38,10 +38,23 @@ private:
   /// By the loop's first token. A label is empty until a `continue` needs it.
   llvm::DenseMap<TokenIndex, std::string> ContinueLabels;
 
+  void makePlainFor(Stmt &Loop) {
+    const llvm::ArrayRef<Stmt *> Ends = llvm::ArrayRef(Loop.Children[0]->Children).take_back(2);
+    Loop.Kind = Stmt::For;
+    Loop.Value = &Fn.addExpr(Text::use(*Ends[0]->Var) + " != " + Text::use(*Ends[1]->Var));
+    Loop.Step = &Fn.addExpr("++" + Text::use(*Ends[0]->Var));
+    std::vector<Stmt *> &Body = Loop.Children[2]->Children;
+    const std::vector<Stmt *> Element = std::exchange(Loop.Children[1]->Children, {});
+    Body.insert(Body.begin(), Element.begin(), Element.end());
+  }
+
+  /// A compiler applies a pragma only to a loop that has one way in. So a resume enters such a loop
+  /// at the top, and must not meet its test there.
+  static bool isSealed(const Stmt &Loop) { return Loop.IsSealed && pauses(Loop); }
+
   static bool losesHeader(const Stmt &Loop) {
-    return Loop.Kind != Stmt::RangeFor &&
-           ((Loop.Value && Loop.Value->Pauses) || (Loop.Step && Loop.Step->Pauses) ||
-            !Loop.Children[1]->Children.empty());
+    return (Loop.Value && Loop.Value->Pauses) || (Loop.Step && Loop.Step->Pauses) ||
+           !Loop.Children[1]->Children.empty() || (Loop.Kind != Stmt::Do && isSealed(Loop));
   }
 
   void redirect(Stmt &Continue) {
@@ -78,36 +91,24 @@ private:
     return Fn.addBlock(Loop.Range, std::move(Steps));
   }
 
-  /// A resume enters a sealed loop at the top, and has to get past its test.
-  static Text headerOf(const Stmt &Loop, bool IsSealed) {
-    if (Loop.Kind == Stmt::Do || (Loop.Kind == Stmt::While && !IsSealed)) return Loop.Code;
-    Text Test = Loop.Value ? Loop.Value->written() : Text();
-    Text Step = Loop.Step ? Loop.Step->written() : Text();
-    if (Loop.Kind == Stmt::RangeFor) {
-      const llvm::ArrayRef<Stmt *> Ends = llvm::ArrayRef(Loop.Children[0]->Children).take_back(2);
-      Test = Text::use(*Ends[0]->Var) + " != " + Text::use(*Ends[1]->Var);
-      Step = "++" + Text::use(*Ends[0]->Var);
-    }
-    if (IsSealed && !Test.empty()) Test = "state != -1 || static_cast<bool>(" + Test + ")";
-    if (Loop.Kind == Stmt::While) return "while (" + Test + ")";
+  static Text headerOf(const Stmt &Loop) {
+    if (Loop.Kind != Stmt::For) return Loop.Code;
+    const Text Test = Loop.Value ? Loop.Value->written() : Text();
+    const Text Step = Loop.Step ? Loop.Step->written() : Text();
     return "for (;" + (Test.empty() ? "" : " " + Test) + ";" + (Step.empty() ? "" : " " + Step) +
            ")";
   }
 
   void lowerLoop(Stmt &Written) {
     Stmt Loop(Stmt::Loop, Written.Range);
-    // A compiler applies a pragma only to a loop that has one way in.
-    Loop.IsSealed = Written.IsSealed && pauses(Written);
+    Loop.IsSealed = isSealed(Written);
     if (losesHeader(Written)) {
       Loop.Code = "while (true)";
       Loop.Children = {&bodyWithHeader(Written)};
     } else {
-      Loop.Code = headerOf(Written, Loop.IsSealed);
+      Loop.Code = headerOf(Written);
       Loop.Tail = Written.Tail;
       Loop.Children = {Written.Children[2]};
-      std::vector<Stmt *> &Body = Loop.Children[0]->Children;
-      Body.insert(Body.begin(), Written.Children[1]->Children.begin(),
-                  Written.Children[1]->Children.end());
     }
     Loop.Code = Text::hints(Written.Target) + Loop.Code;
 

@@ -86,4 +86,8 @@ void buildAsValue(Function &Fn, Stmt &Declare) {
   Declare.Style = InitStyle::Copy;
 }
 
+void revealAlignment(Function &Fn) {
+  if (!Fn.Attributes.empty()) Fn.StateAlignment = "alignas(int) ";
+}
+
 } // namespace movenext::workaround

@@ -50,4 +50,8 @@ ir::Text parameterType(const ir::Function &Fn, ir::Variable &Input);
 /// the field is initialised from a value of its own type.
 void buildAsValue(ir::Function &Fn, ir::Stmt &Declare);
 
+/// GCC's `alignof` stops at what the whole file's target needs, unless the class has an `alignas`.
+/// A function with a target of its own may have wider vectors.
+void revealAlignment(ir::Function &Fn);
+
 } // namespace movenext::workaround

@@ -57,6 +57,7 @@ struct Copied {
 template <class T> struct Wrapper : T {};
 
 [[async]] task<> parser(Parser) { await step(); }     // error: 'Parser' keeps its own address
+[[async]] movenext::stream<Parser> each() { await step(); } // error: keeps its own address
 [[async]] task<> assigned(Assigned) { await step(); } // error: keeps its own address
 [[async]] task<> buffer(Buffer) { await step(); }     // error: keeps its own address
 [[async]] task<> spanned(Spanned) { await step(); }   // error: keeps its own address

@@ -39,3 +39,14 @@ int& current() { return counter; }
     await step();
   }
 }
+
+task<> enclosing() {
+  thread_local std::string built(3, 'x');
+  thread_local int constant = 1;
+  return [] [[async]] () -> task<> {
+    use(built);
+    await step();
+    use(built); // warning: may run on a thread that has not built the thread_local 'built'
+    use(constant);
+  }();
+}

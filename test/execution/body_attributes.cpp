@@ -3,8 +3,11 @@
 // RUN: %lower_and_run -O2 -Wall -Wno-unknown-attributes -Werror | FileCheck %s
 #include <movenext/async.hpp>
 
+#include <algorithm>
+#include <cstdint>
 #include <cstdio>
 #include <immintrin.h>
+#include <vector>
 
 using movenext::task;
 
@@ -41,6 +44,26 @@ __attribute__((target("sse4.2"))) unsigned plain(unsigned word) {
   return _mm_cvtsi128_si32(_mm_add_epi32(first, sum));
 }
 
+[[async, gnu::target("sse4.2")]] task<unsigned> per_thread() {
+  thread_local unsigned seed = _mm_crc32_u32(0, 1);
+  await movenext::yield();
+  return seed;
+}
+
+// The frame is aligned for vectors that the rest of the file has no use for.
+[[async, gnu::target("avx2")]] task<int> wide(int word) {
+  __m256i kept = _mm256_set1_epi32(word);
+  await movenext::yield();
+  return _mm256_extract_epi32(kept, 0) + static_cast<int>(reinterpret_cast<std::uintptr_t>(&kept) % 32);
+}
+bool wide_is_aligned() {
+  if (!__builtin_cpu_supports("avx2")) return true;
+  std::vector<task<int>> tasks;
+  std::vector<std::vector<char>> gaps;
+  for (std::size_t i = 0; i < 32; ++i) gaps.emplace_back(8 + 16 * i), tasks.push_back(wide(0));
+  return std::all_of(tasks.begin(), tasks.end(), [](task<int>& one) { return one.get() == 0; });
+}
+
 // UBSan would end the program here.
 [[async]] __attribute__((no_sanitize("undefined"))) task<int> shifted(int bits) {
   await movenext::yield();
@@ -54,4 +77,7 @@ __attribute__((target("sse4.2"))) unsigned plain(unsigned word) {
               await declared(5) == wanted, await folded(5U) == wanted, await shifted(40) + await lanes(2));
 }
 
-int main() { all().get(); } // CHECK: 1 1 1 1 5
+int main() {
+  all().get();                                                         // CHECK: 1 1 1 1 5
+  std::printf("%d %d\n", per_thread().get() != 0, wide_is_aligned()); // CHECK-NEXT: 1 1
+}

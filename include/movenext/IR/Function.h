@@ -78,6 +78,7 @@ struct Function {
   } Builder = BuilderKind::Plain;
   /// Those that say how the body is compiled, each after a space.
   Text Attributes;
+  Text StateAlignment; ///< Goes before the declaration of `state`.
   bool ReturnsTask = false;
   bool HasExceptions = true;
   bool HasBacktrace = false; ///< It shows in `async_backtrace`.

@@ -60,7 +60,24 @@ template <class Tag> [[async]] task<> generic(Tag tag) {
   say(names[1], given[2]);
 }
 
+// A static member needs no constant object.
+struct Link {
+  explicit Link(const char* host) : name(host) {}
+  std::string name;
+  static constexpr bool secure = true;
+  static constexpr double ratio = 2;
+  enum { Limit = 3 };
+};
+template <class T> [[async]] task<> statics(T given) {
+  Link local("b");
+  await hop();
+  constexpr double ratio = local.ratio;
+  char buffer[local.Limit] = {};
+  if constexpr (given.secure) say(given.name + local.name, (int)(ratio + sizeof buffer));
+}
+
 int main() {
+  drive([] { return statics(Link("a")); });
   drive(immediate);
   drive([] { return generic(std::integral_constant<int, 8>()); });
   drive([] { return generic(std::integral_constant<int, 0>()); });

@@ -65,7 +65,10 @@ struct Outside { char c; int n; };
   REPEAT(count) sum += turn;
   const int items[] = {1, 2, 3};
 #pragma GCC unroll 3
-  for (const int item : items) sum += await hop(item);
+  for (const int item : items) {
+    if (item == 2) continue;
+    sum += await hop(item);
+  }
   return sum;
 }
 

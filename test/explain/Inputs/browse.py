@@ -133,7 +133,7 @@ class PageTest(unittest.TestCase):
         self.press(Keys.HOME, *[Keys.DOWN] * 9)
         self.assertIn("total = 0;", self.texts("#lowered .pointed"))
         self.tab_to('[role="tab"]')
-        self.press(*[Keys.RIGHT] * self.texts('[role="tab"]').index("spilling"))
+        self.press(*[Keys.RIGHT] * 6)
         self.assertEqual(self.texts('#tabs [aria-selected="true"]'), ["spilling"])
         self.assertIn("await awaiter0;", self.texts("#lowered .line"))
         self.tab_to('[data-node="1"]')
