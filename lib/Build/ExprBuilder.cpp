@@ -119,7 +119,7 @@ bool ExprBuilder::isOverloaded(const Expr &Core) const {
 
 /// `?:`, or a built-in `&&`, `||` or `,`. Returns null for anything else.
 ir::Expr *ExprBuilder::buildControl(const Expr &Core, TokenRange Range) {
-  using enum ir::ChoiceExpr::Form;
+  using Form = enum ir::ChoiceExpr::Form;
   const OverloadedOperatorKind Operator = isOverloaded(Core) ? OO_None : operatorOf(Core);
   if (Operator == OO_Comma) {
     auto &Node = C.Fn.addExpr<ir::CommaExpr>({}, Range);
@@ -130,10 +130,10 @@ ir::Expr *ExprBuilder::buildControl(const Expr &Core, TokenRange Range) {
   if (!isa<AbstractConditionalOperator>(Core) && Operator != OO_AmpAmp && Operator != OO_PipePipe)
     return nullptr;
   auto &Node = C.Fn.addExpr<ir::ChoiceExpr>({}, Range);
-  Node.Form = isa<ConditionalOperator>(Core)         ? Conditional
-              : isa<BinaryConditionalOperator>(Core) ? Elvis
-              : Operator == OO_AmpAmp                ? And
-                                                     : Or;
+  Node.Form = isa<ConditionalOperator>(Core)         ? Form::Conditional
+              : isa<BinaryConditionalOperator>(Core) ? Form::Elvis
+              : Operator == OO_AmpAmp                ? Form::And
+                                                     : Form::Or;
   addOperands(Node, operandsOf(Core), /*InSequence=*/true);
   return &Node;
 }
@@ -273,17 +273,17 @@ ir::Expr *ExprBuilder::buildNew(const CXXNewExpr &New, TokenRange Range) {
 }
 
 ir::Expr &ExprBuilder::buildExpansion(const Expr &Core, TokenRange Range) {
-  using enum ir::ExpansionExpr::Fold;
+  using Way = enum ir::ExpansionExpr::Fold;
   const auto *Fold = dyn_cast<CXXFoldExpr>(&Core);
   const Expr *Pattern = Fold ? Fold->getPattern() : cast<PackExpansionExpr>(Core).getPattern();
   auto &Node = C.Fn.addExpr<ir::ExpansionExpr>({}, Range);
   Operands Written = {Pattern};
   if (Fold) {
     Node.Operator = BinaryOperator::getOpcodeStr(Fold->getOperator());
-    Node.Fold = Fold->getOperator() == BO_LAnd    ? And
-                : Fold->getOperator() == BO_LOr   ? Or
-                : Fold->getOperator() == BO_Comma ? Sequence
-                                                  : Other;
+    Node.Fold = Fold->getOperator() == BO_LAnd    ? Way::And
+                : Fold->getOperator() == BO_LOr   ? Way::Or
+                : Fold->getOperator() == BO_Comma ? Way::Sequence
+                                                  : Way::Other;
     Node.FoldsLeft = Fold->isLeftFold();
     if (Fold->getInit())
       Written.insert(Node.FoldsLeft ? Written.begin() : Written.end(), Fold->getInit());
@@ -292,7 +292,7 @@ ir::Expr &ExprBuilder::buildExpansion(const Expr &Core, TokenRange Range) {
   addOperands(Node, Written, /*InSequence=*/true);
 
   const llvm::ArrayRef<Use> Known = usesOf(*writtenCore(Pattern));
-  const bool IsControl = llvm::is_contained({And, Or, Sequence}, Node.Fold);
+  const bool IsControl = llvm::is_contained({Way::And, Way::Or, Way::Sequence}, Node.Fold);
   Node.IsBuiltin =
       llvm::none_of(Known, [](const Use &U) { return isa<CXXOperatorCallExpr>(U.Consumer); }) &&
       (IsControl || !C.isOpen());

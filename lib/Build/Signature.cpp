@@ -23,8 +23,11 @@ void removeAsyncAttribute(const ParsedFile &File, TokenIndex Name, Rewrites &Fro
 void describeTypeWords(const ir::Source &Source, ir::Variable &Var) {
   using enum ir::Variable::Ending;
   for (const ir::Piece &Part : Var.Type.Pieces) {
-    const StringRef Word =
-        Part.Kind == ir::Piece::Token ? Source[Part.Written.First].Spelling : ")";
+    if (Part.Kind != ir::Piece::Token) {
+      Var.TypeEnd = Other;
+      continue;
+    }
+    const StringRef Word = Source[Part.Written.First].Spelling;
     Var.TypeIsElaborated |= llvm::is_contained({"struct", "class", "union", "enum"}, Word);
     Var.TypeEnd = Word == "&" || Word == "bitand" ? LValue
                   : Word == "&&" || Word == "and" ? RValue

@@ -298,7 +298,10 @@ SpelledDefault spellDefault(FunctionContext &C, CallerNames &Callers, const Expr
   std::string Result;
   llvm::raw_string_ostream Out(Result);
   Written->printPretty(Out, &Helper, Helper.Names.policy());
-  return {Helper.Failed ? "" : Result, StringRef(Result).starts_with("{")};
+  const bool IsBraced =
+      isa<InitListExpr, CXXStdInitializerListExpr>(Written) ||
+      (Construct && !isa<CXXTemporaryObjectExpr>(Construct) && Construct->isListInitialization());
+  return {Helper.Failed ? "" : Result, IsBraced};
 }
 
 } // namespace movenext

@@ -37,7 +37,7 @@ static void printPlaceCases(Writer &Out, const Function &Fn, const Stmt &Stateme
 void printPlaceFunction(Writer &Out, const Function &Fn, Names &Namer) {
   const auto LineOf = [&](TokenIndex Index) { return std::to_string((*Fn.File)[Index].Line); };
   const std::string Start = Namer.unique("start");
-  Out.write(runtime::MachinePlace + " movenext_place() noexcept");
+  Out.write(runtime::MachinePlace + " " + runtime::PlaceFunction + "() noexcept");
   Out.open();
   Out.line("const " + runtime::MachinePlace + " " + Start + "{{\"" + Fn.Name + "\", __FILE__, " +
            LineOf(Fn.BodyRange.First) + "}, " + LineOf(Fn.BodyRange.Last) + "};");

@@ -30,7 +30,7 @@ Listing listUnit(const Unit &Input, const EmitOptions &Options) {
   if (Input.ChecksHeaderTemplates)
     Result.append("#undef " + runtime::FileIsLowered + "\n#define " + runtime::FileIsLowered +
                   " 1\n");
-  if (Options.Trace) Result.append("#include <movenext/gen/trace.hpp>\n");
+  if (Options.Trace) Result.append("#include " + runtime::TraceHeader + "\n");
   if (Options.LineDirectives) Result.append(lineDirective(1, Input.Path));
 
   for (const Region &Changed : Input.Regions) {

@@ -232,7 +232,7 @@ private:
   }
 
   /// A class cannot hold a pack, so `move_next` turns the tuples back into the parameters of a
-  /// lambda. In a generic lambda in a template, Clang cannot expand a member function's pack.
+  /// lambda.
   void openBody() {
     const std::string Parameter = runtime::TurnFor + "<" + Fn.BuilderAlias + ">& " + Turn;
     Out.moveTo(Fn.BodyRange.First);

@@ -22,12 +22,9 @@ Text SketchPrinter::spell(const Expr &Node) const {
   return Operands.empty() ? Node.Code : Node.Code.withOperands(Operands);
 }
 
-/// A temporary's type, if it is short enough to help.
+/// A temporary's type, if it is a name and not made from an expression.
 static Text plainType(const Variable &Var) {
-  const auto IsDeduced = [](const Piece &Part) {
-    return llvm::StringRef(Part.String).contains("decltype");
-  };
-  return isSelfContained(Var) && llvm::none_of(Var.Type.Pieces, IsDeduced) ? Var.Type : "auto";
+  return isSelfContained(Var) && Var.Type.Pieces.size() == 1 ? Var.Type : "auto";
 }
 
 void SketchPrinter::printBuild(const Stmt &Build) {
@@ -79,6 +76,8 @@ void SketchPrinter::printEmbedded(const Stmt &Statement) {
 }
 
 void SketchPrinter::print(const Stmt &Statement) {
+  // An awaiter ends with its `get_result`, which may be in the next statement.
+  if (Statement.Kind == Stmt::End && Statement.Var->Role == Variable::Awaiter) return;
   Out.moveTo(Statement.Range.First);
   if (Statement.Kind == Stmt::Declare || Statement.Kind == Stmt::Assign)
     printBuild(Statement);

@@ -27,7 +27,7 @@ void lower(ir::Unit &Input, const LoweringOptions &Options, PassObserver AfterPa
     Run("hoisting", Stage::Hoisting, hoistVariables);
     Run("closures", Stage::Closures, bindClosures);
     if (Options.Fusion) Run("fusion", Stage::Fusion, fuseCalls);
-    settleDeclarations(Fn);
+    Run("declarations", Stage::Declarations, settleDeclarations);
     Run("states", Stage::States, buildStates);
   }
   tuneMachines(Input, Options.Compact);

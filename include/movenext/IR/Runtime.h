@@ -1,11 +1,12 @@
-// Every name of the runtime that the output uses.
+// Every name of the runtime that the output uses, other than the members of builders, awaiters and
+// turns. Those are the protocol that docs/runtime.md describes.
 #pragma once
 
 #include <string>
 
 namespace movenext::runtime {
 
-// Those that users may name too.
+// In the namespace `movenext`, since every reader of the output meets them.
 inline const std::string AwaiterFor = "movenext::awaiter_for";
 inline const std::string BuilderFor = "movenext::builder_for";
 inline const std::string CompactBuilderFor = "movenext::compact_builder_for";
@@ -16,7 +17,7 @@ inline const std::string RunningMachine = "movenext::running_machine";
 inline const std::string StackBuilderFor = "movenext::stack_builder_for";
 inline const std::string UnevaluatedAwait = "movenext::unevaluated_await";
 
-// Those in `gen/`.
+// In `movenext::gen`.
 inline const std::string Absent = "movenext::gen::absent";
 inline const std::string Allocation = "movenext::gen::allocation";
 inline const std::string AnyObject = "movenext::gen::any_object";
@@ -74,7 +75,11 @@ inline const std::string FileIsLowered = "MOVENEXT_FILE_IS_LOWERED";
 inline const std::string Inline = "MOVENEXT_INLINE";
 inline const std::string RequireLoweredFile = "MOVENEXT_REQUIRE_LOWERED_FILE";
 
+// The member of a machine that a backtrace calls.
+inline const std::string PlaceFunction = "movenext_place";
+
 // Only traced output has these.
+inline const std::string TraceHeader = "<movenext/gen/trace.hpp>";
 inline const std::string TraceCall = "movenext::trace::call";
 inline const std::string TraceStep = "movenext::trace::step";
 inline const std::string TraceWatch = "movenext::trace::watch";

@@ -22,8 +22,8 @@ struct Stmt {
     Constant, ///< Where one stood that is now in the prologue. `Code` would define it again.
     If,       ///< `Value`, then one or two Blocks. `Code` is the keywords.
     /// Each loop has three Blocks: what comes first, what each round declares, and the body.
-    /// `Value`
-    /// is its test. `Code` and `Tail` are the words of a `while` or `do` whose test does not pause.
+    /// Its test is `Value`. `Code` and `Tail` are the words of a `while` or `do` whose test does
+    /// not pause.
     For,
     While,
     Do,

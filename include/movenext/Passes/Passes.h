@@ -49,7 +49,8 @@ struct LoweringOptions {
   bool Compact = false; ///< Tune only the functions that are marked hot.
 };
 
-/// Is shown each function as the frontend built it, under the name "tree", and after each pass.
+/// Is shown each function as the frontend built it, under the name "tree", and after each pass
+/// that works on one function.
 using PassObserver = llvm::function_ref<void(llvm::StringRef Pass, const ir::Function &)>;
 
 /// Runs every pass on every function. What cannot be lowered is left in `Function::Errors`.

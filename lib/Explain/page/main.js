@@ -11,6 +11,7 @@ const PASS_SUMMARIES = {
   hoisting: "Whatever is needed across an await has become a field.",
   closures: "Each lambda is given the fields that it names.",
   fusion: "The machine of a directly awaited callee is built inside its caller's awaiter.",
+  declarations: "Each field's type is spelled as the class needs it.",
   states: "The awaits are numbered. Switches, labels and guards let move_next resume.",
   [OUTPUT_TAB]: "The code that is compiled.",
 };

@@ -92,6 +92,7 @@ public:
   }
 
   task<T> start() noexcept {
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): only `end` empties it.
     returned_ = invoke_as_task(*function_, std::as_const(token_));
     this->pass_withdrawals_to(returned_);
     if (!this->wait_for(returned_)) on_wake();

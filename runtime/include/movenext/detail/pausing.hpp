@@ -3,9 +3,9 @@
 
 #include <movenext/awaitable.hpp>
 #include <movenext/detail/ambient.hpp>
+#include <movenext/port/copying.hpp>
 
 #include <cstdint>
-#include <cstring>
 #include <utility>
 
 namespace movenext::detail {
@@ -40,19 +40,6 @@ MOVENEXT_COLD bool hand_over_with_locals(Awaiter& awaiter, continuation resume) 
   hand_over(awaiter, next, record);
   unwrap.dismiss();
   return record.called;
-}
-
-// An awaiter that can throw most likely puts the continuation in a container, which copies it with
-// one load. That has to wait for two stores to leave the processor's buffer, but not for one.
-MOVENEXT_INLINE continuation in_one_piece(continuation next) noexcept {
-#if defined(__clang__) && defined(__x86_64__) && defined(__LP64__) && defined(__SSE2__)
-  using word_pair __attribute__((vector_size(16))) = std::uintptr_t;
-  word_pair words{reinterpret_cast<std::uintptr_t>(next.function()),
-                  reinterpret_cast<std::uintptr_t>(next.argument())};
-  asm("" : "+x"(words));
-  std::memcpy(static_cast<void*>(&next), &words, sizeof next);
-#endif
-  return next;
 }
 
 template <class Awaiter>

@@ -3,10 +3,10 @@
 // only when it, or a callee fused into it, first pauses.
 #pragma once
 
+#include <movenext/port/copying.hpp>
 #include <movenext/task_builder.hpp>
 
 #include <cstddef>
-#include <cstring>
 
 namespace movenext {
 
@@ -21,30 +21,6 @@ struct stack_start {
   std::size_t machine_size, offset, size, alignment;
   continuation::function_type resume;
 };
-
-MOVENEXT_INLINE void relocate(char* to, const char* from, std::size_t size) noexcept {
-#if defined(__clang__)
-  std::memcpy(to, from, size);
-#else
-  // GCC copies in vectors, and each such load has to wait for the narrower stores before it. So
-  // this copies `state` and `builder`, and then a word at a time.
-  constexpr std::size_t word = sizeof(void*), head = 8;
-  if (size % word != 0) return void(std::memcpy(to, from, size));
-  for (std::size_t at = 0; at < head; at += sizeof(int)) {
-    int bits;
-    std::memcpy(&bits, from + at, sizeof bits);
-    asm("" : "+r"(bits));
-    std::memcpy(to + at, &bits, sizeof bits);
-  }
-#pragma GCC unroll 16
-  for (std::size_t at = head; at < size; at += word) {
-    std::uintptr_t bits;
-    std::memcpy(&bits, from + at, word);
-    asm("" : "+r"(bits));
-    std::memcpy(to + at, &bits, word);
-  }
-#endif
-}
 
 } // namespace detail
 

@@ -3,41 +3,13 @@
 
 #include <movenext/awaitable.hpp>
 #include <movenext/builder.hpp>
+#include <movenext/port/pragmas.hpp>
 
 #include <cstddef>
 #include <initializer_list>
 #include <memory>
 #include <new>
 #include <type_traits>
-
-// Silences what only the lowering gives cause for: captures repeat the names of the fields that
-// they bind, a `decltype` repeats an expression with its side effects, a capture loses those of
-// its initialiser, and a field has the type of a local, which may be private to its file, or a
-// vector.
-#if defined(__clang__)
-#define MOVENEXT_IGNORE_FIELD_TYPES                                                                \
-  _Pragma("clang diagnostic ignored \"-Wunevaluated-expression\"")                                 \
-      _Pragma("clang diagnostic ignored \"-Wunused-lambda-capture\"")
-#else
-#define MOVENEXT_IGNORE_FIELD_TYPES                                                                \
-  _Pragma("GCC diagnostic ignored \"-Wsubobject-linkage\"")                                        \
-      _Pragma("GCC diagnostic ignored \"-Wignored-attributes\"")
-#endif
-#define MOVENEXT_BEGIN_MACHINE                                                                     \
-  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wshadow\"")                    \
-      MOVENEXT_IGNORE_FIELD_TYPES
-#define MOVENEXT_END_MACHINE _Pragma("GCC diagnostic pop")
-
-// Go around what repeats the user's words, with each warning that the function ignores anywhere.
-// That may be one that only the other compiler has.
-#define MOVENEXT_BEGIN_IGNORING                                                                    \
-  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wpragmas\"")                   \
-      _Pragma("GCC diagnostic ignored \"-Wunknown-warning-option\"")
-#define MOVENEXT_END_IGNORING _Pragma("GCC diagnostic pop")
-
-// Go around the fields, which need the alignment that they would have on the stack.
-#define MOVENEXT_BEGIN_UNPACKED _Pragma("pack(push)") _Pragma("pack()")
-#define MOVENEXT_END_UNPACKED _Pragma("pack(pop)")
 
 namespace movenext::gen {
 

@@ -1,6 +1,5 @@
 // The macros and primitives that the whole runtime shares, and whose form depends on the compiler
-// or its flags: inlining, visibility, exceptions and the stack pointer. A workaround that only one
-// header needs is in that header.
+// or its flags: inlining, visibility, exceptions and the stack pointer.
 #pragma once
 
 #include <cstddef>
