@@ -25,14 +25,17 @@ coroutine_awaiter<Operand> operator co_await(Operand&& operand) {
   return coroutine_awaiter<Operand>(operand);
 }
 
+// A concept stops at the first test that fails. The second would find the operator above, whose
+// awaiter needs the very answer that is being worked out.
+template <class T>
+concept foreign_awaitable =
+    !native_awaitable<T> && (standard_awaitable<T> || standard_awaitable<T&>);
+
 } // namespace detail
 
 using detail::operator co_await;
 
-template <class T>
-struct awaitable_traits<
-    T, std::enable_if_t<!detail::native_awaitable<T> &&
-                        (detail::standard_awaitable<T> || detail::standard_awaitable<T&>)>> {
+template <class T> struct awaitable_traits<T, std::enable_if_t<detail::foreign_awaitable<T>>> {
   template <detail::standard_awaitable Operand>
   static detail::standard_adapter<Operand> get_awaiter(Operand&& operand) {
     return detail::standard_adapter<Operand>(std::forward<Operand>(operand));
