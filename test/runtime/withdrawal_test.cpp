@@ -128,6 +128,24 @@ TEST(Withdrawal, WhatACombinatorHandsOnIsTakenOnce) {
   EXPECT_EQ(drain(items), ints{4});
 }
 
+TEST(Withdrawal, AnItemGoesBackThroughRunAndThen) {
+  channel<int> items(4);
+  const auto receive = [&] { return items.receive(); };
+  fill(items, {1, 2, 3});
+  {
+    const receipt ran = run([&] { return run(receive); });
+    ran.wait();
+    const receipt passed = items.receive().then([](receipt finished) { return finished; });
+  }
+  EXPECT_EQ(run(receive).get(), 1);
+  EXPECT_EQ(drain(items), (ints{2, 3}));
+
+  EXPECT_THROW(with_timeout(completed_task().then([&](task<>) { return receive(); }), 1ms).get(),
+               timeout_error);
+  fill(items, {4});
+  EXPECT_EQ(drain(items), ints{4});
+}
+
 TEST(Withdrawal, ADroppedRaceFreesItsInputs) {
   const task_source<int> source;
   task<int> input = source.get_task();
