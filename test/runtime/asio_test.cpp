@@ -162,7 +162,7 @@ TEST_F(Asio, RedirectingTheErrorKeepsTheByteCount) {
 #if !defined(TEST_BOOST_ASIO) || BOOST_ASIO_VERSION >= 101900
 TEST_F(Asio, AnObjectMayBeDestroyedAroundItsCancellation) {
   asio_scheduler context(io.get_executor());
-  for (int yields = -1; yields < 12; ++yields) {
+  for (int yields = -1; yields < 40; ++yields) {
     const cancellation_source source;
     auto timer = std::make_unique<net::steady_timer>(io, 1h);
     task<> waited = timer->async_wait(use_task(source.token()));
@@ -174,6 +174,48 @@ TEST_F(Asio, AnObjectMayBeDestroyedAroundItsCancellation) {
     io.restart();
     io.run();
     EXPECT_EQ(waited.status(), task_status::canceled);
+  }
+}
+
+TEST_F(Asio, FunctionsThatWaitForASignalKeepTheirOrder) {
+  asio_scheduler context(io.get_executor());
+  const cancellation_source source;
+  net::steady_timer timer(io, 1h);
+  task<> waited;
+  ints order, expected;
+  run(context, [&] {
+    waited = timer.async_wait(use_task(source.token()));
+    source.cancel();
+  }).forget();
+  std::function<void()> feed = [&] {
+    const int next = static_cast<int>(expected.size());
+    expected.push_back(next);
+    run(context, [&, next] { order.push_back(next); }).forget();
+    if (next < 40) net::post(io, feed);
+  };
+  feed();
+  io.run();
+  EXPECT_EQ(waited.status(), task_status::canceled);
+  EXPECT_EQ(order, expected);
+}
+
+TEST_F(Asio, FunctionsThatWaitForASignalEndWithTheirIoContext) {
+  for (int handlers = 1; handlers < 40; ++handlers) {
+    auto own = std::make_unique<net::io_context>();
+    asio_scheduler context(own->get_executor());
+    const cancellation_source source;
+    auto timer = std::make_unique<net::steady_timer>(*own, 1h);
+    task<> waited;
+    task<> busy = run(context, [&] {
+      waited = timer->async_wait(use_task(source.token()));
+      source.cancel();
+      return await_each(100, [](int) { return yield(); });
+    });
+    for (int count = 0; count < handlers; ++count) own->run_one();
+    timer.reset();
+    own.reset();
+    EXPECT_EQ(busy.status(), task_status::canceled);
+    waited.exceptions();
   }
 }
 

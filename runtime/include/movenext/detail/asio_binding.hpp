@@ -31,8 +31,10 @@ public:
   }
 
   void operator()() {
-    ++asio_handlers_run;
     const continuation work = std::exchange(work_, {});
+    if (asio_lull::try_keep(context_, work)) return;
+    ++asio_handlers_run;
+    last_asio_context = context_;
     {
       const scoped_value context(this_thread.context, context_);
       if (own_scheduler()) return work();

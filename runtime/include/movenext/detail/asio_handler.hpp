@@ -91,12 +91,7 @@ protected:
   }
 
 private:
-  bool is_at_home() const noexcept {
-    if (home_ == context_id::none) return false;
-    const context_visit visit(home_);
-    return visit.owner() &&
-           scheduler_access::is_running_here(static_cast<scheduler&>(*visit.owner()));
-  }
+  bool is_at_home() const noexcept { return is_running_here(home_) && !asio_lull::is_on(home_); }
 
   void complete(bool) noexcept { Result::store(done_); }
 

@@ -3,8 +3,11 @@
 
 #include <movenext/awaitable.hpp>
 #include <movenext/cancellation_token.hpp>
+#include <movenext/detail/asio_lull.hpp>
 #include <movenext/detail/waiter.hpp>
+#include <movenext/scheduler.hpp>
 
+#include <array>
 #include <atomic>
 #include <functional>
 #include <memory>
@@ -43,14 +46,26 @@ using dispatcher = decltype(dispatch(std::declval<const Executor&>(), std::declv
 inline namespace process_wide {
 // Counts the runtime's handlers that Asio has called on this thread.
 MOVENEXT_SHARED inline thread_local unsigned asio_handlers_run = 0;
+// The context of the last of them that resumed a function.
+MOVENEXT_SHARED inline thread_local context_id last_asio_context = context_id::none;
 } // namespace process_wide
+
+// Whether this thread is on the executor of that context.
+inline bool is_running_here(context_id context) noexcept {
+  if (context == context_id::none) return false;
+  const context_visit visit(context);
+  return visit.owner() &&
+         scheduler_access::is_running_here(static_cast<scheduler&>(*visit.owner()));
+}
 
 // Joins a token to one operation. It is shared by the handler and a signal on its way.
 //
 // Asio's objects are not thread-safe, so the signal goes through the operation's executor. It also
 // reads the I/O object, which may have been destroyed just before or after the token was cancelled.
 // The only sign of that is the operation's handler, further back in the same queue. So the signal
-// goes round the queue a few times, and for longer while async functions keep running.
+// goes round the queue a few times, and for longer while async functions keep running. If they
+// never stop, those of the operation's context, and of the one that ran last, wait for the last
+// rounds.
 //
 // Behind a strand, another thread may hold that handler for any length of time. So a token that is
 // cancelled on the strand emits the signal there and then, before the object can go.
@@ -78,7 +93,7 @@ public:
 
   // Called once the operation has started.
   void listen() {
-    registration_ = token_.on_cancel([first = trip{this->weak_from_this(), 0, 0}] {
+    registration_ = token_.on_cancel([first = trip{this->weak_from_this(), 0, 0, {}}] {
       if (const auto alive = first.target.lock()) alive->send(first);
     });
   }
@@ -91,7 +106,7 @@ public:
   }
 
 private:
-  static constexpr unsigned fewest_rounds = 4, most_rounds = 16;
+  static constexpr unsigned fewest_rounds = 4, most_rounds = 16, lull_rounds = 4;
 
   struct trip {
     void operator()() const {
@@ -101,13 +116,22 @@ private:
       if (being_dispatched() == alive.get() || rounds >= most_rounds ||
           (rounds >= fewest_rounds && is_quiet))
         alive->emit_signal();
+      else if (rounds == most_rounds - lull_rounds)
+        alive->send(
+            {target, rounds, handlers_run, {lull_in(alive->home_), lull_in(last_asio_context)}});
       else
         alive->send(*this);
     }
 
     std::weak_ptr<asio_signal> target;
     unsigned rounds, handlers_run;
+    std::array<std::shared_ptr<asio_lull>, 2> lulls;
   };
+
+  // A context on another executor must not wait for this one, which may stop.
+  static std::shared_ptr<asio_lull> lull_in(context_id context) {
+    return is_running_here(context) ? asio_lull::begin(context) : nullptr;
+  }
 
   static const void*& being_dispatched() noexcept {
     static thread_local const void* signal = nullptr;
@@ -126,13 +150,17 @@ private:
     std::unique_lock<std::mutex> hold(lock_);
     const bool has_executor = post_ != nullptr; // It never changes once it is set.
     hold.unlock();
-    if (has_executor) return post_({before.target, before.rounds + 1, asio_handlers_run});
+    trip next{before.target, before.rounds + 1, asio_handlers_run, {}};
+    if (has_executor) {
+      next.lulls = before.lulls; // Without an executor they would hold up the signal itself.
+      return post_(std::move(next));
+    }
     if (home_ == context_id::none) return emit_signal();
     const auto arrive = [](void* address) {
       const std::unique_ptr<trip> arrived(static_cast<trip*>(address));
       if (!take_abandonment_reason()) (*arrived)();
     };
-    post_or_abandon(home_, {arrive, new trip{before.target, before.rounds + 1, asio_handlers_run}});
+    post_or_abandon(home_, {arrive, new trip(std::move(next))});
   }
 
   const cancellation_token token_;
