@@ -56,7 +56,13 @@ movenext_add_stage(Driver)
 target_link_libraries(movenextDriver PUBLIC clang-cpp)
 get_property(source_extensions GLOBAL PROPERTY _movenext_source_extensions)
 list(JOIN source_extensions " " source_extensions)
+set(run_link_flags "")
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  file(STRINGS ${PROJECT_SOURCE_DIR}/cmake/link.flags run_link_flags)
+  list(JOIN run_link_flags "," run_link_flags)
+endif()
 target_compile_definitions(movenextDriver PRIVATE
+  MOVENEXT_LINK_FLAGS="${run_link_flags}"
   MOVENEXT_SOURCE_EXTENSIONS="${source_extensions}"
   MOVENEXT_VERSION="${PROJECT_VERSION}"
   MOVENEXT_CLANG_PROGRAM="${LLVM_TOOLS_BINARY_DIR}/clang"
