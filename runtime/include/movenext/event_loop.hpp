@@ -10,7 +10,9 @@
 #include <chrono>
 #include <condition_variable>
 #include <cstddef>
+#include <memory>
 #include <mutex>
+#include <new>
 #include <stdexcept>
 #include <thread>
 #include <utility>
@@ -39,7 +41,7 @@ public:
   void post(continuation work) override {
     if (detail::this_thread.pumping == this && !has_news()) return local_.push(work);
     // All under the lock, because the work may lead the loop's thread to destroy the loop.
-    const std::lock_guard<std::mutex> hold(lock_);
+    const std::lock_guard<std::mutex> hold(door_->lock);
     remote_.push(work);
     announce();
   }
@@ -60,12 +62,28 @@ private:
   // How late Linux ends a timed sleep.
   static constexpr std::chrono::microseconds timer_slack{50};
 
+  // Where other threads come in. It is on the heap, since the child of a `fork` reuses the stacks
+  // of the threads that it lacks.
+  struct door final : detail::threaded_service {
+    door() noexcept : threaded_service(detail::lock_level::work_queue) { join_forks(); }
+    ~door() { leave_forks(); }
+
+    void before_fork() noexcept override { lock.lock(); }
+    void after_fork(bool is_child) noexcept override {
+      if (is_child) ::new (&arrived) std::condition_variable; // It may count a waiter that is gone.
+      lock.unlock();
+    }
+
+    std::mutex lock;
+    std::condition_variable arrived;
+  };
+
   // One call of `run`. Such calls may nest, on one thread.
   class session {
   public:
     explicit session(event_loop& loop)
         : loop_(loop), context_(loop, forbid_blocking), waiting_(detail::this_thread.context) {
-      const std::lock_guard<std::mutex> hold(loop.lock_);
+      const std::lock_guard<std::mutex> hold(loop.door_->lock);
       if (!loop.is_stopped() && loop.runner_ != &detail::this_thread)
         detail::fail<std::logic_error>("the event_loop is already running on another thread");
       loop.sessions_.fetch_add(1, std::memory_order_relaxed);
@@ -75,7 +93,7 @@ private:
     session& operator=(const session&) = delete;
     ~session() {
       {
-        const std::lock_guard<std::mutex> hold(loop_.lock_);
+        const std::lock_guard<std::mutex> hold(loop_.door_->lock);
         if (loop_.sessions_.fetch_sub(1, std::memory_order_relaxed) > 1) return;
       }
       loop_.note_stopped();
@@ -100,18 +118,18 @@ private:
   void set_alarm(time_point when) noexcept override {
     if (alarm_.exchange(when, std::memory_order_relaxed) <= when) return;
     if (detail::this_thread.pumping == this) return;
-    const std::lock_guard<std::mutex> hold(lock_);
+    const std::lock_guard<std::mutex> hold(door_->lock);
     announce();
   }
 
   // Needs the lock.
   void announce() noexcept {
     has_news_.store(true, std::memory_order_relaxed);
-    arrived_.notify_one();
+    door_->arrived.notify_one();
   }
 
   continuation take_leftover() noexcept {
-    const std::lock_guard<std::mutex> hold(lock_);
+    const std::lock_guard<std::mutex> hold(door_->lock);
     if (local_.empty()) local_.swap(remote_);
     return local_.empty() ? continuation() : local_.pop();
   }
@@ -185,11 +203,11 @@ private:
         if (until != detail::never && detail::clock::now() + timer_slack >= until) break;
         std::this_thread::yield();
       }
-    std::unique_lock<std::mutex> hold(lock_);
+    std::unique_lock<std::mutex> hold(door_->lock);
     if (until == detail::never)
-      arrived_.wait(hold, [this] { return has_news(); });
+      door_->arrived.wait(hold, [this] { return has_news(); });
     else if (!has_news() && detail::clock::now() + timer_slack < until)
-      arrived_.wait_until(hold, until - timer_slack);
+      door_->arrived.wait_until(hold, until - timer_slack);
     local_.swap(remote_);
     has_news_.store(false, std::memory_order_relaxed);
   }
@@ -200,8 +218,7 @@ private:
   std::atomic<bool> has_news_{false}; // There is work in `remote_`, or the alarm is sooner.
   std::atomic<time_point> alarm_{detail::never};
 
-  std::mutex lock_;
-  std::condition_variable arrived_;
+  const std::unique_ptr<door> door_ = std::make_unique<door>();
   detail::ring<continuation> remote_;
   const detail::thread_state* runner_ = nullptr;
   std::atomic<unsigned> sessions_{0};

@@ -36,7 +36,13 @@ task<detail::unwrapped_result_t<std::decay_t<Function>>> run(Function&& function
 template <class Function>
 task<detail::unwrapped_result_t<std::decay_t<Function>>> run(long_running_t, Function&& function) {
   struct own_thread final : scheduler {
-    void post(continuation work) override { detail::start_thread(work).detach(); }
+    void post(continuation work) override {
+      detail::start_thread([work] {
+        const detail::exit_watch watch;
+        detail::pause_during_exit(true);
+        work();
+      }).detach();
+    }
   } where;
   return movenext::run(where, std::forward<Function>(function));
 }

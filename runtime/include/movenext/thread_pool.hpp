@@ -10,6 +10,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <mutex>
 #include <new>
@@ -39,8 +40,7 @@ public:
     join();
     end_context();
     while (const continuation late = shared_.try_pop()) abandon_work(late);
-    const std::lock_guard<std::mutex> hold(detail::process.locks.services);
-    unlink();
+    leave_forks();
   }
 
   void post(continuation work) override {
@@ -106,20 +106,31 @@ private:
   };
 
   thread_pool(std::size_t threads, bool is_background)
-      : workers_(std::make_unique<worker[]>(threads)), size_(threads),
+      : threaded_service(detail::lock_level::work_queue),
+        workers_(std::make_unique<worker[]>(threads)), size_(threads),
         is_background_(is_background) {
     if (threads == 0) detail::fail<std::invalid_argument>("a thread_pool needs a thread");
     detail::rollback stop([this] { join(); });
     start_workers();
     stop.dismiss();
     detail::rescue_timers(detail::never); // Its work may wait for a timer of a busy context.
-    const std::lock_guard<std::mutex> hold(detail::process.locks.services);
-    detail::process.services.push_back(*this);
+    join_forks();
+  }
+
+  // The calling thread, if the pool is on its stack and the child of a `fork` could reuse that.
+  const detail::thread_state* find_host() const noexcept {
+    std::uintptr_t bottom = 0, top = 0;
+    if (!detail::is_surely_main_thread()) detail::find_stack(bottom, top);
+    const auto address = reinterpret_cast<std::uintptr_t>(this);
+    return bottom <= address && address < top ? &detail::this_thread : nullptr;
   }
 
   void start_workers() {
     for (; started_ < size_; ++started_)
-      workers_[started_].thread = detail::start_thread([this, index = started_] { serve(index); });
+      workers_[started_].thread = detail::start_thread([this, index = started_] {
+        const detail::exit_watch watch;
+        serve(index);
+      });
   }
 
   void before_fork() noexcept override {
@@ -142,6 +153,7 @@ private:
       ::new (&changed_) std::condition_variable; // The old one counts waiters that are gone.
       started_ = wake_ups_ = searching_ = asleep_ = 0;
       if (owns_this_thread()) member() = {};
+      if (host_ && host_ != &detail::this_thread) unlink();
     }
     shared_.lock.unlock();
   }
@@ -255,6 +267,7 @@ private:
   std::unique_ptr<worker[]> workers_;
   std::size_t size_;
   bool is_background_;
+  const detail::thread_state* const host_ = find_host();
   std::size_t started_ = 0;
   std::atomic<std::size_t> searching_{0}, asleep_{0};
   std::size_t wake_ups_ = 0;

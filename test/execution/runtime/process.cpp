@@ -2,6 +2,7 @@
 // RUN: %movenext %s -o %t.cpp -- -std=c++17
 // RUN: %gxx -Wall -Wextra -Werror %t.cpp -o %t
 // RUN: %t one-thread && %t signals && %t pinned-main && %t fork && %t no-memory && %t own-pool
+// RUN: %t fork-loop && %t fork-twice && %t exit-on-pool && %t exit-long-running
 // RUN: %t late-static | FileCheck %s --implicit-check-not=used
 // CHECK: served
 #include <movenext/async.hpp>
@@ -22,6 +23,7 @@ int pause, link, signal;
 #include <filesystem>
 #include <string>
 #include <thread>
+#include <vector>
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -145,6 +147,75 @@ void forkWhileBusy() {
   inChild([&] { inherited.get(); });
 }
 
+// Another thread posts to the loop, and calls off its timers, while the loop's thread forks.
+void forkOnBusyLoop() {
+  for (int round = 0; round < 100; ++round) {
+    auto loop = std::make_unique<event_loop>();
+    std::vector<task<>> timers;
+    context_handle home;
+    loop->run([&] {
+      home = context_handle::current();
+      for (int count = 0; count < 5000; ++count) timers.push_back(delay(1h));
+    });
+    std::atomic<bool> began{false};
+    std::thread other([&] {
+      for (task<> &timer : timers) {
+        round % 2 ? timer.forget() : home.resume({[](void *) {}, nullptr});
+        began = true;
+      }
+    });
+    while (!began) std::this_thread::yield();
+    inChild([&] {
+      alarm(60);
+      loop->run([] { return when_all(delay(1us), run([] {})); });
+      loop.reset();
+    });
+    other.join();
+  }
+}
+
+// The child's new threads take over the stack that the other thread's pool was on.
+void forkTwice() {
+  const task_source<> began, done;
+  std::thread other([&] {
+    const thread_pool local(1);
+    began.set_result();
+    done.get_task().get();
+  });
+  began.get_task().get();
+  inChild([] {
+    const auto scribble = [] {
+      volatile char bytes[1 << 16];
+      for (volatile char &byte : bytes) byte = 1;
+    };
+    std::thread first(scribble), second(scribble);
+    first.join(), second.join();
+    inChild([] { REQUIRE(run([] { return 1; }).get() == 1); });
+  });
+  done.set_result();
+  other.join();
+}
+
+// `exit` destroys this before it calls anything that the runtime registered earlier.
+template <class Start> void exitOnPool(Start given) {
+  static const Start start = given;
+  static std::atomic<bool> ran{false};
+  static task_source<> wake(run_continuations_asynchronously);
+  wake.get_task().then([](task<>) { ran = true; }).forget();
+  run([] {
+    static const struct Late {
+      ~Late() {
+        start(wake, ran);
+        std::this_thread::sleep_for(100ms);
+        REQUIRE(!ran);
+        std::_Exit(0);
+      }
+    } late;
+    std::exit(1);
+  }).forget();
+  for (;;) ::pause();
+}
+
 [[async]] task<int> sleeper() {
   await delay(1ms);
   return 1;
@@ -209,6 +280,11 @@ int main(int, char **arguments) {
   if (name == "signals") signals();
   if (name == "pinned-main") pinnedMain();
   if (name == "fork") forkWhileBusy();
+  if (name == "fork-loop") forkOnBusyLoop();
+  if (name == "fork-twice") forkTwice();
+  if (name == "exit-on-pool") exitOnPool([](auto &wake, auto &) { wake.set_result(); });
+  if (name == "exit-long-running")
+    exitOnPool([](auto &, auto &ran) { run(long_running, [&ran] { ran = true; }).forget(); });
   if (name == "no-memory") noMemory();
   if (name == "own-pool") ownPool();
   if (name == "late-static") lateStatic();

@@ -69,8 +69,11 @@ constexpr bool is_current(std::uint64_t state, context_id id) noexcept {
   return (state ^ static_cast<std::uint64_t>(id)) < one_generation;
 }
 
+inline void forget_other_visitors() noexcept;
+
 // Needs the lock of the contexts.
 inline context_id enter_context(post_target& owner) {
+  process.forget_visitors = &forget_other_visitors;
   std::uint32_t place = contexts.first_free;
   if (place) {
     contexts.first_free = entry_at(place).next_free;
@@ -137,8 +140,19 @@ public:
   }
 
 private:
+  friend void forget_other_visitors() noexcept;
+
   context_entry* entry_ = nullptr;
   const context_visit* outer_ = std::exchange(innermost_visit, this);
 };
+
+// In the child of a `fork`, the visits of other threads never end.
+inline void forget_other_visitors() noexcept {
+  // Relaxed: there is only this thread.
+  for (std::uint32_t place = 1; place <= contexts.last_place; ++place)
+    entry_at(place).state.fetch_and(~(one_generation - 1), std::memory_order_relaxed);
+  for (const context_visit* visit = innermost_visit; visit; visit = visit->outer_)
+    if (visit->entry_) visit->entry_->state.fetch_add(1, std::memory_order_relaxed);
+}
 
 } // namespace movenext::detail

@@ -16,12 +16,16 @@ namespace movenext::detail {
 
 class MOVENEXT_SHARED context_timers final : public timer_queue,
                                              public scheduler_timers,
-                                             public std::enable_shared_from_this<context_timers> {
+                                             public std::enable_shared_from_this<context_timers>,
+                                             threaded_service {
 public:
   // Needs `owner` to be the calling thread's context.
   context_timers(timer_scheduler& owner, timer_thread& thread) noexcept
-      : owner_(&owner), is_simulated_(owner.simulated_time().has_value()), thread_(thread),
-        backstop_(*this) {}
+      : threaded_service(lock_level::context_timers), owner_(&owner),
+        is_simulated_(owner.simulated_time().has_value()), thread_(thread), backstop_(*this) {
+    join_forks();
+  }
+  ~context_timers() { leave_forks(); }
 
   // The queue for a timer that starts here and now.
   static std::shared_ptr<timer_queue> current() {
@@ -81,6 +85,9 @@ private:
     owner.timers_ = std::move(made);
     owner.known_timers_.store(owner.timers_.get(), std::memory_order_release);
   }
+
+  void before_fork() noexcept override { lock_.lock(); }
+  void after_fork(bool) noexcept override { lock_.unlock(); }
 
   // Only the context itself asks.
   clock::time_point now() const noexcept override {

@@ -45,15 +45,14 @@ private:
   // Before sleeping, since the function that a timer resumes often arms the next one.
   static constexpr unsigned spin_rounds = 16;
 
-  timer_thread() noexcept {
+  timer_thread() noexcept : threaded_service(lock_level::timer_thread) {
     static timer_thread* ordinary = nullptr;
     if (!serves_exit_) {
       ordinary = this;
       process.start_timer_thread.store([]() noexcept { ordinary->try_start(); },
                                        std::memory_order_relaxed);
     }
-    const std::lock_guard<std::mutex> hold(process.locks.services);
-    process.services.push_back(*this);
+    join_forks();
   }
 
   void on_new_first_deadline() noexcept override {

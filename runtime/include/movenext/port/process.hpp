@@ -16,14 +16,25 @@ namespace movenext::detail {
 using clock = std::chrono::steady_clock;
 inline constexpr clock::time_point never = clock::time_point::max();
 
-// Something with threads, which the child of a `fork` does not inherit.
+// The order in which the locks of services nest.
+enum class lock_level : unsigned char { context_timers, timer_thread, work_queue };
+
+// Something that other threads use, which the child of a `fork` does not inherit.
 struct MOVENEXT_SHARED threaded_service : list_node {
+  explicit threaded_service(lock_level of) noexcept : level(of) {}
+
   // Takes the service's locks, which `after_fork` lets go.
   virtual void before_fork() noexcept = 0;
   virtual void after_fork(bool is_child) noexcept = 0;
 
+  const lock_level level;
+
 protected:
   ~threaded_service() = default;
+
+  // Call these while the service is whole.
+  void join_forks() noexcept;
+  void leave_forks() noexcept;
 };
 
 // Something that a thread is doing for a context, noted where other threads can see it.
@@ -51,6 +62,8 @@ struct process_state {
   std::atomic<clock::time_point> timer_thread_due{never};
   std::atomic<void (*)() noexcept> start_timer_thread{nullptr};
 
+  void (*forget_visitors)() noexcept = nullptr; // Set with the first context.
+
   affinity cores; // As they were before the program could pin any thread.
 };
 
@@ -60,12 +73,24 @@ MOVENEXT_SHARED inline process_state process;
 MOVENEXT_SHARED inline thread_local const signal_mask* inherited_signals = nullptr;
 } // namespace process_wide
 
+inline void threaded_service::join_forks() noexcept {
+  const std::lock_guard<std::mutex> hold(process.locks.services);
+  process.services.push_back(*this);
+}
+
+inline void threaded_service::leave_forks() noexcept {
+  const std::lock_guard<std::mutex> hold(process.locks.services);
+  if (is_linked()) unlink();
+}
+
 inline void before_fork() noexcept {
   auto& locks = process.locks;
   locks.creation.lock();
   locks.services.lock();
-  for (auto* next = process.services.front(); next; next = process.services.after(*next))
-    next->before_fork();
+  for (const lock_level level :
+       {lock_level::context_timers, lock_level::timer_thread, lock_level::work_queue})
+    for (auto* next = process.services.front(); next; next = process.services.after(*next))
+      if (next->level == level) next->before_fork();
   for (std::mutex* lock :
        {&locks.backtraces, &locks.notes, &locks.contexts, &locks.handlers, &locks.frames})
     lock->lock();
@@ -82,14 +107,15 @@ inline void after_fork(bool is_child) noexcept {
   if (is_child) {
     forget_other_threads(process.waiting_threads);
     forget_other_threads(process.abandoning_threads);
+    if (process.forget_visitors) process.forget_visitors();
     if (inherited_signals) inherited_signals->apply(); // A mask outlives even `exec`.
   }
   auto& locks = process.locks;
   for (std::mutex* lock :
        {&locks.frames, &locks.handlers, &locks.contexts, &locks.notes, &locks.backtraces})
     lock->unlock();
-  for (auto* next = process.services.front(); next; next = process.services.after(*next))
-    next->after_fork(is_child);
+  for (auto* next = process.services.front(); next;) // It may unlink itself.
+    std::exchange(next, process.services.after(*next))->after_fork(is_child);
   locks.services.unlock();
   locks.creation.unlock();
 }
@@ -107,6 +133,26 @@ inline void watch_for_exit() noexcept {
     ~watcher() { begin_exit(); }
   } instance;
 }
+
+// The same for any other thread, in a scope that it leaves before it ends.
+class exit_watch {
+public:
+  exit_watch() noexcept { is_armed() = true; }
+  exit_watch(const exit_watch&) = delete;
+  exit_watch& operator=(const exit_watch&) = delete;
+  ~exit_watch() { is_armed() = false; }
+
+private:
+  static bool& is_armed() noexcept {
+    static thread_local struct watcher {
+      ~watcher() {
+        if (armed) begin_exit();
+      }
+      bool armed = false;
+    } instance;
+    return instance.armed;
+  }
+};
 
 inline bool join_process() noexcept {
   process.cores.capture();
