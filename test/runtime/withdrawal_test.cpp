@@ -146,6 +146,29 @@ TEST(Withdrawal, AnItemGoesBackThroughRunAndThen) {
   EXPECT_EQ(drain(items), ints{4});
 }
 
+TEST(Withdrawal, AnItemGoesBackThroughAnyNumberOfLimits) {
+  channel<int> items(1);
+  receipt nested = items.receive();
+  for (int layer = 0; layer < 100; ++layer)
+    nested = layer < 50 ? with_timeout(std::move(nested), 1h)
+                        : with_timeout([&](auto) { return std::move(nested); }, 1h);
+  fill(items, {1});
+  nested.forget();
+  EXPECT_EQ(drain(items), ints{1});
+}
+
+TEST(Withdrawal, ALimitOnASharedReceiveReadsItOnlyIfItIsRead) {
+  channel<int> items(1);
+  for (const bool reads : {false, true}) {
+    {
+      receipt limited = with_timeout(items.receive().share(), 1h);
+      fill(items, {1});
+      if (reads) limited.get();
+    }
+    EXPECT_EQ(drain(items), reads ? ints{} : ints{1});
+  }
+}
+
 TEST(Withdrawal, ADroppedRaceFreesItsInputs) {
   const task_source<int> source;
   task<int> input = source.get_task();

@@ -117,6 +117,10 @@ public:
     return self->make_task();
   }
 
+  ~shared_wait() override {
+    if (is_taken_) state_->observe();
+  }
+
 private:
   struct node : shared_waiter {
     shared_wait* owner = nullptr;
@@ -133,7 +137,8 @@ private:
   }
 
   void end() noexcept {
-    outcome<T>& finished = state_->observe();
+    outcome<T>& finished = task_access::peek(state_->source);
+    is_taken_ = true;
     if (finished.has_error())
       this->result().set_error(finished.peek_error());
     else if constexpr (std::is_void_v<T>)
@@ -150,8 +155,14 @@ private:
     return true;
   }
 
+  bool take_back() noexcept override {
+    is_taken_ = false;
+    return false;
+  }
+
   const std::shared_ptr<broadcast<T>> state_;
   node node_;
+  bool is_taken_ = false; // It has the outcome, and has not been dropped with that unread.
 };
 
 } // namespace detail

@@ -65,7 +65,7 @@ private:
 
   void end() noexcept override {
     if (task_access::has_finished(watched_) && !(is_late_ && is_canceled(watched_)))
-      return this->finish_as(watched_, is_withdrawable_);
+      return this->finish_as(watched_, task_access::operation_of(watched_) != nullptr);
     watched_.forget();
     this->result().set_error(is_late_ ? make_error<timeout_error>() : cancellation_error());
     this->finish();
@@ -103,7 +103,8 @@ public:
 
 private:
   bool withdraw_inputs(withdrawal why) noexcept override {
-    return task_access::operation_of(returned_)->withdraw(why);
+    operation_base* const inner = task_access::operation_of(returned_);
+    return inner->rank < this->rank && inner->withdraw(why);
   }
 
   void end() noexcept override {

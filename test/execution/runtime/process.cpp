@@ -3,6 +3,7 @@
 // RUN: %gxx -Wall -Wextra -Werror %t.cpp -o %t
 // RUN: %t one-thread && %t signals && %t pinned-main && %t fork && %t no-memory && %t own-pool
 // RUN: %t fork-loop && %t fork-twice && %t exit-on-pool && %t exit-long-running
+// RUN: %t blocked-loop && %t blocked-loop-shared
 // RUN: %t late-static | FileCheck %s --implicit-check-not=used
 // CHECK: served
 #include <movenext/async.hpp>
@@ -21,6 +22,7 @@ int pause, link, signal;
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <future>
 #include <string>
 #include <thread>
 #include <vector>
@@ -216,6 +218,21 @@ template <class Start> void exitOnPool(Start given) {
   for (;;) ::pause();
 }
 
+template <class Get> [[async]] task<> announce(Get get, std::promise<void> &fired) {
+  await get();
+  fired.set_value();
+}
+
+// The timer starts while the process has one thread, and its loop then blocks on another's function.
+template <class Wrap> void blockedLoop(Wrap wrap) {
+  static std::promise<void> fired;
+  event_loop().run([&] {
+    auto timer = wrap(delay(5ms));
+    std::thread([&] { announce([&] { return std::move(timer); }, fired).forget(); }).join();
+    fired.get_future().wait();
+  });
+}
+
 [[async]] task<int> sleeper() {
   await delay(1ms);
   return 1;
@@ -285,6 +302,8 @@ int main(int, char **arguments) {
   if (name == "exit-on-pool") exitOnPool([](auto &wake, auto &) { wake.set_result(); });
   if (name == "exit-long-running")
     exitOnPool([](auto &, auto &ran) { run(long_running, [&ran] { ran = true; }).forget(); });
+  if (name == "blocked-loop") blockedLoop([](task<> timer) { return timer; });
+  if (name == "blocked-loop-shared") blockedLoop([](task<> timer) { return timer.share(); });
   if (name == "no-memory") noMemory();
   if (name == "own-pool") ownPool();
   if (name == "late-static") lateStatic();

@@ -37,6 +37,7 @@ public:
   bool is_finished() const noexcept { return latest_.load(std::memory_order_acquire) == closed; }
 
   bool try_wait(shared_waiter& node) noexcept {
+    if (timers_lack_thread()) rescue_timers(never);
     const std::lock_guard<std::mutex> hold(lock_);
     if (is_finished()) return false;
     node.earlier = last_;

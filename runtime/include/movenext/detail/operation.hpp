@@ -83,10 +83,12 @@ protected:
   explicit composite(unsigned holds = 1) noexcept : holds_(holds) { this->rank = 0; }
 
   // Makes the operation withdrawable if the input is. Withdrawing is recursive, so that holds for
-  // only so many layers.
+  // only so many layers. An unread value goes back through any number.
   template <class Input> bool pass_withdrawals_to(task<Input>& input) noexcept {
     const operation_base* const inner = task_access::operation_of(input);
-    if (!inner || inner->rank >= highest_rank) return false;
+    if (!inner) return false;
+    if (this->rank == 0) this->rank = 1;
+    if (inner->rank >= highest_rank) return false;
     if (this->rank <= inner->rank) this->rank = static_cast<unsigned char>(inner->rank + 1);
     return true;
   }

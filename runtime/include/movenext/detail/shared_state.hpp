@@ -5,6 +5,7 @@
 #include <movenext/detail/frame_pool.hpp>
 #include <movenext/detail/outcome.hpp>
 #include <movenext/detail/waiter.hpp>
+#include <movenext/detail/waiting_thread.hpp>
 
 #include <atomic>
 #include <cstddef>
@@ -108,13 +109,19 @@ struct shared_state_base {
     return reinterpret_cast<const waiter*>(seen & ~tag_mask); // NOLINT(*-no-int-to-ptr)
   }
 
-  // Fails if the task has finished or has a waiter.
+  // Fails if the task has finished or has a waiter. With `IsHasty`, also if `try_wait` has more to
+  // do.
+  template <bool IsHasty = true>
   MOVENEXT_INLINE bool try_claim(waiter& node, std::uintptr_t flags = 0) noexcept {
     const std::uintptr_t claimed = reinterpret_cast<std::uintptr_t>(&node) | flags;
     if (MOVENEXT_LIKELY(is_only_thread()) &&
         MOVENEXT_LIKELY(word.load(std::memory_order_relaxed) == 0)) {
       word.store(claimed, std::memory_order_relaxed);
       return true;
+    }
+    if (timers_lack_thread()) {
+      if constexpr (IsHasty) return false;
+      rescue_timers(never);
     }
     std::uintptr_t seen = 0;
     // Release: the producer reads the node.
@@ -124,7 +131,7 @@ struct shared_state_base {
 
   // Returns false if the task has finished, in which case `node` is not woken.
   MOVENEXT_INLINE bool try_wait(waiter& node, std::uintptr_t flags = 0) {
-    if (try_claim(node, flags)) return true;
+    if (try_claim<false>(node, flags)) return true;
     if (!is_finished()) fail<std::logic_error>("the task already has an awaiter");
     return false;
   }
