@@ -24,7 +24,8 @@ Text SketchPrinter::spell(const Expr &Node) const {
 
 /// A temporary's type, if it is a name and not made from an expression.
 static Text plainType(const Variable &Var) {
-  return isSelfContained(Var) && Var.Type.Pieces.size() == 1 ? Var.Type : "auto";
+  const auto IsLiteral = [](const Piece &Part) { return Part.Kind == Piece::Literal; };
+  return llvm::all_of(Var.Type.Pieces, IsLiteral) ? Var.Type : "auto";
 }
 
 void SketchPrinter::printBuild(const Stmt &Build) {

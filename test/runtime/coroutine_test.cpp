@@ -4,6 +4,11 @@
 
 #include <coroutine>
 
+// In a unity build, GCC takes this file for a header, and objects to the frames that it makes.
+#if !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wsubobject-linkage"
+#endif
+
 // Argument-dependent lookup finds neither.
 std::suspend_never operator co_await(std::byte) { return {}; }
 template <class Rep, class Period> auto operator co_await(std::chrono::duration<Rep, Period>) {

@@ -142,7 +142,7 @@ private:
 
   bool is_running_here() const noexcept override {
     if constexpr (is_valid<running_test, Executor>)
-      return executor_->running_in_this_thread();
+      return executor_ && executor_->running_in_this_thread();
     else
       return false;
   }
@@ -153,6 +153,7 @@ private:
   void set_alarm([[maybe_unused]] clock::time_point when) noexcept override {
     if constexpr (!std::is_void_v<Asio>) {
       MOVENEXT_TRY {
+        if (!executor_) return;
         if (!timer_) timer_.emplace(*executor_);
         timer_->expires_at(when); // This ends the earlier wait.
         if (when == never) return;
@@ -168,7 +169,7 @@ private:
 
   bool is_stopped() const noexcept override {
     if constexpr (is_valid<stopped_test, Executor>)
-      return executor_->context().stopped();
+      return !executor_ || executor_->context().stopped();
     else
       return false;
   }
