@@ -47,6 +47,40 @@ TEST(Stream, DeliversAfterAPauseAndRefusesAnOverlappingNext) {
   EXPECT_EQ(numbers.next().get(), std::nullopt);
 }
 
+TEST(Stream, ANextThatIsLateOrDroppedLeavesItsItemForTheFollowingOne) {
+  producer_steps steps;
+  stream<int> numbers = steps.start(3);
+  const std::chrono::milliseconds limit(1);
+  EXPECT_THROW(with_timeout(numbers.next(), limit).get(), timeout_error);
+  EXPECT_THROW(with_timeout(numbers.next(), limit).get(), timeout_error);
+  steps.current.set_result();
+  EXPECT_EQ(numbers.next().get(), 0);
+
+  numbers.next().forget();
+  auto second = numbers.next();
+  steps.current.set_result();
+  EXPECT_EQ(second.get(), 1);
+  EXPECT_EQ(steps.reached, (ints{0, 1}));
+  task<> closed = numbers.close();
+  steps.current.set_result();
+  closed.get();
+}
+
+TEST(Stream, TimeoutsThatRaceWithItsItemsLoseNone) {
+  constexpr int count = 2000;
+  stream<int> numbers = count_to(count, [](int step) {
+    return run([step] { std::this_thread::sleep_for(std::chrono::microseconds(step % 7 * 10)); });
+  });
+  for (int wanted = 0; wanted < count;) {
+    auto item = with_timeout(numbers.next(), std::chrono::microseconds(30));
+    item.wait();
+    if (item.exceptions().empty()) {
+      ASSERT_EQ(item.get(), wanted++);
+    }
+  }
+  numbers.close().get();
+}
+
 TEST(Stream, CloseEndsThePendingEmitAndWaitsForCleanup) {
   producer_steps steps;
   stream<int> numbers = steps.start(3);

@@ -8,10 +8,12 @@
 #include <movenext/builder.hpp>
 #include <movenext/detail/pooled.hpp>
 #include <movenext/detail/promise.hpp>
+#include <movenext/detail/resumable_wait.hpp>
 #include <movenext/gen/description.hpp>
 #include <movenext/stream.hpp>
 
 #include <atomic>
+#include <memory>
 #include <optional>
 #include <stdexcept>
 #include <type_traits>
@@ -52,6 +54,8 @@ public:
   ~stream_frame() { release(locals_); }
 
   task<std::optional<T>> next() override {
+    if (MOVENEXT_UNLIKELY(unclaimed_ && unclaimed_->is_full()))
+      return item_wait::start(unclaimed_->take(), unclaimed_);
     // Acquire, here and below: a resting phase publishes the frame.
     const phase seen = phase_.load(std::memory_order_acquire);
     if (MOVENEXT_UNLIKELY(seen == phase::running))
@@ -75,7 +79,7 @@ public:
     outcome<void> result;
     const stop reached = self.step(result);
     if (reached == stop::paused) return;
-    if (self.stopping) return retire(&self).finish(result);
+    if (self.stopping) return self.leave().finish(result);
     self.deliver(reached, result);
   }
 
@@ -85,6 +89,7 @@ public:
 private:
   friend machine_home<stream_builder<T>, Machine>;
 
+  using item_wait = resumable_wait<std::optional<T>>;
   enum class phase : unsigned char { fresh, running, at_emit, ended, closed };
   enum class stop : unsigned char { paused, emitted, ended };
 
@@ -92,26 +97,41 @@ private:
     return static_cast<stream_frame&>(*static_cast<emitter<T>*>(frame));
   }
 
+  void let_go() noexcept {
+    if (holds_.fetch_sub(1, std::memory_order_acq_rel) == 1) delete this;
+  }
+
+  // The producer's last use of the frame.
+  promise<void> leave() noexcept {
+    promise<void> closer = std::move(done);
+    let_go();
+    return closer;
+  }
+
   task<std::optional<T>> advance(phase seen) {
     task<std::optional<T>> item_task;
     pending_ = promise<std::optional<T>>(item_task);
     phase_.store(phase::running, std::memory_order_relaxed);
+    holds_.store(2, std::memory_order_relaxed); // The producer is at rest, so nobody else counts.
 
     const ambient_scope consumer;
     if (seen == phase::at_emit) install(std::exchange(locals_, nullptr));
     outcome<void> result;
     const stop reached = step(result);
-    if (reached == stop::paused) return item_task;
-    if (MOVENEXT_UNLIKELY(phase_.load(std::memory_order_relaxed) == phase::closed)) {
-      deliver(reached, result); // The producer has dropped its own stream.
+    if (reached == stop::paused ||
+        MOVENEXT_UNLIKELY(phase_.load(std::memory_order_relaxed) == phase::closed)) {
+      if (reached != stop::paused) deliver(reached, result); // It has dropped its own stream.
+      item_task = item_wait::start(std::move(item_task), unclaimed_);
+      let_go();
       return item_task;
     }
+    holds_.store(1, std::memory_order_relaxed);
     pending_.retract(item_task);
     phase_.store(settle(reached, result, task_access::local(item_task)), std::memory_order_relaxed);
     return item_task;
   }
 
-  // Runs the machine as far as it goes. After `paused`, the frame must not be touched.
+  // Runs the machine as far as it goes. After `paused`, another thread may be running it.
   stop step(outcome<void>& result) noexcept {
     for (;;) {
       turn<void> current{{{&resume<stream_frame>, static_cast<emitter<T>*>(this)}}, result};
@@ -152,7 +172,7 @@ private:
 
   // Called once the stream is closed and the machine is not running.
   void wind_up(phase resting) noexcept {
-    if (resting != phase::at_emit) return retire(this).set_value();
+    if (resting != phase::at_emit) return leave().set_value();
     this->stopping = true;
     const ambient_scope closer;
     const hidden_exceptions hidden; // The producer must end now, even if the closer is unwinding.
@@ -161,8 +181,10 @@ private:
   }
 
   std::atomic<phase> phase_{phase::fresh};
-  bool is_resumed_ = false; // For backtraces: it is not running inside `next()`.
+  std::atomic<unsigned char> holds_{1}; // The producer, and a `next()` that has not returned.
+  bool is_resumed_ = false;             // For backtraces: it is not running inside `next()`.
   promise<std::optional<T>> pending_;
+  std::shared_ptr<set_aside<std::optional<T>>> unclaimed_; // From a `next()` that was withdrawn.
   ambient* locals_ = nullptr; // The producer's async_local values, while it rests at an `emit`.
   union {
     Machine machine_;
