@@ -75,7 +75,7 @@ struct Base {
 // PASS:       After spilling
 // PASS:         auto awaiter0 = awaiter_for{leaf()};
 // PASS-NEXT:    await awaiter0;
-// PASS:         end awaiter0;
+// PASS:         end temp0;
 // PASS:       After hoisting
 // PASS:         field temp0 = awaiter0.get_result(); // belongs to an expression that awaits
 // PASS:       After fusion
