@@ -4,7 +4,7 @@
 // Silences what only the lowering gives cause for: captures repeat the names of the fields that
 // they bind, a `decltype` repeats an expression with its side effects, a capture loses those of
 // its initialiser, and a field has the type of a local, which may be private to its file, or a
-// vector.
+// vector. An alias that is made for a lambda's sake may go unused.
 #if defined(__clang__)
 #define MOVENEXT_IGNORE_FIELD_TYPES                                                                \
   _Pragma("clang diagnostic ignored \"-Wunevaluated-expression\"")                                 \
@@ -16,7 +16,7 @@
 #endif
 #define MOVENEXT_BEGIN_MACHINE                                                                     \
   _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wshadow\"")                    \
-      MOVENEXT_IGNORE_FIELD_TYPES
+      _Pragma("GCC diagnostic ignored \"-Wunused-local-typedefs\"") MOVENEXT_IGNORE_FIELD_TYPES
 #define MOVENEXT_END_MACHINE _Pragma("GCC diagnostic pop")
 
 // Go around what repeats the user's words, with each warning that the function ignores anywhere.
