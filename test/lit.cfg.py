@@ -37,9 +37,9 @@ config: Any = globals()["config"]
 lit_config: Any = globals()["lit_config"]
 
 OPTIONAL_PROGRAMS = ["aarch64-linux-gnu-g++", "ccache", "chromedriver", "chromium", "clang++-14",
-                     "clangd-22", "csmith", "dot", "dpkg-deb", "gdb", "qemu-aarch64"]
+                     "clangd-22", "csmith", "dot", "dpkg-deb", "gdb", "meson", "qemu-aarch64"]
 OPTIONAL_FILES = {"asio": "/usr/include/asio.hpp", "fmt": "/usr/include/fmt/core.h",
-                  "googletest": "/usr/src/googletest/googletest/test"}
+                  "googletest": "/usr/src/googletest/googletest/test", "qt": "/usr/lib/qt6/libexec/moc"}
 OPTIONAL_MODULES = {"python-clang": "clang", "selenium": "selenium"}
 
 tests = Path(__file__).resolve().parent
