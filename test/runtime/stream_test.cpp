@@ -94,6 +94,25 @@ TEST(Stream, CloseEndsThePendingEmitAndWaitsForCleanup) {
   EXPECT_EQ(numbers.next().get(), std::nullopt);
 }
 
+TEST(Stream, DisposingIsOverAtOnceUnlessTheProducerIsUnderWay) {
+  const auto start = [] { return count_to(1, [](int) { return completed_task(); }); };
+  stream<int> moved_from = start(), unstarted = std::move(moved_from), ended = start();
+  while (ended.next().get()) {}
+  // NOLINTNEXTLINE(bugprone-use-after-move)
+  for (stream<int>* idle : {&moved_from, &unstarted, &ended, &ended})
+    EXPECT_EQ(idle->dispose_async().status(), task_status::completed);
+
+  producer_steps steps;
+  stream<int> busy = steps.start(3);
+  auto first = busy.next();
+  task<> disposed = busy.dispose_async();
+  steps.current.set_result();
+  EXPECT_EQ(first.get(), 0);
+  EXPECT_FALSE(disposed.is_completed());
+  steps.current.set_result();
+  EXPECT_EQ(disposed.status(), task_status::completed);
+}
+
 TEST(Stream, DroppedDuringNextDeliversThatItemAndCleansUpDetached) {
   unobserved_log log;
   producer_steps steps;

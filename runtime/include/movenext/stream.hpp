@@ -63,6 +63,8 @@ public:
     closed_ = true;
     return std::exchange(source_, nullptr)->close();
   }
+  // An async function awaits this when a local stream goes out of scope.
+  task<> dispose_async() noexcept { return close(); }
 
 private:
   detail::stream_source<T>* source_ = nullptr;
