@@ -88,6 +88,9 @@ private:
 
 } // namespace movenext
 
+#pragma push_macro("emit") // Qt's.
+#undef emit
+
 #if defined(ASIO_DETAIL_CONFIG_HPP)
 #include <asio/async_result.hpp>
 #include <asio/error.hpp>
@@ -231,3 +234,5 @@ class async_result<movenext::cancellable_use_task, R(Arguments...)>
 #endif
 } // namespace boost::asio
 #endif
+
+#pragma pop_macro("emit")

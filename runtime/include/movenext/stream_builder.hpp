@@ -206,7 +206,15 @@ template <class T, class Machine> struct machine_home<stream_builder<T>, Machine
 } // namespace detail
 
 // `await emit(v);` hands `v` to the stream's consumer, and pauses until it asks for more.
+#pragma push_macro("emit")
+#undef emit
 template <class Value> detail::emission<Value> emit(Value&& value) noexcept {
+  return {std::forward<Value>(value), nullptr};
+}
+#pragma pop_macro("emit")
+
+// The same, for a file in which `emit` is Qt's macro.
+template <class Value> detail::emission<Value> yield_return(Value&& value) noexcept {
   return {std::forward<Value>(value), nullptr};
 }
 

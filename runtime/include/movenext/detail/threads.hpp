@@ -17,7 +17,7 @@ template <class Body> std::thread start_thread(Body body) {
   const signal_mask inherited = signal_mask::all().apply();
   const rollback restore([&] { inherited.apply(); });
   return std::thread([body, inherited, serves_exit = this_thread.serves_exit] {
-    const scoped_value signals(inherited_signals, &inherited);
+    const scoped_value mask(inherited_signals, &inherited);
     this_thread.serves_exit = serves_exit;
     process.cores.apply();
     body();
