@@ -2,6 +2,7 @@
 #pragma once
 
 #include <movenext/detail/call_operation.hpp>
+#include <movenext/detail/simulator.hpp>
 #include <movenext/detail/threads.hpp>
 #include <movenext/thread_pool.hpp>
 
@@ -37,6 +38,7 @@ template <class Function>
 task<detail::unwrapped_result_t<std::decay_t<Function>>> run(long_running_t, Function&& function) {
   struct own_thread final : scheduler {
     void post(continuation work) override {
+      if (detail::simulating) return detail::simulating->post_for(nullptr, work);
       detail::start_thread([work] {
         const detail::exit_watch watch;
         detail::pause_during_exit(true);

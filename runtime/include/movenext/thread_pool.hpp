@@ -2,6 +2,7 @@
 
 #include <movenext/detail/ambient.hpp>
 #include <movenext/detail/ring.hpp>
+#include <movenext/detail/simulator.hpp>
 #include <movenext/detail/threads.hpp>
 #include <movenext/detail/waiter.hpp>
 #include <movenext/detail/waiting_thread.hpp>
@@ -23,7 +24,8 @@ namespace movenext {
 class thread_pool;
 MOVENEXT_SHARED inline thread_pool& default_pool();
 
-// A work-stealing scheduler. Its threads have no context.
+// A work-stealing scheduler. Its threads have no context. A simulation takes the work that is
+// posted inside it, and a pool that is made there starts no thread until it gets other work.
 //
 // A worker is busy, searching or asleep. A poster wakes a sleeper only if nobody is searching, and
 // a worker that stops searching looks at the queues once more. The queues' flags and both counts
@@ -37,6 +39,7 @@ public:
   // Finishes the queued work, and whatever that posts. It may run on one of the pool's own threads,
   // which is where a function with a local pool resumes.
   ~thread_pool() override {
+    if (detail::simulating) detail::simulating->finish_work_of(*this);
     join();
     end_context();
     while (const continuation late = shared_.try_pop()) abandon_work(late);
@@ -44,6 +47,7 @@ public:
   }
 
   void post(continuation work) override {
+    if (MOVENEXT_UNLIKELY(detail::simulating)) return detail::simulating->post_for(this, work);
     if (member().pool == this) {
       work_queue& own = workers_[member().index].queue;
       {
@@ -54,14 +58,16 @@ public:
     } else {
       // All under the lock, because the work may lead another thread to destroy the pool.
       const std::lock_guard<std::mutex> hold(shared_.lock);
-      if (MOVENEXT_UNLIKELY(started_ == 0)) start_workers(); // In the child of a `fork`.
+      if (MOVENEXT_UNLIKELY(started_ == 0)) start_workers(); // After a `fork` or a simulation.
       shared_.push(work);
       if (needs_waking()) wake_one();
     }
   }
 
   std::size_t size() const noexcept { return size_; }
-  bool owns_this_thread() const noexcept { return member().pool == this; }
+  bool owns_this_thread() const noexcept {
+    return detail::simulating ? detail::simulating->running_pool == this : member().pool == this;
+  }
 
 private:
   friend thread_pool& default_pool();
@@ -111,7 +117,7 @@ private:
         is_background_(is_background) {
     if (threads == 0) detail::fail<std::invalid_argument>("a thread_pool needs a thread");
     detail::rollback stop([this] { join(); });
-    start_workers();
+    if (!detail::simulating) start_workers();
     stop.dismiss();
     detail::rescue_timers(detail::never); // Its work may wait for a timer of a busy context.
     join_forks();
@@ -152,7 +158,7 @@ private:
       shared_.clear();
       ::new (&changed_) std::condition_variable; // The old one counts waiters that are gone.
       started_ = wake_ups_ = searching_ = asleep_ = 0;
-      if (owns_this_thread()) member() = {};
+      if (member().pool == this) member() = {};
       if (host_ && host_ != &detail::this_thread) unlink();
     }
     shared_.lock.unlock();
@@ -254,7 +260,7 @@ private:
       stopping_ = true;
     }
     changed_.notify_all();
-    if (owns_this_thread()) {
+    if (member().pool == this) {
       const detail::ambient_scope destroyer;
       serve(member().index);
       workers_[std::exchange(member(), {}).index].thread.detach();
