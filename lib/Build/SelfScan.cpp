@@ -1,6 +1,7 @@
 // Inside `move_next`, `this` is the machine. The user's object is the field `self`, and a lambda
 // that captured `this` captures that pointer.
 
+#include "Analysis/Traits.h"
 #include "NameScan.h"
 #include "movenext/IR/Runtime.h"
 
@@ -41,6 +42,17 @@ public:
     return visitMember(*Member);
   }
 
+  /// The field, which the body may have no use for.
+  ir::Variable &field() {
+    if (!Self) {
+      Self = &C.Fn.addVariable(ir::Variable::Capture, C.Fn.Namer->unique("self"));
+      Self->IsThis = true;
+      Self->Meaning = C.Unit.SelfInLambda.lookup_or(C.Lambda, Text("this"));
+      Names.Captures.insert(Names.Captures.begin(), Self);
+    }
+    return *Self;
+  }
+
 private:
   FunctionContext &C;
   NameTable &Names;
@@ -66,12 +78,7 @@ private:
 
   /// The pointer, as seen inside the first `Depth` lambdas, each of which is made to capture it.
   Text self(TokenIndex Where, size_t Depth) {
-    if (!Self) {
-      Self = &C.Fn.addVariable(ir::Variable::Capture, C.Fn.Namer->unique("self"));
-      Self->IsThis = true;
-      Self->Meaning = C.Unit.SelfInLambda.lookup_or(C.Lambda, Text("this"));
-      Names.Captures.insert(Names.Captures.begin(), Self);
-    }
+    field();
     if (Depth == 0) {
       Names.mention(*Self, {Where});
       return Text::use(*Self);
@@ -95,6 +102,24 @@ private:
   }
 };
 
+/// Whether the function's object is an `async_owner`, or may be in some instantiation.
+bool mayHaveOwner(const Definition &C) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&C.Decl);
+  if (!Method || C.Lambda || Method->isStatic() ||
+      !Method->getFunctionObjectParameterReferenceType()->isReferenceType())
+    return false;
+  Sema &S = C.File.Sema;
+  const SourceLocation Where = Method->getLocation();
+  return llvm::any_of(C.knownBodies(), [&](const FunctionDecl *Instance) {
+    const QualType Object = cast<CXXMethodDecl>(Instance)->getFunctionObjectParameterType();
+    if (!Object->isDependentType())
+      return !memberType(S, instantiateTraits(S, "owner_traits", Object, Where), "watch", Where)
+                  .isNull();
+    return (Method->isExplicitObjectMemberFunction() || Method->getParent()->getNumBases() > 0) &&
+           findRuntimeTemplate(C.File.AST, "owner_traits");
+  });
+}
+
 } // namespace
 
 void scanSelf(FunctionContext &C, NameTable &Names) {
@@ -103,6 +128,11 @@ void scanSelf(FunctionContext &C, NameTable &Names) {
   if (C.Decl.isTemplated())
     for (const FunctionDecl *Instance : C.Instances) Scanner.TraverseStmt(writtenBody(*Instance));
   Scanner.TraverseStmt(&C.Body);
+  if (!mayHaveOwner(C)) return;
+  C.Fn.Owner.Object = C.Decl.hasCXXExplicitFunctionObjectParameter()
+                          ? Names.Variables.lookup(C.Decl.getParamDecl(0))
+                          : &Scanner.field();
+  C.Fn.Owner.Watch = C.Fn.Namer->unique("owner");
 }
 
 } // namespace movenext

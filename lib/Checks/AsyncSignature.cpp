@@ -4,19 +4,8 @@
 #include "Analysis/Types.h"
 #include "Checks.h"
 
-#include "clang/Sema/Lookup.h"
-
 namespace movenext {
 using namespace clang;
-
-static QualType memberType(Sema &S, QualType Class, StringRef Name, SourceLocation Where) {
-  if (Class.isNull() || !S.isCompleteType(Where, Class) || !Class->isRecordType()) return {};
-  LookupResult Found(S, &S.Context.Idents.get(Name), Where, Sema::LookupOrdinaryName);
-  Found.suppressDiagnostics();
-  S.LookupQualifiedName(Found, Class->getAsCXXRecordDecl());
-  const auto *Alias = Found.getAsSingle<TypedefNameDecl>();
-  return Alias ? Alias->getUnderlyingType() : QualType();
-}
 
 static void refuseReturnType(Program &P, const FunctionDecl &Decl, SourceRange Written) {
   const QualType Type = Decl.getReturnType();

@@ -5,24 +5,6 @@
 namespace movenext {
 using namespace clang;
 
-ClassTemplateDecl *findRuntimeTemplate(const ASTContext &AST, StringRef Name) {
-  const auto *Runtime =
-      AST.getTranslationUnitDecl()->lookup(&AST.Idents.get("movenext")).find_first<NamespaceDecl>();
-  return Runtime ? Runtime->lookup(&AST.Idents.get(Name)).find_first<ClassTemplateDecl>() : nullptr;
-}
-
-QualType instantiateTraits(Sema &S, StringRef Name, QualType Type, SourceLocation Where) {
-  ClassTemplateDecl *Template = findRuntimeTemplate(S.Context, Name);
-  if (!Template) return {};
-  Type = Type.getUnqualifiedType();
-  TemplateArgumentListInfo Arguments(Where, Where);
-  Arguments.addArgument({Type, S.Context.getTrivialTypeSourceInfo(Type, Where)});
-  const QualType Traits =
-      S.CheckTemplateIdType(ElaboratedTypeKeyword::None, TemplateName(Template), Where, Arguments,
-                            /*Scope=*/nullptr, /*ForNestedNameSpecifier=*/false);
-  return !Traits.isNull() && S.isCompleteType(Where, Traits) ? Traits : QualType();
-}
-
 /// Whether the file has specialised `builder_traits` for the class, and awaits on it can pause.
 static bool isUsersTask(const CXXRecordDecl &Class) {
   if (!findMethod(&Class, "get_awaiter") && !findMethod(&Class, "on_completed")) return false;

@@ -3,14 +3,9 @@
 
 #include "Analysis/Calls.h"
 #include "Analysis/Names.h"
+#include "Analysis/Traits.h"
 
 namespace movenext {
-
-/// The class template `movenext::Name`, or null if the file does not include it.
-clang::ClassTemplateDecl *findRuntimeTemplate(const clang::ASTContext &AST, llvm::StringRef Name);
-/// Instantiates `movenext::Name<Type>`, without the type's `const`. Null if that cannot be done.
-clang::QualType instantiateTraits(clang::Sema &S, llvm::StringRef Name, clang::QualType Type,
-                                  clang::SourceLocation Where);
 
 /// Whether the type is a task or a stream: the runtime's, or a user's that has a builder.
 bool isTask(clang::QualType Type);

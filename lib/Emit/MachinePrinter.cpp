@@ -140,6 +140,7 @@ private:
     const llvm::ArrayRef<std::vector<Variable *>> Groups = Fn.Layout;
     bool HasUnion = printGroups(Groups.take_front(Fn.GroupsBeforeInputs));
     for (const Variable *Input : Fn.Inputs) printField(*Input);
+    if (Fn.Owner.Object) printOwnerWatch();
     HasUnion |= printGroups(Groups.drop_front(Fn.GroupsBeforeInputs));
     for (const Variable *Var : Packs)
       if (Var->Element) printCells(*Var);
@@ -167,6 +168,12 @@ private:
     Out.moveNear(Var.Where);
     line(Before + field(Var) + After);
     Out.moveToNowhere();
+  }
+
+  void printOwnerWatch() {
+    const std::string &Object = Fn.Owner.Object->storageName();
+    Out.line(runtime::OwnerWatch + "<decltype(" + Object + ")> " + Fn.Owner.Watch + "{" + Object +
+             "};");
   }
 
   static Text cell(const Variable &Var) {
@@ -272,6 +279,9 @@ private:
     Out.moveToNowhere();
     if (Fn.HasExceptions) Out.write("try");
     Out.open();
+    // Any other kind of function may be started long after it was called.
+    if (Fn.Owner.Object && !Fn.ReturnsTask)
+      Out.line("if (state == -1 && " + Turn + ".outlives(" + Fn.Owner.Watch + ")) return;");
     Body.printBody();
     Out.moveTo(Fn.BodyRange.Last);
     Out.close();

@@ -21,6 +21,10 @@ static Text perform(const Stmt &Statement, const Text &Action) {
   return Statement.Element ? forElement(Statement, Action) + ";" : Action;
 }
 
+static Text ask(const Stmt &Statement, const Text &Test) {
+  return Statement.Element ? forElement(Statement, "return " + Test + ";") : Test;
+}
+
 StmtPrinter::StmtPrinter(Writer &Out, const Function &Fn, std::string Turn, std::string Done,
                          TraceProbes *Probes)
     : Out(Out), Fn(Fn), Code(Out, &Fn), Turn(std::move(Turn)), Done(std::move(Done)),
@@ -149,12 +153,9 @@ void StmtPrinter::printPause(const Stmt &Await) {
     Mark(Landmark::Suspend);
     return line("if (!" + Awaiter + ".is_completed(" + Turn + ")) return;");
   }
-  const auto Ask = [&](const Text &Test) {
-    return Await.Element ? forElement(Await, "return " + Test + ";") : Test;
-  };
   if (Probes) Probes->printBefore(Await);
   Mark(Landmark::Ready);
-  Code.print("if (!" + Ask(Awaiter + ".is_completed()") + ")");
+  Code.print("if (!" + ask(Await, Awaiter + ".is_completed()") + ")");
   Out.open();
   Out.line(SaveState);
   Mark(Landmark::Suspend);
@@ -163,7 +164,7 @@ void StmtPrinter::printPause(const Stmt &Await) {
   // Inside the braces, so that an await that does not pause makes no test for abandonment.
   Mark(Landmark::Resume);
   printLabel(Await.Name + ":");
-  line("if (" + Ask(Turn + ".abandons(" + Awaiter + ")") + ") return;");
+  line("if (" + ask(Await, Turn + ".abandons(" + Awaiter + ")") + ") return;");
   Out.close();
   Out.endLine();
 }
@@ -172,6 +173,10 @@ void StmtPrinter::printAwait(const Stmt &Await) {
   Out.together([&] { printPause(Await); });
   Out.together([&] {
     Out.line("state = -1;");
+    if (Fn.Owner.Object)
+      line("if (" +
+           ask(Await, Turn + ".outlives(" + Fn.Owner.Watch + ", " + Text::use(*Await.Var) + ")") +
+           ") return;");
     if (Probes) Probes->printAfter();
     if (Await.ForwardsException)
       line("if (builder.forward_exception(" + Text::use(*Await.Var) + ", " + Turn + ")) " +

@@ -162,7 +162,8 @@ private:
   }
 
   bool canStartOnStack(Function &Fn) {
-    return Profiles[&Fn].WrittenSize <= MaxWrittenSize && llvm::all_of(Fn.Variables, canMove) &&
+    return !Fn.Owner.Object && Profiles[&Fn].WrittenSize <= MaxWrittenSize &&
+           llvm::all_of(Fn.Variables, canMove) &&
            llvm::all_of(Profiles[&Fn].Fused, [&](Function *Callee) {
              return Callee == &Fn || OnStack.contains(Callee);
            });

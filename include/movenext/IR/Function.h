@@ -88,6 +88,12 @@ struct Function {
 
   /// What the stub hands to the machine, in order.
   std::vector<Variable *> Inputs;
+  /// Set if it may be a member of an `async_owner`: the input for the object, and the name of the
+  /// field that tells when that is gone.
+  struct {
+    Variable *Object = nullptr;
+    std::string Watch;
+  } Owner;
   std::vector<MovedDeclaration> Moved;
   Stmt *Body = nullptr;
   /// Empty unless `ParseRequest::FindsFlow`.

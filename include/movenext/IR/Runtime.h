@@ -46,6 +46,7 @@ inline const std::string ListOver = "movenext::gen::list_over";
 inline const std::string MemberOf = "movenext::gen::member_of";
 inline const std::string Moved = "movenext::gen::moved";
 inline const std::string ObjectCopy = "movenext::gen::object_copy";
+inline const std::string OwnerWatch = "movenext::gen::owner_watch";
 inline const std::string Parameter = "movenext::gen::parameter";
 inline const std::string PartOwner = "movenext::gen::part_owner";
 inline const std::string PartialResultsOf = "movenext::gen::partial_results_of";

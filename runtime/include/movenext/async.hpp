@@ -3,6 +3,7 @@
 
 #include <movenext/async_local.hpp>
 #include <movenext/async_mutex.hpp>
+#include <movenext/async_owner.hpp>
 #include <movenext/async_semaphore.hpp>
 #include <movenext/backtrace.hpp>
 #include <movenext/cancellation_source.hpp>

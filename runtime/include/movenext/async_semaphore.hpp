@@ -1,5 +1,6 @@
 #pragma once
 
+#include <movenext/detail/part_ending.hpp>
 #include <movenext/detail/queued_wait.hpp>
 #include <movenext/ready.hpp>
 
@@ -48,6 +49,7 @@ public:
 
   // Whoever still waits gets broken_promise.
   ~async_semaphore() {
+    const detail::part_ending scope(this);
     detail::served_waits<wait> served;
     const std::lock_guard<std::mutex> hold(state_->lock);
     if (state_->available != state_->total) state_->self = state_;

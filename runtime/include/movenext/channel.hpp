@@ -1,6 +1,7 @@
 #pragma once
 
 #include <movenext/detail/channel_state.hpp>
+#include <movenext/detail/part_ending.hpp>
 #include <movenext/ready.hpp>
 
 #include <cstddef>
@@ -21,6 +22,7 @@ public:
   channel(const channel&) = delete;
   channel& operator=(const channel&) = delete;
   ~channel() {
+    const detail::part_ending scope(this);
     close();
     detail::ring<T> items; // They go with the channel, and not with its last task.
     {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <movenext/detail/hand_off.hpp>
+#include <movenext/detail/part_ending.hpp>
 #include <movenext/detail/pooled.hpp>
 #include <movenext/detail/promise.hpp>
 
@@ -49,7 +50,7 @@ public:
     // copy a locked instruction.
     if (state_ && (state_->copies.load(std::memory_order_acquire) == 1 ||
                    state_->copies.fetch_sub(1, std::memory_order_acq_rel) == 1))
-      end(state_);
+      end();
   }
 
   // May be called once.
@@ -124,8 +125,10 @@ private:
     detail::hand_off_resumptions([&] { done.finish(result); });
   }
 
-  static void end(state* source) noexcept {
+  void end() noexcept {
+    state* const source = state_;
     if (source->done && source->taken.load(std::memory_order_relaxed)) {
+      const detail::part_ending scope(this);
       detail::outcome<T> broken;
       broken.set_error(detail::make_error<broken_promise>());
       finish(*source, broken);
