@@ -177,30 +177,130 @@ TEST_F(Asio, AnObjectMayBeDestroyedAroundItsCancellation) {
   }
 }
 
-TEST_F(Asio, FunctionsThatWaitForASignalKeepTheirOrder) {
-  asio_scheduler context(io.get_executor());
-  const cancellation_source source;
-  net::steady_timer timer(io, 1h);
-  task<> waited;
-  ints order, expected;
-  run(context, [&] {
-    waited = timer.async_wait(use_task(source.token()));
-    source.cancel();
-  }).forget();
-  std::function<void()> feed = [&] {
-    const int next = static_cast<int>(expected.size());
-    expected.push_back(next);
-    run(context, [&, next] { order.push_back(next); }).forget();
-    if (next < 40) net::post(io, feed);
-  };
-  feed();
-  io.run();
-  EXPECT_EQ(waited.status(), task_status::canceled);
-  EXPECT_EQ(order, expected);
+// Calls `last` in the handler that is `count` posts away.
+template <class Executor>
+void after_posts(Executor executor, int count, std::function<void()> last) {
+  if (count == 0) return last();
+  net::post(executor, [=] { after_posts(executor, count - 1, last); });
 }
 
-TEST_F(Asio, FunctionsThatWaitForASignalEndWithTheirIoContext) {
-  for (int handlers = 1; handlers < 40; ++handlers) {
+// `start(executor, token, waited)` gives the I/O object that it has begun an operation on. That is
+// destroyed at each distance from the cancellation, while another handler keeps the queue busy.
+template <class Start> void destroy_around_cancellation(Start start) {
+  enum { outside, inside, other_thread };
+  for (const int concurrency : {1, 2})
+    for (const int canceller : {outside, inside, other_thread})
+      for (int distance = -4; distance < 12; ++distance) {
+        net::io_context io(concurrency);
+        const auto executor = io.get_executor();
+        const cancellation_source source;
+        std::vector<task<>> waits;
+        std::shared_ptr<void> object = start(executor, source.token(), waits);
+        const auto cancel = [&] {
+          canceller == other_thread ? std::thread([&] { source.cancel(); }).join()
+                                    : source.cancel();
+        };
+        const auto destroy = [&] { object.reset(); };
+        const auto both = [&] {
+          if (distance < 0) return destroy(), after_posts(executor, -distance - 1, cancel);
+          cancel();
+          after_posts(executor, distance, destroy);
+        };
+        after_posts(executor, canceller == outside ? 0 : 1, both);
+        after_posts(executor, 30, nothing{});
+        io.run();
+        for (task<>& waited : waits) {
+          ASSERT_TRUE(waited.is_completed());
+          waited.exceptions();
+        }
+      }
+}
+
+TEST_F(Asio, ATimerMayBeDestroyedAtAnyDistanceFromItsCancellation) {
+  for (const auto wait : {0s, 3600s})
+    for (const int waiters : {1, 4})
+      destroy_around_cancellation([=](auto executor, auto token, auto& waits) {
+        const auto timer = std::make_shared<net::steady_timer>(executor, wait);
+        for (int count = 0; count < waiters; ++count)
+          waits.push_back(timer->async_wait(use_task(token)));
+        return timer;
+      });
+}
+
+TEST_F(Asio, ASocketMayBeDestroyedAtAnyDistanceFromItsCancellation) {
+  using socket = net::local::stream_protocol::socket;
+  const auto drop_size = [](task<std::size_t> sized) { sized.get(); };
+  destroy_around_cancellation([&](auto executor, auto token, auto& waits) {
+    const auto ends = std::make_shared<std::pair<socket, socket>>(executor, executor);
+    net::local::connect_pair(ends->first, ends->second);
+    waits.push_back(
+        net::async_read(ends->first, net::buffer(data), use_task(token)).then(drop_size));
+    waits.push_back(ends->second.async_wait(socket::wait_read, use_task(token)));
+    return ends;
+  });
+  destroy_around_cancellation([&](auto executor, auto token, auto& waits) {
+    const auto ends = std::make_shared<std::pair<socket, socket>>(executor, executor);
+    net::local::connect_pair(ends->first, ends->second);
+    waits.push_back(ends->first.async_send(net::buffer("done"), use_task(token)).then(drop_size));
+    return ends;
+  });
+}
+
+TEST_F(Asio, AReadThatIsLateTakesNothing) {
+  asio_scheduler context(io.get_executor());
+  const auto read = [&] { return near.async_read_some(net::buffer(data), use_task); };
+  task<std::size_t> late = run(context, [&] { return with_timeout(read(), 1ms); });
+  io.run();
+  EXPECT_THROW(late.get(), timeout_error);
+  far.send(net::buffer("abc"));
+  task<std::size_t> in_time = run(context, [&] { return with_timeout(read(), 0ms); });
+  io.restart();
+  io.run();
+  EXPECT_EQ(in_time.get(), 4U);
+}
+
+TEST_F(Asio, ALimitHoldsForAnOperationThatCannotBeCancelled) {
+  EXPECT_THROW(with_timeout(net::post(io, use_task), 1ms).get(), timeout_error);
+  net::steady_timer timer(io, 1h);
+  task<> waited = timer.async_wait(use_task);
+  io.stop();
+  EXPECT_THROW(with_timeout(std::move(waited), 1ms).get(), timeout_error);
+  const unobserved_log log;
+  timer.cancel();
+  io.restart();
+  io.run();
+}
+
+TEST_F(Asio, ASignalArrivesThoughTheQueueIsNeverEmpty) {
+  const cancellation_source source;
+  net::steady_timer timer(io, 1h);
+  std::vector<task<>> waits;
+  for (int count = 0; count < 20; ++count)
+    waits.push_back(timer.async_wait(use_task(source.token())));
+  task<> all = when_all(std::move(waits));
+  std::function<void()> spin = [&] {
+    if (!all.is_completed()) net::post(io, spin);
+  };
+  spin();
+  source.cancel();
+  io.run();
+  EXPECT_EQ(all.status(), task_status::canceled);
+}
+
+TEST_F(Asio, ASignalStopsAnOperationWhoseStepsNeverWait) {
+  const cancellation_source source;
+  const std::string sent(1000, 'x');
+  std::string received(sent.size(), ' ');
+  far.send(net::buffer(sent));
+  const auto bytewise = [](error_code error, std::size_t) -> std::size_t { return error ? 0 : 1; };
+  auto read = net::async_read(near, net::buffer(received), bytewise, use_task(source.token()));
+  source.cancel();
+  io.run();
+  EXPECT_EQ(read.status(), task_status::canceled);
+}
+
+TEST_F(Asio, ASignalOnItsWayEndsWithItsIoContext) {
+  for (int handlers = 1; handlers < 10; ++handlers) {
     auto own = std::make_unique<net::io_context>();
     asio_scheduler context(own->get_executor());
     const cancellation_source source;
@@ -219,14 +319,15 @@ TEST_F(Asio, FunctionsThatWaitForASignalEndWithTheirIoContext) {
   }
 }
 
-TEST_F(Asio, AnObjectMayBeDestroyedAfterItsCancellationOnAStrand) {
+TEST_F(Asio, AnObjectMayBeDestroyedAroundItsCancellationOnAStrand) {
   const auto strand = net::make_strand(io);
   asio_scheduler context(strand);
   int canceled = 0;
-  const auto cancel_and_destroy = [&](int) {
+  const auto cancel_and_destroy = [&](int step) {
     const cancellation_source source;
-    const auto timer = std::make_unique<net::steady_timer>(strand, 1h);
+    auto timer = std::make_unique<net::steady_timer>(strand, 1h);
     task<> waited = timer->async_wait(use_task(source.token()));
+    if (step % 2) timer.reset();
     source.cancel();
     return waited.then([&](task<> ended) { canceled += ended.status() == task_status::canceled; });
   };

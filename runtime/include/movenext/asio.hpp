@@ -102,6 +102,10 @@ private:
 namespace asio {
 class system_context;
 template <typename T, typename Executor> struct associated_executor;
+namespace detail {
+class op_queue_access;
+class scheduler_operation;
+} // namespace detail
 } // namespace asio
 #endif
 
@@ -114,6 +118,14 @@ struct standalone_asio {
   using cancellation_signal = ::asio::cancellation_signal;
   using cancellation_slot = ::asio::cancellation_slot;
   using system_context = ::asio::system_context;
+  using queue_access = ::asio::detail::op_queue_access;
+  using queued_step = ::asio::detail::scheduler_operation;
+  static constexpr int aborted = ::asio::error::operation_aborted;
+#if defined(ASIO_HAS_IO_URING)
+  static constexpr bool aborts_at_once = false;
+#else
+  static constexpr bool aborts_at_once = true; // When the I/O object is destroyed.
+#endif
   static void cancel(cancellation_signal& signal) { signal.emit(::asio::cancellation_type::all); }
 #endif
 #if defined(ASIO_IO_CONTEXT_HPP)
@@ -173,6 +185,10 @@ class async_result<movenext::cancellable_use_task, R(Arguments...)>
 namespace boost::asio {
 class system_context;
 template <typename T, typename Executor> struct associated_executor;
+namespace detail {
+class op_queue_access;
+class scheduler_operation;
+} // namespace detail
 } // namespace boost::asio
 #endif
 
@@ -185,6 +201,14 @@ struct boost_asio {
   using cancellation_signal = boost::asio::cancellation_signal;
   using cancellation_slot = boost::asio::cancellation_slot;
   using system_context = boost::asio::system_context;
+  using queue_access = boost::asio::detail::op_queue_access;
+  using queued_step = boost::asio::detail::scheduler_operation;
+  static constexpr int aborted = boost::asio::error::operation_aborted;
+#if defined(BOOST_ASIO_HAS_IO_URING)
+  static constexpr bool aborts_at_once = false;
+#else
+  static constexpr bool aborts_at_once = true; // When the I/O object is destroyed.
+#endif
   static void cancel(cancellation_signal& signal) {
     signal.emit(boost::asio::cancellation_type::all);
   }

@@ -13,6 +13,7 @@ struct main_builder;
 namespace detail {
 
 class context_timers;
+class stop_check;
 
 // What a scheduler asks of its timers. Behind this, a program that has none compiles none.
 struct MOVENEXT_SHARED scheduler_timers {
@@ -57,6 +58,7 @@ protected:
 
 private:
   friend detail::context_timers;
+  friend detail::stop_check;
   friend main_builder;
 
   // Arranges for `run_timers` to be called at that time, in place of any earlier arrangement. The

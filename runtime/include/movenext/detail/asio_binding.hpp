@@ -6,6 +6,7 @@
 #include <movenext/detail/asio_signal.hpp>
 #include <movenext/detail/intrusive_list.hpp>
 #include <movenext/detail/waiter.hpp>
+#include <movenext/timer_scheduler.hpp>
 
 #include <memory>
 #include <mutex>
@@ -14,6 +15,28 @@
 #include <utility>
 
 namespace movenext::detail {
+
+// Asio tells nobody when it stops. So each of the runtime's handlers ends by looking, and hands the
+// timers of its context over if it has. With a second thread, the timer thread is watching anyway.
+class stop_check {
+public:
+  explicit stop_check(context_id context) noexcept : context_(context) {}
+  stop_check(const stop_check&) = delete;
+  stop_check& operator=(const stop_check&) = delete;
+  ~stop_check() {
+    // Relaxed: it matters only while there is one thread.
+    if (process.timer_thread_due.load(std::memory_order_relaxed) == never) return;
+    if (context_ == context_id::none) return;
+    const context_visit visit(context_);
+    if (!visit.owner()) return;
+    timer_scheduler* const owner =
+        scheduler_access::timekeeper(static_cast<scheduler&>(*visit.owner()));
+    if (owner && owner->is_stopped()) owner->note_stopped();
+  }
+
+private:
+  context_id context_;
+};
 
 // A continuation in Asio's queue.
 class asio_job {
@@ -32,9 +55,7 @@ public:
 
   void operator()() {
     const continuation work = std::exchange(work_, {});
-    if (asio_lull::try_keep(context_, work)) return;
-    ++asio_handlers_run;
-    last_asio_context = context_;
+    const stop_check check(context_);
     {
       const scoped_value context(this_thread.context, context_);
       if (own_scheduler()) return work();
@@ -159,6 +180,7 @@ private:
         if (when == never) return;
         timer_->async_wait([id = id_, run = actions_.run_timers](const auto& error) {
           if (error) return;
+          const stop_check check(id);
           const context_visit visit(id);
           if (visit.owner()) run(*visit.owner());
         });

@@ -1,8 +1,9 @@
 // The completion handler behind `use_task`. `Asio` describes standalone Asio or Boost.Asio.
 #pragma once
 
+#include <movenext/detail/asio_binding.hpp>
 #include <movenext/detail/asio_signal.hpp>
-#include <movenext/detail/promise.hpp>
+#include <movenext/detail/operation.hpp>
 #include <movenext/ready.hpp>
 #include <movenext/scheduler.hpp>
 
@@ -14,6 +15,14 @@
 #include <variant>
 
 namespace movenext::detail {
+
+// Whether this thread is on the executor of that context.
+inline bool is_running_here(context_id context) noexcept {
+  if (context == context_id::none) return false;
+  const context_visit visit(context);
+  return visit.owner() &&
+         scheduler_access::is_running_here(static_cast<scheduler&>(*visit.owner()));
+}
 
 template <class... Values> struct packed : type_tag<std::tuple<Values...>> {};
 template <class Value> struct packed<Value> : type_tag<Value> {};
@@ -47,18 +56,18 @@ template <class T> using alternative_t = std::conditional_t<std::is_void_v<T>, s
 // several.
 template <class... Kinds> struct asio_result {
   using type = std::variant<alternative_t<Kinds>...>;
-  template <class... Values> static void store(promise<type>& done, Values&&... values) noexcept {
+  template <class... Values> static void store(outcome<type>& done, Values&&... values) noexcept {
     using kind = alternative_t<typename packed<plain_t<Values>...>::type>;
     if constexpr ((std::is_same_v<kind, alternative_t<Kinds>> || ...))
-      done.set_value(std::in_place_type<kind>, std::forward<Values>(values)...);
+      done.try_set_value(std::in_place_type<kind>, std::forward<Values>(values)...);
     else
-      done.set_value(kind(std::forward<Values>(values)...));
+      done.try_set_value(kind(std::forward<Values>(values)...));
   }
 };
 template <class Kind> struct asio_result<Kind> {
   using type = Kind;
-  template <class... Values> static void store(promise<type>& done, Values&&... values) noexcept {
-    done.set_value(std::forward<Values>(values)...);
+  template <class... Values> static void store(outcome<type>& done, Values&&... values) noexcept {
+    done.try_set_value(std::forward<Values>(values)...);
   }
 };
 
@@ -69,13 +78,36 @@ struct with_kinds<asio_result<Known...>, Next, Rest...>
                                     asio_result<Known..., Next>>,
                  Rest...> {};
 
+// The task of an operation. Dropped, it lets the operation run on. Late, it cancels that if it can.
+template <class Asio, class T> class asio_operation final : public operation<T> {
+public:
+  using operation<T>::finish;
+
+  bool withdraw([[maybe_unused]] withdrawal why) noexcept override {
+    if constexpr (Asio::can_cancel) {
+      if (why == withdrawal::dropped) return false;
+      const auto alive = signal.lock();
+      return !alive || alive->try_request();
+    } else {
+      return false;
+    }
+  }
+
+  std::weak_ptr<asio_signal<Asio>> signal; // It expires only as the handler finishes the task.
+};
+
 template <class Asio, class Result> class asio_handler {
 public:
-  explicit asio_handler(task<typename Result::type>& consumer) : done_(consumer) {}
-  asio_handler(asio_handler&&) noexcept = default;
+  using operation_type = asio_operation<Asio, typename Result::type>;
+
+  explicit asio_handler(operation_type& started) noexcept : operation_(&started) {}
+  asio_handler(asio_handler&& other) noexcept
+      : operation_(std::exchange(other.operation_, nullptr)), home_(other.home_) {}
   // Asio drops the handlers that are pending when their execution context is destroyed.
   ~asio_handler() {
-    if (done_) done_.set_error(make_error<broken_promise>());
+    if (!operation_) return;
+    operation_->result().set_error(make_error<broken_promise>());
+    operation_->finish();
   }
 
   template <class... Arguments> void operator()(Arguments&&... arguments) {
@@ -84,25 +116,25 @@ public:
 
 protected:
   template <class... Arguments> void finish(bool is_canceled, Arguments&&... arguments) noexcept {
-    ++asio_handlers_run;
+    const stop_check check(home_);
     // On the executor of the caller's asio_scheduler, the function resumes without another post.
-    const scoped_value context(this_thread.context, is_at_home() ? home_ : this_thread.context);
-    complete(is_canceled, std::forward<Arguments>(arguments)...);
+    const scoped_value context(this_thread.context,
+                               is_running_here(home_) ? home_ : this_thread.context);
+    store(is_canceled, std::forward<Arguments>(arguments)...);
+    std::exchange(operation_, nullptr)->finish();
   }
 
 private:
-  bool is_at_home() const noexcept { return is_running_here(home_) && !asio_lull::is_on(home_); }
-
-  void complete(bool) noexcept { Result::store(done_); }
+  void store(bool) noexcept { Result::store(operation_->result()); }
 
   template <class First, class... Rest>
-  void complete([[maybe_unused]] bool is_canceled, First&& first, Rest&&... rest) noexcept {
+  void store([[maybe_unused]] bool is_canceled, First&& first, Rest&&... rest) noexcept {
     if constexpr (!is_asio_status<Asio, plain_t<First>>)
-      Result::store(done_, std::forward<First>(first), std::forward<Rest>(rest)...);
+      Result::store(operation_->result(), std::forward<First>(first), std::forward<Rest>(rest)...);
     else if (MOVENEXT_UNLIKELY(first))
-      done_.set_error(to_exception(first, is_canceled));
+      operation_->result().set_error(to_exception(first, is_canceled));
     else
-      Result::store(done_, std::forward<Rest>(rest)...);
+      Result::store(operation_->result(), std::forward<Rest>(rest)...);
   }
 
   // Each kind of operation has its own code for being cancelled, and `co_spawn` throws that.
@@ -116,7 +148,7 @@ private:
     return is_canceled ? cancellation_error() : make_error<typename Asio::system_error>(code);
   }
 
-  promise<typename Result::type> done_;
+  operation_type* operation_;
   context_id home_ = this_thread.context;
 };
 
@@ -124,12 +156,18 @@ template <class Asio, class Result>
 class cancellable_asio_handler : public asio_handler<Asio, Result> {
 public:
   using cancellation_slot_type = typename Asio::cancellation_slot;
+  using allocator_type = step_allocator<Asio, void>;
 
-  cancellable_asio_handler(task<typename Result::type>& consumer,
-                           std::shared_ptr<asio_signal<Asio>> signal)
-      : asio_handler<Asio, Result>(consumer), signal_(std::move(signal)) {}
+  cancellable_asio_handler(asio_operation<Asio, typename Result::type>& started,
+                           std::shared_ptr<asio_signal<Asio>> signal) noexcept
+      : asio_handler<Asio, Result>(started), signal_(std::move(signal)) {
+    started.signal = signal_;
+  }
 
   cancellation_slot_type get_cancellation_slot() const noexcept { return signal_->slot(); }
+  allocator_type get_allocator() const noexcept {
+    return allocator_type({signal_, signal_ ? &signal_->steps() : nullptr});
+  }
 
   template <class... Arguments> void operator()(Arguments&&... arguments) {
     const bool is_canceled = std::exchange(signal_, nullptr)->note_completion();
@@ -165,31 +203,37 @@ template <class Asio, class... Signatures> struct asio_launcher {
   using return_type = task<typename result::type>;
 
   template <class Initiation, class Token, class... Parameters>
-  static return_type initiate(Initiation&& initiation, const Token& token,
+  static return_type initiate(Initiation&& initiation, [[maybe_unused]] const Token& token,
                               Parameters&&... parameters) {
     return_type started;
+    const auto make_operation = [&]() -> auto& {
+      auto* const made = new asio_operation<Asio, typename result::type>;
+      started = made->make_task();
+      return *made;
+    };
     const auto start = [&](auto handler) {
       std::forward<Initiation>(initiation)(std::move(handler),
                                            std::forward<Parameters>(parameters)...);
     };
     // If starting throws, the dropped handler's broken_promise says nothing new.
     rollback quiet([&] {
-      if (task_access::local(started).kind() == holds::elsewhere &&
-          started.status() == task_status::faulted)
+      if (task_access::operation_of(started) && started.status() == task_status::faulted)
         task_access::finished(started).observe_error();
     });
 
-    if constexpr (std::is_empty_v<Token>) {
-      start(asio_handler<Asio, result>(started));
-    } else {
-      static_assert(Asio::can_cancel, "use_task(token) needs Asio 1.19 or Boost 1.77");
-      if (token.cancellation.is_cancellation_requested())
-        return from_canceled<typename result::type>();
-      const auto signal = std::make_shared<asio_signal<Asio>>(token.cancellation);
+    if constexpr (Asio::can_cancel) {
+      cancellation_token cancellation;
+      if constexpr (!std::is_empty_v<Token>) cancellation = token.cancellation;
+      if (cancellation.is_cancellation_requested()) return from_canceled<typename result::type>();
+      const auto signal = std::allocate_shared<asio_signal<Asio>>(
+          step_allocator<Asio, void>(nullptr), std::move(cancellation));
       note_executor_of(initiation, *signal);
       (note_executor_of(parameters, *signal), ...);
-      start(cancellable_asio_handler<Asio, result>(started, signal));
+      start(cancellable_asio_handler<Asio, result>(make_operation(), signal));
       signal->listen();
+    } else {
+      static_assert(std::is_empty_v<Token>, "use_task(token) needs Asio 1.19 or Boost 1.77");
+      start(asio_handler<Asio, result>(make_operation()));
     }
     quiet.dismiss();
     return started;
