@@ -134,7 +134,8 @@ bool isEmit(const Expr &Operand) {
   if (const auto *Lookup = Call ? dyn_cast<UnresolvedLookupExpr>(Call->getCallee()) : nullptr;
       Lookup && Lookup->getNumDecls())
     Callee = Lookup->decls_begin()->getUnderlyingDecl();
-  return Callee && Callee->getQualifiedNameAsString() == "movenext::emit";
+  const std::string Name = Callee ? Callee->getQualifiedNameAsString() : "";
+  return Name == "movenext::emit" || Name == "movenext::yield_return";
 }
 
 } // namespace movenext

@@ -40,7 +40,7 @@ bool Waiting::anyNode(const Body &Function, Answers &Known,
 
 bool Waiting::mayWait(const Body &In, const Stmt &Node) {
   if (const Expr *Operand = In.awaited(Node))
-    return !calls(&bare(*Operand), Library::Runtime, {"delay", "emit"}) &&
+    return !calls(&bare(*Operand), Library::Runtime, {"delay", "emit", "yield_return"}) &&
            llvm::any_of(In.nodesIn(*Operand), variableAt);
   const auto *Call = dyn_cast<CallExpr>(&Node);
   if (!Call) return false;

@@ -32,7 +32,7 @@ using movenext::stream;
 
 [[async]] stream<std::unique_ptr<int>> swallowing() {
   try {
-    await movenext::emit(std::make_unique<int>(1));
+    await movenext::yield_return(std::make_unique<int>(1));
     std::puts("not reached");
   } catch (...) {
     std::puts("not reached");
