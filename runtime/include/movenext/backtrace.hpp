@@ -35,12 +35,13 @@ inline void add_paused(std::vector<async_frame>& frames, machine_place place) {
   }
 }
 
-// Adds the functions that wait for a task, one after the other.
-inline void add_awaiters(std::vector<async_frame>& frames, const waiter_word* task) {
-  const chain_walk walk;
+// Calls `visit(kind, frame)` for the functions that wait for a task, one after the other, for as
+// long as it returns true. Returns false if the chain goes on, but cannot be followed.
+template <class Visit>
+bool visit_awaiters(const waiter_word* task, const chain_walk& walk, Visit visit) {
   while (task) {
     const waiter* node = waiter_in(task, walk);
-    if (!node) return;
+    if (!node) return true;
     if (const link* between = link::of(*node)) {
       task = between->onward;
       continue;
@@ -48,10 +49,18 @@ inline void add_awaiters(std::vector<async_frame>& frames, const waiter_word* ta
     const continuation paused = continuation_with_locals::peek(node->resume);
     const frame_kind* kind = frame_kind::of(paused, walk);
     if (!kind) break;
-    add_paused(frames, kind->place_of(kind->machine(paused.argument())));
+    if (!visit(*kind, paused.argument())) return true;
     task = kind->awaiters(paused.argument());
   }
-  frames.push_back(unknown_frame);
+  return false;
+}
+
+inline void add_awaiters(std::vector<async_frame>& frames, const waiter_word* task) {
+  const auto add = [&](const frame_kind& kind, void* frame) {
+    add_paused(frames, kind.place_of(kind.machine(frame)));
+    return true;
+  };
+  if (!visit_awaiters(task, chain_walk(), add)) frames.push_back(unknown_frame);
 }
 
 // A running machine knows only its first line, but the caller may lie inside it.

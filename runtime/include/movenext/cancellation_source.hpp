@@ -41,9 +41,9 @@ public:
     const std::lock_guard<std::mutex> hold(state_->countdown_lock);
     if (state_->is_requested()) return;
     next->start(next, deadline);
-    const bool is_polled = next->queue().can_fall_behind();
+    const detail::clock::time_point polled = next->queue().polled_form(deadline);
     if (const auto replaced = std::exchange(state_->pending, std::move(next))) replaced->stop();
-    state::set_deadline(state_, is_polled ? deadline : detail::never);
+    state::set_deadline(state_, polled);
   }
 
 private:

@@ -3,6 +3,7 @@
 #include <movenext/cancellation_token.hpp>
 #include <movenext/detail/context_timers.hpp>
 #include <movenext/detail/operation.hpp>
+#include <movenext/now.hpp>
 #include <movenext/ready.hpp>
 
 #include <chrono>
@@ -17,6 +18,7 @@ public:
   delay_operation() : timer(context_timers::current()) {}
 
   task<> start(clock::time_point due, cancellation_token token) noexcept {
+    note_.begin({[](void* self) { static_cast<delay_operation*>(self)->on_cancel(); }, this});
     if (!attach(token_access::state(std::move(token))) || !arm(due)) end(false);
     return make_task();
   }
@@ -31,10 +33,13 @@ private:
   bool matters_only_to(context_id context) noexcept override { return is_awaited_only_on(context); }
 
   void end(bool has_expired) noexcept {
+    note_.end();
     detach();
     has_expired ? result().set_value() : result().set_error(cancellation_error());
     finish();
   }
+
+  wait_note note_;
 };
 
 } // namespace detail

@@ -11,6 +11,7 @@
 #include <mutex>
 #include <new>
 #include <stdexcept>
+#include <string>
 #include <utility>
 
 namespace movenext {
@@ -22,6 +23,7 @@ struct MOVENEXT_SHARED operation_canceled : std::runtime_error {
 struct MOVENEXT_SHARED deadlock_error : std::logic_error {
   deadlock_error()
       : std::logic_error("blocking on an unfinished task would stall this thread's loop") {}
+  explicit deadlock_error(const std::string& message) : std::logic_error(message) {}
 };
 
 struct MOVENEXT_SHARED broken_promise : std::logic_error {

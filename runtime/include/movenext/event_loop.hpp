@@ -3,6 +3,7 @@
 #include <movenext/detail/invoke.hpp>
 #include <movenext/detail/link.hpp>
 #include <movenext/detail/ring.hpp>
+#include <movenext/detail/simulator.hpp>
 #include <movenext/detail/waiting_thread.hpp>
 #include <movenext/timer_scheduler.hpp>
 
@@ -13,6 +14,7 @@
 #include <memory>
 #include <mutex>
 #include <new>
+#include <optional>
 #include <stdexcept>
 #include <thread>
 #include <utility>
@@ -51,8 +53,10 @@ public:
   template <class Start> detail::unwrapped_result_t<Start> run(Start&& start) {
     const session running(*this);
     auto started = detail::invoke_as_task(start);
-    if (!detail::task_access::has_finished(started))
-      pump_until_finished(*detail::task_access::local(started).state());
+    if (!detail::task_access::has_finished(started)) {
+      detail::shared_state_base& state = *detail::task_access::local(started).state();
+      detail::simulating ? pump_in_simulation(state) : pump_until_finished(state);
+    }
     return std::move(started).get();
   }
 
@@ -122,6 +126,13 @@ private:
     announce();
   }
 
+  // Inside a simulation, the time and the timers are the simulation's.
+  timer_scheduler* timekeeper() noexcept override { return detail::simulating ? nullptr : this; }
+  std::optional<time_point> simulated_time() const noexcept override {
+    if (!detail::simulating) return std::nullopt;
+    return detail::simulating->read_clock();
+  }
+
   // Needs the lock.
   void announce() noexcept {
     has_news_.store(true, std::memory_order_relaxed);
@@ -157,6 +168,16 @@ private:
       if (node.finished) return;
       if (round == 0 || local_.empty()) round = begin_round();
       local_.pop()();
+    }
+  }
+
+  // The simulation goes on between pieces of work, as other threads would.
+  void pump_in_simulation(const detail::shared_state_base& state) {
+    const detail::resumption_scope scope;
+    for (detail::run_deferred(); !state.is_finished(); detail::run_deferred()) {
+      const continuation work = take_leftover();
+      if (work) work();
+      if (!state.is_finished()) detail::simulating->wait_a_step(/*is_idle=*/!work);
     }
   }
 

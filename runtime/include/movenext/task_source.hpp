@@ -4,6 +4,7 @@
 #include <movenext/detail/part_ending.hpp>
 #include <movenext/detail/pooled.hpp>
 #include <movenext/detail/promise.hpp>
+#include <movenext/detail/simulator.hpp>
 
 #include <atomic>
 #include <cstddef>
@@ -56,6 +57,8 @@ public:
   // May be called once.
   task<T> get_task() const {
     if (!claim(checked().taken)) detail::fail<std::logic_error>("get_task was already called");
+    if (MOVENEXT_UNLIKELY(detail::simulating) && !state_->settled.load(std::memory_order_relaxed))
+      state_->note.begin({&cancel_task, state_});
     return std::move(state_->consumer);
   }
 
@@ -91,6 +94,7 @@ private:
     delivery deliver = nullptr; // Null to resume inline. A pointer keeps the pool out of programs.
     task<T> consumer;
     detail::promise<T> done{consumer};
+    detail::wait_note note;
   };
 
   state& checked() const {
@@ -107,6 +111,11 @@ private:
     if (!was_first) detail::fail<std::logic_error>("the task_source was already set");
   }
 
+  // The source may still be set afterwards, to no effect.
+  static void cancel_task(void* source) noexcept {
+    static_cast<state*>(source)->done.set_error(detail::cancellation_error());
+  }
+
   template <class Fill> bool try_set(Fill fill) const {
     if (!claim(checked().settled)) return false;
     detail::outcome<T> result;
@@ -117,6 +126,8 @@ private:
 
   // Whoever resumes may destroy the source, so nothing touches it afterwards.
   static void finish(state& source, detail::outcome<T>& result) noexcept {
+    source.note.end();
+    if (MOVENEXT_UNLIKELY(!source.done)) return;
     if (source.deliver) return source.deliver(source.done, result);
     source.done.finish(result);
   }
@@ -127,6 +138,7 @@ private:
 
   void end() noexcept {
     state* const source = state_;
+    source->note.end();
     if (source->done && source->taken.load(std::memory_order_relaxed)) {
       const detail::part_ending scope(this);
       detail::outcome<T> broken;

@@ -87,4 +87,12 @@ private:
   bool ends_process_ = false;
 };
 
+namespace detail {
+// The calling thread's context, if that keeps time.
+inline timer_scheduler* current_timekeeper() noexcept {
+  scheduler* const context = scheduler::current();
+  return context ? scheduler_access::timekeeper(*context) : nullptr;
+}
+} // namespace detail
+
 } // namespace movenext

@@ -2,6 +2,7 @@
 
 #include <movenext/detail/link.hpp>
 #include <movenext/detail/shared_state.hpp>
+#include <movenext/detail/simulator.hpp>
 #include <movenext/detail/waiting_thread.hpp>
 
 #include <condition_variable>
@@ -14,6 +15,10 @@ template <class Node, class State> void block_on(State& state) {
   run_deferred();
   if (state.is_finished()) return;
   if (this_thread.must_not_block) fail<deadlock_error>();
+  if (simulating) {
+    while (!state.is_finished()) simulating->wait_a_step();
+    return;
+  }
 
   struct sleeper : Node {
     std::mutex lock;

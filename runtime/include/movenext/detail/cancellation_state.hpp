@@ -3,6 +3,7 @@
 
 #include <movenext/detail/intrusive_list.hpp>
 #include <movenext/detail/pooled.hpp>
+#include <movenext/detail/simulator.hpp>
 #include <movenext/detail/trampoline.hpp>
 #include <movenext/detail/waiting_thread.hpp>
 #include <movenext/errors.hpp>
@@ -64,7 +65,7 @@ public:
     if (requested_.load(std::memory_order_acquire)) return true;
     // Relaxed: the passing of time publishes nothing.
     const clock::time_point deadline = deadline_.load(std::memory_order_relaxed);
-    if (deadline == never || clock::now() < deadline) return false;
+    if (deadline == never || !has_passed(deadline)) return false;
     requested_.store(true, std::memory_order_release);
     return true;
   }

@@ -3,6 +3,7 @@
 // that is overdue. The thread itself starts only once there is someone else who could be waiting.
 #pragma once
 
+#include <movenext/detail/simulator.hpp>
 #include <movenext/detail/timer_thread.hpp>
 #include <movenext/detail/waiting_thread.hpp>
 #include <movenext/timer_scheduler.hpp>
@@ -29,9 +30,9 @@ public:
 
   // The queue for a timer that starts here and now.
   static std::shared_ptr<timer_queue> current() {
-    scheduler* const context = scheduler::current();
-    timer_scheduler* const owner = context ? scheduler_access::timekeeper(*context) : nullptr;
+    timer_scheduler* const owner = current_timekeeper();
     if (!owner) {
+      if (simulating) return simulating->timers();
       timer_thread& thread = timer_thread::instance();
       thread.start();
       return thread.share();
@@ -40,7 +41,9 @@ public:
     return {owner->timers_, static_cast<context_timers*>(owner->timers_.get())};
   }
 
-  bool can_fall_behind() const noexcept override { return !is_simulated_; }
+  clock::time_point polled_form(clock::time_point deadline) const noexcept override {
+    return is_simulated_ ? never : deadline;
+  }
 
   void run() noexcept override {
     const std::shared_ptr<context_timers> alive = shared_from_this(); // The owner may go meanwhile.

@@ -4,6 +4,7 @@
 #include <movenext/cancellation_token.hpp>
 #include <movenext/detail/intrusive_list.hpp>
 #include <movenext/detail/operation.hpp>
+#include <movenext/detail/simulator.hpp>
 #include <movenext/ready.hpp>
 
 #include <memory>
@@ -28,10 +29,12 @@ public:
       return from_canceled<T>();
     }
     queue.push_back(*this);
+    note_.begin({[](void* self) { static_cast<hook*>(self)->on_cancel(); }, &hook_});
     return this->make_task();
   }
 
   void complete() noexcept {
+    note_.end();
     hook_.detach();
     drop_payload();
     this->finish();
@@ -62,6 +65,7 @@ private:
   virtual void drop_payload() noexcept {}
 
   hook hook_{*this};
+  wait_note note_;
 };
 
 // Waiters that have been served under a lock, and are completed at the end of the scope. Declare it

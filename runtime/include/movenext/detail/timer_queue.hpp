@@ -25,11 +25,14 @@ public:
     using seconds = std::chrono::duration<double>;
     if (wait <= wait.zero()) return now();
     if (wait == wait.max() || !(seconds(wait) < seconds(clock::duration::max()) / 2)) return never;
-    return now() + std::chrono::ceil<clock::duration>(wait);
+    const clock::duration rounded = std::chrono::ceil<clock::duration>(wait);
+    const clock::time_point time = now();
+    return time < never - rounded ? time + rounded : never;
   }
 
-  // Whether real time may pass a deadline while the thread that serves it is busy.
-  virtual bool can_fall_behind() const noexcept { return false; }
+  // What `has_passed` takes for a deadline, if that may pass while the thread that serves it is
+  // busy.
+  virtual clock::time_point polled_form(clock::time_point) const noexcept { return never; }
 
 protected:
   timer_queue() = default;

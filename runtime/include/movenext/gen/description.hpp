@@ -3,10 +3,12 @@
 #pragma once
 
 #include <movenext/detail/activation.hpp>
+#include <movenext/detail/simulator.hpp>
 #include <movenext/detail/task_frame.hpp>
 #include <movenext/gen/compact_builder.hpp>
 #include <movenext/gen/fused.hpp>
 
+#include <cstdint>
 #include <mutex>
 #include <utility>
 
@@ -115,10 +117,13 @@ public:
   running_machine(Machine& machine, const turn_base& turn) noexcept : turn_(turn) {
     using home = detail::machine_home<decltype(Machine::builder), Machine>;
     static detail::frame_kind kind(home{}, &machine_place::of<Machine>);
+    resumer_ = kind.resumer;
+    is_first_turn_ = machine.state == -1;
+    if (is_first_turn_ && detail::simulating) call_ = detail::simulating->note_call();
     record_.frame = turn.resume.argument();
     record_.machine = &machine;
     record_.place_of = kind.place_of;
-    record_.was_called = machine.state == -1 || goes_on_at_once() || is_fused();
+    record_.was_called = is_first_turn_ || goes_on_at_once() || is_fused();
     if (!record_.was_called && turn.resume.function() == kind.resumer) {
       record_.was_called = home::is_called_again(record_.frame);
       record_.awaiters = home::awaiters(record_.frame);
@@ -128,9 +133,21 @@ public:
   running_machine& operator=(const running_machine&) = delete;
   ~running_machine() {
     going_on_ = turn_.again && record_.was_called ? turn_.resume.argument() : nullptr;
+    if (turn_.resume.function() == resumer_) tell_simulations();
   }
 
 private:
+  // For a machine that has a frame of its own.
+  void tell_simulations() const noexcept {
+    if (turn_.suspending) {
+      if (call_) detail::simulating->note_first_pause(turn_.resume, call_);
+    } else if (!is_first_turn_) {
+      // Relaxed: the function was noted before it came to this thread.
+      if (const auto note = detail::note_function_end.load(std::memory_order_relaxed))
+        note(record_.frame);
+    }
+  }
+
   bool goes_on_at_once() const noexcept {
     return std::exchange(going_on_, nullptr) == record_.frame;
   }
@@ -141,6 +158,9 @@ private:
 
   detail::activation record_;
   const turn_base& turn_;
+  continuation::function_type resumer_;
+  bool is_first_turn_;
+  std::uint64_t call_ = 0; // Its number, if it has just been called in a simulation.
 };
 
 } // namespace movenext
