@@ -27,19 +27,28 @@ bool makesTemporary(Addresses &Places, const Expr &Consumer) {
   });
 }
 
+/// As the whole of a branch or of a loop's body, a declaration is its own scope.
+bool isBodyOf(const Stmt &Owner, const DeclStmt &Declaration) {
+  const auto *If = dyn_cast<IfStmt>(&Owner);
+  return If ? If->getThen() == &Declaration || If->getElse() == &Declaration
+            : !isa<CompoundStmt>(Owner) && Owner.getEndLoc() == Declaration.getEndLoc();
+}
+
 class ControlScanner : public ConstDynamicRecursiveASTVisitor {
 public:
   explicit ControlScanner(const Definition &Function) : C(Function) {}
 
   Control run() {
+    for (const ParmVarDecl *Parameter : C.Decl.parameters()) addDisposal(*Parameter);
     TraverseStmt(&C.Body);
     llvm::sort(Found.Awaits);
     Found.Awaits.erase(llvm::unique(Found.Awaits), Found.Awaits.end());
     llvm::sort(Found.OtherReasons);
     for (const Control::Jump &Jump : Found.Jumps) check(Jump);
     for (const auto &[Reach, What] : StackBound)
-      if (Found.awaitsIn(Reach))
+      if (Found.awaitsIn(Reach) || disposesIn(Reach))
         C.File.error(Reach.First, What + " cannot be used across an await");
+    for (const Disposal &Implied : Found.Disposals) checkEntries(Implied);
     checkAfterwards();
     return std::move(Found);
   }
@@ -58,6 +67,8 @@ public:
     const bool IsTarget = isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt, SwitchStmt>(S);
     if (IsTarget) Targets.push_back(S);
     const llvm::SaveAndRestore Quiet(IsEvaluated, IsEvaluated && !leavesOperandUnevaluated(*S));
+    const bool EndsVariables = isa<CompoundStmt, IfStmt, CXXCatchStmt>(S) || IsTarget;
+    const llvm::SaveAndRestore Inside(Owner, EndsVariables ? S : Owner);
     const bool Result = ConstDynamicRecursiveASTVisitor::TraverseStmt(S);
     if (IsTarget) Targets.pop_back();
     return Result;
@@ -100,6 +111,17 @@ public:
   bool VisitVarDecl(const VarDecl *Var) override {
     if (Var->isStaticLocal() && Var->getInit())
       StaticInits.push_back(C.range(Var->getInit()->getSourceRange()));
+    return true;
+  }
+
+  bool VisitDeclStmt(const DeclStmt *Statement) override {
+    const llvm::SaveAndRestore Inside(Owner, isBodyOf(*Owner, *Statement) ? Statement : Owner);
+    for (const Decl *D : Statement->decls())
+      if (const auto *Var = dyn_cast<VarDecl>(D)) addDisposal(*Var);
+    return true;
+  }
+  bool VisitCXXCatchStmt(const CXXCatchStmt *Catch) override {
+    if (Catch->getExceptionDecl()) addDisposal(*Catch->getExceptionDecl());
     return true;
   }
 
@@ -188,7 +210,7 @@ public:
             "'await' cannot be used in the initialiser of a static or thread_local variable");
     if (Computed.empty()) return;
     const auto [First, Last] = std::minmax_element(Computed.begin(), Computed.end());
-    if (Found.mustLower({*First, *Last}))
+    if (Found.mustLower({*First, *Last}) || disposesIn({*First, *Last - 1}))
       C.File.error(*First, "a computed goto cannot be used across an await or a [[finally]]");
   }
 
@@ -196,7 +218,10 @@ private:
   static constexpr unsigned MaxDepth = 10000;
 
   const Definition &C;
+  const DisposalFinder Disposals{C};
   Control Found;
+  /// The statement that a variable which is declared here ends with.
+  const Stmt *Owner = nullptr;
   unsigned Depth = 0;
   bool IsEvaluated = true;
   std::vector<const Stmt *> Targets;
@@ -206,6 +231,37 @@ private:
 
   template <class... Kinds> const Stmt *innermost() const {
     return *llvm::find_if(llvm::reverse(Targets), llvm::IsaPred<Kinds...>);
+  }
+
+  void addDisposal(const VarDecl &Var) {
+    const std::optional<Disposal> Implied = IsEvaluated ? Disposals.find(Var, Owner) : std::nullopt;
+    if (!Implied) return;
+    Found.Disposals.push_back(*Implied);
+    Found.Awaits.push_back(C.at(Var.getLocation()));
+  }
+
+  /// Whether the scope of a variable that is disposed of reaches into the range, and ends there.
+  bool disposesIn(TokenRange Range) const {
+    return llvm::any_of(Found.Disposals,
+                        [&](const Disposal &One) { return Range.contains(One.Scope.Last); });
+  }
+
+  /// Only a variable with no initialiser and a trivial constructor lets a jump pass it.
+  void checkEntries(const Disposal &Implied) const {
+    const TokenRange Scope = Implied.Scope;
+    const bool IsEntered =
+        llvm::any_of(Found.Cases,
+                     [&](const auto &Case) {
+                       return Scope.contains(Case.first) && !Scope.contains(Case.second);
+                     }) ||
+        llvm::any_of(Found.Jumps, [&](const Control::Jump &Jump) {
+          return Jump.Target && Scope.contains(C.at(Jump.Target->getBeginLoc())) &&
+                 !Scope.contains(C.at(Jump.Statement->getBeginLoc()));
+        });
+    if (IsEntered)
+      C.File.error(C.at(Implied.Var->getLocation()),
+                   "a jump cannot pass this variable, which has 'dispose_async'; put it and its "
+                   "uses in braces");
   }
 
   bool addJump(const Stmt &Statement, const Stmt *Target) {
@@ -231,6 +287,28 @@ private:
 };
 
 } // namespace
+
+bool neverEnds(const ParsedFile &File, const Stmt &Statement) {
+  const auto Never = [&](const Stmt *Part) { return Part && neverEnds(File, *Part); };
+  if (const auto *Block = dyn_cast<CompoundStmt>(&Statement)) {
+    for (const Stmt *Last : llvm::reverse(Block->body()))
+      if (File.finallyOf(*Last) == NoToken) return Never(Last);
+    return false;
+  }
+  if (const auto *If = dyn_cast<IfStmt>(&Statement))
+    return Never(If->getThen()) && Never(If->getElse());
+  if (const auto *Catch = dyn_cast<CXXCatchStmt>(&Statement))
+    return Never(Catch->getHandlerBlock());
+  if (const auto *Case = dyn_cast<SwitchCase>(&Statement)) return Never(Case->getSubStmt());
+  if (isa<CXXTryStmt, LabelStmt, AttributedStmt, ExprWithCleanups>(Statement))
+    return llvm::all_of(Statement.children(), Never);
+  if (const auto *Call = dyn_cast<CallExpr>(&Statement)) {
+    // An override need not keep the promise.
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    return Callee && Callee->isNoReturn() && !isa<CXXMemberCallExpr, CXXOperatorCallExpr>(Call);
+  }
+  return isa<BreakStmt, ContinueStmt, GotoStmt, ReturnStmt, CoreturnStmt, CXXThrowExpr>(Statement);
+}
 
 Control findControl(const Definition &Function) { return ControlScanner(Function).run(); }
 

@@ -1,14 +1,17 @@
 // Where a function pauses and jumps.
 #pragma once
 
-#include "Definition.h"
+#include "Disposal.h"
 
 namespace movenext {
 
 /// Of the function's own code: not the bodies of its lambdas and local classes. Each list of tokens
 /// is in order.
 struct Control {
+  /// One that a variable implies is at its name. What comes before in an enclosing scope lives
+  /// across it, and what comes after in the variable's own scope does not.
   std::vector<ir::TokenIndex> Awaits;
+  std::vector<Disposal> Disposals;
   /// Each `[[finally]]`, and each init-capture that makes a temporary.
   std::vector<ir::TokenIndex> OtherReasons;
   /// The awaits in `sizeof`, `decltype` and the like.
@@ -34,6 +37,9 @@ struct Control {
     return awaitsIn(Range) || Range.containsAny(OtherReasons);
   }
 };
+
+/// Whether the statement plainly cannot go on to the one after it.
+bool neverEnds(const ParsedFile &File, const clang::Stmt &Statement);
 
 /// Also refuses what cannot cross an await or a `[[finally]]`.
 Control findControl(const Definition &Function);

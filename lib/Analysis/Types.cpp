@@ -52,6 +52,13 @@ bool isMovable(Sema &S, QualType Type) {
   return Move && !Move->isDeleted() && Move->getAccess() == AS_public;
 }
 
+bool lacksDefaultConstructor(Sema &S, const Type &Object) {
+  CXXRecordDecl *Class = Object.getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition() || Class->isDependentContext()) return false;
+  const CXXConstructorDecl *Default = S.LookupDefaultConstructor(Class);
+  return !Default || Default->isDeleted();
+}
+
 bool hasExplicitConversion(QualType From, QualType To) {
   const auto HasExplicit = [](QualType Type, bool WantsConstructor) {
     const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();

@@ -17,6 +17,7 @@ bool isRelocatable(const clang::ASTContext &AST, clang::QualType Type);
 bool hasImmediateConstructor(clang::QualType Type);
 
 bool isMovable(clang::Sema &S, clang::QualType Type);
+bool lacksDefaultConstructor(clang::Sema &S, const clang::Type &Object);
 
 /// Whether `T x(e)` could pick a constructor or conversion that `T x = e` would not.
 bool hasExplicitConversion(clang::QualType From, clang::QualType To);

@@ -217,9 +217,11 @@ void DeclBuilder::describe(ir::Variable &Var, const VarDecl &Written, ir::Stmt &
 
   if (!IsReference) {
     const QualType Type = Written.getType();
-    Var.IsArrayOfStrings = Type->isArrayType() &&
-                           Type->getBaseElementTypeUnsafe()->isAnyCharacterType() &&
-                           C.File.AST.getAsArrayType(Type)->getElementType()->isArrayType();
+    const clang::Type &Element = *Type->getBaseElementTypeUnsafe();
+    Var.IsNestedArray =
+        Type->isArrayType() && C.File.AST.getAsArrayType(Type)->getElementType()->isArrayType() &&
+        (Element.isAnyCharacterType() || (Declare.Value && !Declare.Value->Pauses &&
+                                          lacksDefaultConstructor(C.File.Sema, Element)));
     const bool IsPlain = Declare.Style == InitStyle::None || Declare.Style == InitStyle::Copy;
     Var.IsAssignable = !IsDependent && IsPlain && Type->isScalarType() && !Type.hasQualifiers();
     if (IsStrict && Declare.Style == InitStyle::Copy && !Var.IsAssignable)

@@ -174,9 +174,10 @@ ir::PlainExpr &ExprBuilder::buildPlain(const Expr &Core, TokenRange Range) {
 ir::Expr &ExprBuilder::buildStatements(const StmtExpr &Block, TokenRange Range) {
   auto &Node = C.Fn.addExpr<ir::StatementsExpr>("({ ... })", Range);
   const bool HasValue =
+      !Block.getType()->isVoidType() &&
       llvm::none_of(usesOf(Block), [](const Use &U) { return U.Outer->getType()->isVoidType(); });
-  Node.Body =
-      &Stmts.buildValueBlock(*Block.getSubStmt(), HasValue && !Block.getType()->isVoidType());
+  Node.Body = &Stmts.buildValueBlock(*Block.getSubStmt(), HasValue);
+  if (HasValue) Node.Value = Node.Body->Children.back();
   if (llvm::any_of(usesOf(Block), makesStaleValue))
     C.File.error(Range.First, "the value of this statement expression may hold its own address, "
                               "and would be moved; await into a variable first");

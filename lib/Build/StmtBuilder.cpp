@@ -32,6 +32,13 @@ ir::Lambda &BodyContext::addLambda(TokenRange Range) const {
 }
 
 ir::Stmt &StmtBuilder::buildBody() {
+  for (const Disposal &Implied : Flow.Disposals) {
+    ir::Variable &Var = *Names.Variables.lookup(Implied.Var);
+    Var.Disposal =
+        Implied.IsCertain ? ir::Variable::Disposed::Always : ir::Variable::Disposed::ByType;
+    Var.Scope = Implied.Scope;
+    Var.Escapes = true;
+  }
   for (const ParmVarDecl *Parameter : C.Decl.parameters())
     if (!Parameter->isParameterPack())
       replaceConstantUses(C, *Names.Variables.lookup(Parameter), Constants.lookup(Parameter));
@@ -65,7 +72,9 @@ ir::Stmt &StmtBuilder::block(const Stmt &Statement) {
     buildChildren(*Block, Children);
   else if (!isa<NullStmt>(Statement))
     build(Statement, Range, Range.Last, Children);
-  return C.Fn.addBlock(Range, std::move(Children));
+  ir::Stmt &Built = C.Fn.addBlock(Range, std::move(Children));
+  Built.NeverEnds = neverEnds(C.File, Statement);
+  return Built;
 }
 
 ir::Stmt &StmtBuilder::buildValueBlock(const CompoundStmt &Block, bool HasValue) {
@@ -98,8 +107,10 @@ void StmtBuilder::buildChildren(const CompoundStmt &Block, Statements &Out, cons
     if (C.File.finallyOf(**Child) != NoToken) {
       ir::Stmt &Finally = C.Fn.addStmt(ir::Stmt::Finally, {Out.back()->Range.First, Range.First});
       ir::Stmt *Protected = Out.back();
-      if (Protected->Kind != ir::Stmt::Block)
+      if (Protected->Kind != ir::Stmt::Block) {
         Protected = &C.Fn.addBlock(Protected->Range, {Protected});
+        Protected->NeverEnds = neverEnds(C.File, *Child[-1]);
+      }
       Finally.Children = {Protected, &block(**Child)};
       Out.back() = &Finally;
       continue;

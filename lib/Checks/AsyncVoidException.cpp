@@ -74,21 +74,34 @@ static bool isCaught(const Body &Function, const Stmt &Source) {
   return false;
 }
 
+/// A function that awaits the variable's work itself has had its faults, as a rule.
+static bool disposalMayFail(const Body &Function, const VarDecl &Var) {
+  const CXXMethodDecl *Member = findMethod(Var.getType()->getAsCXXRecordDecl(), "dispose_async");
+  return Member && isTask(Member->getReturnType()) && Function.waitsAtEndOf(Var) &&
+         !Function.isAwaited(Var) && !isCold(Var.getType()) &&
+         (isa<ParmVarDecl>(Var) || (Var.getInit() && !isCaught(Function, *Var.getInit())));
+}
+
 void checkAsyncVoidException(Program &P, const Body &Function) {
   // A lambda with no return type has a warning of its own, which says this too.
   if (!Function.IsAsync || !Function.Decl.getReturnType()->isVoidType() ||
       lacksReturnType(Function) || !P.AST.getLangOpts().CXXExceptions)
     return;
-  for (const Stmt *Node : Function.Nodes) {
-    const Expr *Operand = Function.awaited(*Node);
-    if (!(Operand ? mayFail(P, *Operand) : isThrow(Node)) || isCaught(Function, *Node)) continue;
+  const auto Report = [&](SourceLocation Where, StringRef Note) {
     P.warn(Warning::AsyncVoidException, Function.Decl.getLocation(),
            "an exception can escape " + quoted(Function.Decl) +
                ", which is async and returns 'void', and would end the program; catch it inside, "
                "or return 'movenext::task<>'")
-        .note(Node->getBeginLoc(), Operand ? "this await can throw" : "it is thrown here");
-    return;
+        .note(Where, Note);
+  };
+  for (const Stmt *Node : Function.Nodes) {
+    const Expr *Operand = Function.awaited(*Node);
+    if ((Operand ? mayFail(P, *Operand) : isThrow(Node)) && !isCaught(Function, *Node))
+      return Report(Node->getBeginLoc(), Operand ? "this await can throw" : "it is thrown here");
   }
+  for (const VarDecl *Var : Function.Disposed)
+    if (disposalMayFail(Function, *Var))
+      return Report(Var->getLocation(), "the await of its 'dispose_async()' can throw");
 }
 
 } // namespace movenext

@@ -1,5 +1,6 @@
 // An async function that cannot pause.
 
+#include "Analysis/Disposal.h"
 #include "Checks.h"
 
 namespace movenext {
@@ -14,6 +15,18 @@ static bool awaitsInSkippedText(const ir::Source &Source, ir::TokenRange Range) 
   return false;
 }
 
+/// Whether the function as it is written has a variable that some instantiation disposes of.
+static bool mayDispose(const Program &P, const Body &Written) {
+  const auto IsOpen = [](const VarDecl *Var) { return mayTurnDisposable(*Var); };
+  if (P.File.IsHeader &&
+      (llvm::any_of(Written.Locals, IsOpen) || llvm::any_of(Written.Decl.parameters(), IsOpen)))
+    return true;
+  return llvm::any_of(P.Bodies, [&](const Body *Instance) {
+    return !Instance->Disposed.empty() &&
+           Instance->Root.getBeginLoc() == Written.Root.getBeginLoc();
+  });
+}
+
 void checkAsyncWithoutAwait(Program &P, const Body &Function) {
   // Laziness and [[finally]] are reasons of their own to be async.
   if (!Function.IsAsync || !Function.Awaits.empty() || !Function.Finallys.empty() ||
@@ -23,7 +36,7 @@ void checkAsyncWithoutAwait(Program &P, const Body &Function) {
   const ir::TokenRange Tokens = P.tokensOf(Function);
   const Body *Written = P.bodyAround(Tokens.First);
   if (!Written || !Written->Awaits.empty() || !Written->Finallys.empty() ||
-      awaitsInSkippedText(P.File.Unit.File, Tokens))
+      mayDispose(P, *Written) || awaitsInSkippedText(P.File.Unit.File, Tokens))
     return;
 
   const QualType Type = Function.Decl.getReturnType();

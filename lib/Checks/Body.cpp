@@ -1,5 +1,6 @@
 #include "Body.h"
 
+#include "Analysis/Disposal.h"
 #include "Library.h"
 
 namespace movenext {
@@ -17,16 +18,22 @@ Body::Body(const AnalysedFile &File, const FunctionDecl &Decl, bool IsAsync)
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Decl))
     for (const CXXCtorInitializer *Member : Constructor->inits())
       giveType(File.AST, Member->getInit());
-  for (const ParmVarDecl *Parameter : Decl.parameters()) Scopes[Parameter] = span(Root);
+  std::vector<const VarDecl *> Variables(Decl.param_begin(), Decl.param_end());
+  for (const VarDecl *Parameter : Variables) Scopes[Parameter] = span(Root);
   for (const Stmt *Node : Nodes) {
     giveType(File.AST, Node);
     if (awaited(*Node)) Awaits.push_back(cast<Expr>(Node));
     if (const auto *Use = dyn_cast<DeclRefExpr>(Node)) addUse(*Use);
     if (const auto *Declaration = dyn_cast<DeclStmt>(Node)) addScopes(*Declaration);
+    if (const auto *Catch = dyn_cast<CXXCatchStmt>(Node); Catch && Catch->getExceptionDecl())
+      Variables.push_back(Catch->getExceptionDecl());
     if (const auto *Block = dyn_cast<CompoundStmt>(Node); Block && IsAsync && !Block->body_empty())
       for (const auto &[Before, Child] : llvm::zip(Block->body(), llvm::drop_begin(Block->body())))
         if (File.finallyOf(*Child) != ir::NoToken) Finallys.emplace_back(Before, Child);
   }
+  for (const VarDecl *Var : llvm::concat<const VarDecl *const>(Variables, Locals))
+    if (IsAsync && mayBeDisposed(*Var) && isDisposable(File.Sema, Var->getType()))
+      Disposed.push_back(Var);
   for (const auto &[Protected, Cleanup] : Finallys)
     for (const Stmt *Node : nodesIn(*Cleanup))
       if (const auto *Use = dyn_cast<DeclRefExpr>(Node))
@@ -145,6 +152,27 @@ bool Body::isAwaited(const ValueDecl &Var) const {
       return true;
   }
   return false;
+}
+
+bool Body::waitsAtEndOf(const ValueDecl &Var) const {
+  return disposes(Var) && !isMoved(Var) && llvm::none_of(uses(Var), [&](const DeclRefExpr *Use) {
+           const Stmt *User = consumer(*Use);
+           if (isa_and_nonnull<CXXConstructExpr>(User)) User = consumer(*cast<Expr>(User));
+           return isa_and_nonnull<ReturnStmt, CoreturnStmt>(User) ||
+                  calls(User, Library::Runtime, {"detach"});
+         });
+}
+
+std::vector<const Stmt *> Body::afterDisposals() const {
+  std::vector<const Stmt *> Found;
+  for (const VarDecl *Var : Disposed) {
+    if (isa<ParmVarDecl>(Var) || !owns(*Var) || !Var->getInit() || !waitsAtEndOf(*Var)) continue;
+    flow(/*FollowsExceptions=*/true).walk({&bare(*Var->getInit())}, [&](const Stmt &Node) {
+      if (isOutside(Node, *Var)) Found.push_back(&Node);
+      return !isOutside(Node, *Var);
+    });
+  }
+  return Found;
 }
 
 std::optional<unsigned> Body::cleanedUpAt(const ValueDecl &Var) const {

@@ -27,6 +27,8 @@ public:
   std::vector<const clang::Stmt *> Nodes;
   std::vector<const clang::Expr *> Awaits;
   std::vector<const clang::VarDecl *> Locals; ///< Without the parameters.
+  /// The parameters and locals for which it awaits `dispose_async`.
+  std::vector<const clang::VarDecl *> Disposed;
   /// Each `[[finally]]` block, after the statement that it protects.
   std::vector<std::pair<const clang::Stmt *, const clang::Stmt *>> Finallys;
 
@@ -63,6 +65,12 @@ public:
   bool isMoved(const clang::ValueDecl &Var) const { return Moved.contains(&Var); }
   /// Whether the variable is in the operand of an await, or is the range of a loop that has one.
   bool isAwaited(const clang::ValueDecl &Var) const;
+  bool disposes(const clang::ValueDecl &Var) const { return llvm::is_contained(Disposed, &Var); }
+  /// Whether it does, and the variable is then sure to have its work still: it has not been moved,
+  /// returned or detached.
+  bool waitsAtEndOf(const clang::ValueDecl &Var) const;
+  /// The nodes that run first after such a wait.
+  std::vector<const clang::Stmt *> afterDisposals() const;
   /// Where the first `[[finally]]` block that uses the variable ends.
   std::optional<unsigned> cleanedUpAt(const clang::ValueDecl &Var) const;
 

@@ -27,7 +27,11 @@ void Checker::checkLanguage(AnalysedFile &File) {
   // What follows a missing header means nothing.
   if (File.AST.getDiagnostics().hasFatalErrorOccurred()) return;
   checkPlacement(*Checked);
-  run(*Checked, {checkAsyncSignature, checkMisplacedEmit});
+  run(*Checked, {checkAsyncSignature, checkUnusableDisposal, checkMisplacedEmit});
+  Checked->forEachHeaderInstance([&](const Body &Instance) {
+    checkAsyncSignature(*Checked, Instance);
+    checkUnusableDisposal(*Checked, Instance);
+  });
   Findings->applyRefusals();
   markDamage(*Checked);
   checkHiddenTemporary(File);
@@ -35,9 +39,9 @@ void Checker::checkLanguage(AnalysedFile &File) {
 
 void Checker::checkMistakes() {
   run(*Checked, {checkDanglingReference, checkLockAcrossAwait, checkDiscardedTask, checkUnusedTask,
-                 checkAsyncWithoutAwait, checkAsyncVoidLambda, checkCallbackDropsTask,
-                 checkAsyncVoidException, checkBlockingCall, checkThreadLocalAcrossAwait,
-                 checkTailAwait, checkRunWrapper, checkLargeFrame});
+                 checkMissedDisposal, checkAsyncWithoutAwait, checkAsyncVoidLambda,
+                 checkCallbackDropsTask, checkAsyncVoidException, checkBlockingCall,
+                 checkThreadLocalAcrossAwait, checkTailAwait, checkRunWrapper, checkLargeFrame});
   checkTaskOutlivesLocal(*Checked);
   settleFollowOns(*Checked);
 }

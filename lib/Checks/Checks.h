@@ -25,6 +25,7 @@ bool hasLostUse(const Program &P, const Body &Function, const clang::ValueDecl &
 // What the language refuses.
 void checkPlacement(Program &P);
 void checkAsyncSignature(Program &P, const Body &Function);
+void checkUnusableDisposal(Program &P, const Body &Function);
 void checkMisplacedEmit(Program &P, const Body &Function);
 void checkHiddenTemporary(AnalysedFile &File);
 
@@ -35,6 +36,7 @@ void checkLockAcrossAwait(Program &P, const Body &Function);
 // Warnings.
 void checkDiscardedTask(Program &P, const Body &Function);
 void checkUnusedTask(Program &P, const Body &Function);
+void checkMissedDisposal(Program &P, const Body &Function);
 void checkAsyncWithoutAwait(Program &P, const Body &Function);
 void checkAsyncVoidLambda(Program &P, const Body &Function);
 void checkCallbackDropsTask(Program &P, const Body &Function);

@@ -15,7 +15,8 @@ bool wrapsOperand(const Stmt &Node) {
   const auto *Cast = dyn_cast<ExplicitCastExpr>(&Node);
   return (Cast && !Cast->getType()->isVoidType()) || isa<InitListExpr, ConditionalOperator>(Node) ||
          calls(&Node, Library::Std, {"move", "forward", "make_pair", "make_tuple"}) ||
-         calls(&Node, Library::Runtime, {"when_all", "share", "configure_await", "join"});
+         calls(&Node, Library::Runtime,
+               {"when_all", "share", "configure_await", "join", "dispose_async"});
 }
 
 class Carrier {

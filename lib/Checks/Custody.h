@@ -23,6 +23,8 @@ struct Escape {
   bool IsProved = true;
   /// The `return` that ends the path, or null.
   const clang::Stmt *Exit = nullptr;
+  /// A variable that waits for the work when it is disposed of, but only after the loan has ended.
+  const clang::ValueDecl *LateHolder = nullptr;
 };
 
 /// What all the trails of a file share.

@@ -5,7 +5,6 @@
 #include "Analysis/Instances.h"
 #include "Analysis/Order.h"
 #include "Checks.h"
-#include "Library.h"
 
 namespace movenext {
 using namespace clang;
@@ -17,20 +16,6 @@ public:
   HiddenTemporaries(AnalysedFile &File, const FunctionDecl &Instance, const FunctionDecl &Pattern)
       : File(File), Instance(Instance) {
     findUnknown(writtenBody(Pattern));
-  }
-
-  /// The stub moves each parameter into the machine, and the machine moves its result out.
-  void checkSignature() const {
-    const auto Check = [&](QualType Type, SourceLocation Where) {
-      if (!Type.isNull() && !Type->isReferenceType() &&
-          File.Places.effectOfMove(Type) == MoveEffect::Stale)
-        refuse(Where, "in %0, a %1 would be moved, and it keeps its own address; give it a move "
-                      "constructor, or pass it in a 'std::unique_ptr'")
-            << Type;
-    };
-    for (const ParmVarDecl *Parameter : Instance.parameters())
-      Check(Parameter->getType(), Parameter->getLocation());
-    Check(carriedBy(Instance.getReturnType()), Instance.getLocation());
   }
 
   /// Returns whether the statement awaits.
@@ -119,9 +104,8 @@ void checkHiddenTemporary(AnalysedFile &File) {
     if (!Pattern || !isAsync(*Instance)) continue;
     if (!File.IsHeader && File.Tokens.isInMainFile(Pattern->getLocation())) continue;
     File.Unit.ChecksHeaderTemplates = !File.IsHeader;
-    HiddenTemporaries Check(File, *Instance, *Pattern);
-    if (!File.Tokens.isInMainFile(Pattern->getLocation())) Check.checkSignature();
-    Check.visit(writtenBody(*Instance), /*IsOutlasted=*/false);
+    HiddenTemporaries(File, *Instance, *Pattern)
+        .visit(writtenBody(*Instance), /*IsOutlasted=*/false);
   }
 }
 

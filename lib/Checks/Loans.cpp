@@ -296,7 +296,7 @@ void Loans::addOwnLateUses(const Body &Function, bool StartsLater, LateUses &To)
   llvm::DenseSet<const Stmt *> Late;
   if (!StartsLater) {
     const Flow &Paths = Function.flow(/*FollowsExceptions=*/true);
-    std::vector<const Stmt *> Pauses;
+    std::vector<const Stmt *> Pauses = Function.afterDisposals();
     Paths.walk({nullptr}, [&](const Stmt &Node) {
       if (Function.awaited(Node)) Pauses.push_back(&Node);
       return true;
@@ -332,7 +332,8 @@ const Loans::LateUses &Loans::lateUses(const Body &Function, bool StartsLater) {
   for (const Stmt *Node : Function.Nodes)
     if (const Expr *Returned = returnedValue(*Node)) PassOn(of(Function, *Returned, !StartsLater));
   for (const Handover &Place : Function.IsAsync ? handovers(Function) : ArrayRef<Handover>())
-    if (Place.Holder && Function.isAwaited(*Place.Holder)) PassOn(Place.Loans);
+    if (Place.Holder && (Function.isAwaited(*Place.Holder) || Function.waitsAtEndOf(*Place.Holder)))
+      PassOn(Place.Loans);
   if (!Function.Awaits.empty() || IsCalledLater) addIdleLoans(Function, Uses);
   return Entry->second = std::move(Uses);
 }

@@ -61,13 +61,18 @@ public:
     // An exception might come before or after the release.
     const Flow &Paths = Function.flow(/*FollowsExceptions=*/Doubts.empty());
     const Stmt *First = nullptr;
+    llvm::SmallPtrSet<const Stmt *, 16> Holding(llvm::from_range, Acquisitions);
     Paths.walk(Acquisitions, [&](const Stmt &Node) {
       if (Function.isOutside(Node, Lock) || mayRelease(Node)) return false;
+      Holding.insert(&Node);
       if (!Function.awaited(Node) || !Scope.contains(Function.span(Node))) return true;
       if (!First || Function.span(Node).Begin < Function.span(*First).Begin) First = &Node;
       return false;
     });
-    if (First && !mayDependOnRelease(*First)) report(*First);
+    if (First && !mayDependOnRelease(*First)) return report(First->getBeginLoc(), "this await");
+    for (const VarDecl *Var : Function.Disposed)
+      if (isHeldAtEndOf(*Var, Holding))
+        return report(Var->getLocation(), "the await of this variable's 'dispose_async()'");
   }
 
 private:
@@ -104,11 +109,25 @@ private:
     return false;
   }
 
-  void report(const Stmt &Await) const {
-    P.error(Await.getBeginLoc(),
-            quoted(Lock) +
-                " holds a thread's lock across this await, and the function may resume on "
-                "another thread; release it first, or use 'movenext::async_mutex'")
+  /// The lock is held at the nodes of `Holding`.
+  bool isHeldAtEndOf(const VarDecl &Var, const llvm::SmallPtrSetImpl<const Stmt *> &Holding) const {
+    const Body::Span Alive = Function.scope(Var);
+    if (Alive.Begin <= Scope.Begin || Alive.End > Scope.End || !Var.getInit() ||
+        !Function.waitsAtEndOf(Var))
+      return false;
+    // From the end of the scope back to the initialiser.
+    for (unsigned Index = Alive.End; Index-- > Function.span(*Var.getInit()).Begin;) {
+      const Stmt &Node = *Function.Nodes[Index];
+      if (mayRelease(Node)) return false;
+      if (Holding.contains(&Node)) return !mayDependOnRelease(Node);
+    }
+    return false;
+  }
+
+  void report(SourceLocation Where, const Twine &Await) const {
+    P.error(Where, quoted(Lock) + " holds a thread's lock across " + Await +
+                       ", and the function may resume on "
+                       "another thread; release it first, or use 'movenext::async_mutex'")
         .note(Lock.getLocation(), quoted(Lock) + " is declared here");
   }
 };
@@ -116,7 +135,7 @@ private:
 } // namespace
 
 void checkLockAcrossAwait(Program &P, const Body &Function) {
-  if (!Function.IsAsync || Function.Awaits.empty()) return;
+  if (!Function.IsAsync || (Function.Awaits.empty() && Function.Disposed.empty())) return;
   for (const VarDecl *Var : Function.Locals)
     if (Var->getInit() &&
         isClass(Var->getType(), Library::Std,

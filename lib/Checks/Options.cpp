@@ -2,12 +2,19 @@
 
 namespace movenext {
 
-static constexpr llvm::StringLiteral Names[] = {"discarded-task",      "unused-task",
-                                                "async-without-await", "async-void-lambda",
-                                                "callback-drops-task", "async-void-exception",
-                                                "blocking-call",       "task-outlives-local",
-                                                "unchecked-temporary", "thread-local-across-await",
-                                                "tail-await",          "run-wrapper",
+static constexpr llvm::StringLiteral Names[] = {"discarded-task",
+                                                "unused-task",
+                                                "missed-disposal",
+                                                "async-without-await",
+                                                "async-void-lambda",
+                                                "callback-drops-task",
+                                                "async-void-exception",
+                                                "blocking-call",
+                                                "task-outlives-local",
+                                                "unchecked-temporary",
+                                                "thread-local-across-await",
+                                                "tail-await",
+                                                "run-wrapper",
                                                 "large-frame"};
 static_assert(std::size(Names) == WarningCount);
 

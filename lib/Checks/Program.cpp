@@ -1,5 +1,6 @@
 #include "Program.h"
 
+#include "Analysis/Instances.h"
 #include "Loans.h"
 
 namespace movenext {
@@ -77,19 +78,27 @@ const Body *Program::bodyOf(const FunctionDecl *Function) {
   return Known.get();
 }
 
+void Program::check(const Body &Function, llvm::function_ref<void(const Body &)> Check) {
+  const size_t Before = Findings.All.size();
+  Check(Function);
+  const SourceLocation Request = Function.Decl.getPointOfInstantiation();
+  if (Request.isInvalid()) return;
+  for (Finding &Found : llvm::drop_begin(Findings.All, Before))
+    if (!Found.Name || Found.IsProved)
+      Found.note(Request,
+                 "in the instantiation of " + movenext::quoted(Function.Decl) + " requested here");
+}
+
 void Program::forEachBody(llvm::function_ref<void(const Body &)> Check) {
-  for (const Body *Function : Bodies) {
-    if (Function->Decl.isTemplated() && InstantiatedBodies.contains(Function->Root.getBeginLoc()))
-      continue;
-    const size_t Before = Findings.All.size();
-    Check(*Function);
-    const SourceLocation Request = Function->Decl.getPointOfInstantiation();
-    if (Request.isInvalid()) continue;
-    for (Finding &Found : llvm::drop_begin(Findings.All, Before))
-      if (!Found.Name || Found.IsProved)
-        Found.note(Request, "in the instantiation of " + movenext::quoted(Function->Decl) +
-                                " requested here");
-  }
+  for (const Body *Function : Bodies)
+    if (!Function->Decl.isTemplated() || !InstantiatedBodies.contains(Function->Root.getBeginLoc()))
+      check(*Function, Check);
+}
+
+void Program::forEachHeaderInstance(llvm::function_ref<void(const Body &)> Check) {
+  for (const FunctionDecl *Instance : instancesIn(File))
+    if (!File.Tokens.isInMainFile(Instance->getLocation()) && !Instance->isInvalidDecl())
+      if (const Body *Function = bodyOf(Instance)) check(*Function, Check);
 }
 
 TokenRange Program::tokensOf(const Body &Function) const {

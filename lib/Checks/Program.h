@@ -30,6 +30,8 @@ public:
   const Body *bodyOf(const clang::FunctionDecl *Function);
   /// Checks each of `Bodies` but the templates whose instantiations are there too.
   void forEachBody(llvm::function_ref<void(const Body &)> Check);
+  /// Checks what the file has made of the async templates of its headers.
+  void forEachHeaderInstance(llvm::function_ref<void(const Body &)> Check);
   /// The innermost function whose body is written around the token, or null.
   const Body *bodyAround(ir::TokenIndex Token) { return bodyOf(Parts.at(Token).Function); }
   ir::TokenRange tokensOf(const Body &Function) const;
@@ -48,6 +50,8 @@ public:
   clang::SourceLocation endOf(clang::SourceRange Range) const;
 
 private:
+  void check(const Body &Function, llvm::function_ref<void(const Body &)> Check);
+
   /// Where each marked function is named. Its instantiations have the same location.
   llvm::DenseSet<clang::SourceLocation> AsyncNames;
   llvm::DenseSet<clang::SourceLocation> InstantiatedBodies;

@@ -34,7 +34,8 @@ static bool needsFrame(const Body &Function, const Stmt &Node) {
 
 void checkTailAwait(Program &P, const Body &Function) {
   // The calls of an async lambda keep its captures alive, and those of a plain one do not.
-  if (!Function.IsAsync || Function.Awaits.size() != 1 || isLambdaCallOperator(&Function.Decl))
+  if (!Function.IsAsync || Function.Awaits.size() != 1 || !Function.Disposed.empty() ||
+      isLambdaCallOperator(&Function.Decl))
     return;
   const Expr *Sole = Function.soleExpression();
   const Expr &Await = *Function.Awaits.front(), &Task = bare(*Function.awaited(Await));

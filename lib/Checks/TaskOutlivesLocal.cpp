@@ -100,7 +100,10 @@ private:
   }
 };
 
-const char *mendFor(const Escape &Path) {
+std::string mendFor(const Escape &Path) {
+  if (Path.LateHolder && !Path.GivenUpAt)
+    return "declare it before " + quoted(*Path.LateHolder) +
+           ", which waits for the work, or let the task own the value";
   if (calls(Path.GivenUpAt, Library::Runtime, {"with_timeout"}))
     return "give 'with_timeout' a function that takes a token, or let the task own the value";
   if (Path.GivenUpAt) return "wait for the tasks that lose, or let them own the value";

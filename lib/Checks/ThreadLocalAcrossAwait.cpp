@@ -29,17 +29,21 @@ static void check(Program &P, const Body &Function, const VarDecl &Var, const Ex
 
   const Flow &Paths = Function.flow(/*FollowsExceptions=*/true);
   std::vector<const Stmt *> Pauses;
+  const std::vector<const Stmt *> Resumed = Function.afterDisposals();
   Paths.walk({&Binding}, [&](const Stmt &Node) {
     if (Ends(Node)) return false;
-    if (Function.awaited(Node)) Pauses.push_back(&Node);
-    return !Function.awaited(Node);
+    const bool IsPause = Function.awaited(Node) || llvm::is_contained(Resumed, &Node);
+    if (IsPause) Pauses.push_back(&Node);
+    return !IsPause;
   });
   const DeclRefExpr *Use = nullptr;
-  Paths.walk(Pauses, [&](const Stmt &Node) {
+  const auto FindUse = [&](const Stmt &Node) {
     if (Use || Ends(Node)) return false;
     if (UseAt(Node) && pointOfUse(Function, *UseAt(Node))) Use = UseAt(Node);
     return true;
-  });
+  };
+  for (const Stmt *Pause : Pauses) FindUse(*Pause);
+  Paths.walk(Pauses, FindUse);
   if (!Use) return;
   // A range-based `for` keeps an iterator.
   const Stmt *Loop = Var.isImplicit() ? Function.parent(*Function.consumer(Value)) : nullptr;
@@ -48,7 +52,10 @@ static void check(Program &P, const Body &Function, const VarDecl &Var, const Ex
       Warning::ThreadLocalAcrossAwait, (For ? For->getRangeInit() : &Value)->getBeginLoc(),
       (Var.getType()->isReferenceType() ? "a reference to " : "a pointer to ") + describe(*Object) +
           "name it again after the await, copy it, or use 'movenext::async_local'");
-  Found.note(Pauses.front()->getBeginLoc(), "the await is here");
+  Found.note(Pauses.front()->getBeginLoc(),
+             Function.awaited(*Pauses.front())
+                 ? "the await is here"
+                 : "a variable's 'dispose_async()' is awaited before this");
   if (!For) Found.note(Use->getLocation(), quoted(Var) + " is used here");
 }
 
@@ -73,7 +80,7 @@ static void checkEnclosingLocals(Program &P, const Body &Lambda) {
 }
 
 void checkThreadLocalAcrossAwait(Program &P, const Body &Function) {
-  if (!Function.IsAsync || Function.Awaits.empty()) return;
+  if (!Function.IsAsync || (Function.Awaits.empty() && Function.Disposed.empty())) return;
   if (Function.Decl.getParentFunctionOrMethod()) checkEnclosingLocals(P, Function);
   for (const VarDecl *Var : Function.Locals) {
     if (const Expr *Init = Var->getInit())

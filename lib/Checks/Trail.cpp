@@ -88,7 +88,7 @@ private:
   void resume(const Stmt *From, const Custody &Now) {
     if (isTemporary()) {
       if (Now.GivenUpAt || IsLeftByCallee) escape(From, Now, Grip::Lost);
-    } else if (Seen.emplace(From, Now.key()).second) {
+    } else if (!isSettledByDisposal(Now) && Seen.emplace(From, Now.key()).second) {
       Pending.emplace_back(From, Now);
     }
   }
@@ -154,7 +154,7 @@ private:
     const Expr *Object = Call ? objectArgument(*Call) : nullptr;
     if (!Object || !In.contains(*Object, &Use)) return false;
     if (storesTask(*Call) || calls(Call, Library::Std, {"reserve", "size", "empty"}) ||
-        calls(Call, Library::Runtime, {"token"}))
+        calls(Call, Library::Runtime, {"token", "detach"}))
       return true;
     if (calls(Call, Library::Runtime, {"is_completed"})) return Now.GivenUpAt;
     return Now.Lost.isDecided(In, *Call) || (Now.Lost.Call && isInErase(Use));
@@ -304,6 +304,8 @@ private:
       return;
     Found = {Left == Grip::Held ? Grip::Lost : Left, Now.GivenUpAt, NeedsProof,
              isa_and_nonnull<ReturnStmt, CoreturnStmt>(From) ? From : nullptr};
+    if (Local && Now.Holder && In.waitsAtEndOf(*Now.Holder) && !isDisposedInTime(*Now.Holder))
+      Found->LateHolder = Now.Holder;
   }
 
   bool isKeptSafely(const Custody &Now) const {
@@ -333,8 +335,21 @@ private:
     });
   }
 
+  bool isDisposedInTime(const ValueDecl &Var) const {
+    return In.waitsAtEndOf(Var) && (!Local || (In.scope(*Local).Begin <= In.scope(Var).Begin &&
+                                               In.scope(Var).End <= In.scope(*Local).End));
+  }
+
+  /// A group or a stream waits for its work when its scope is left. That of `when_each` has none of
+  /// its own.
+  bool isSettledByDisposal(const Custody &Now) const {
+    return Now.Holder && Now.Hold == Grip::Held && isDisposedInTime(*Now.Holder) &&
+           !calls(Now.GivenUpAt, Library::Runtime, {"when_each"});
+  }
+
   bool isSettledByDestructor() const {
     const auto MayWait = [&](const VarDecl *Var) {
+      if (!isCold(Var->getType()) && isDisposedInTime(*Var)) return true;
       return (!Local || In.scope(*Var).End <= In.scope(*Local).End) &&
              Context.Waits.endMayWait(Var->getType());
     };

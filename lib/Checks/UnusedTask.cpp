@@ -18,10 +18,8 @@ void checkUnusedTask(Program &P, const Body &Function) {
     const Expr *Init = Var->getInit();
     if (!Init || Var->isImplicit() || Var->hasAttr<UnusedAttr>()) continue;
     const QualType Type = Var->getType();
-    const bool IsGroup = isClass(Type, Library::Runtime, {"task_group"});
     const bool IsCollection =
-        IsGroup || (isClass(Type, Library::Std, {"vector", "deque", "list"}) &&
-                    isTask(firstTypeArgument(Type)));
+        isClass(Type, Library::Std, {"vector", "deque", "list"}) && isTask(firstTypeArgument(Type));
     if (!IsCollection && !isTask(Type)) continue;
 
     const ArrayRef<const DeclRefExpr *> Uses = Function.uses(*Var);
@@ -35,7 +33,6 @@ void checkUnusedTask(Program &P, const Body &Function) {
       continue;
     }
     const StringRef Effect = isCold(Type) ? "so its function never runs"
-                             : IsGroup    ? "so nothing waits for them; await its 'join()'"
                              : IsCollection
                                  ? "so nothing waits for them; await 'movenext::when_all' of them"
                                  : "so nothing waits for it; await it, or call '.forget()'";

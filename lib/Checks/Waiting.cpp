@@ -48,7 +48,7 @@ bool Waiting::mayWait(const Body &In, const Stmt &Node) {
   if (!Callee) return true;
   if (isIn(Library::Runtime, *Callee))
     return isa<CXXMethodDecl>(Callee) && !addsToCollection(Call) &&
-           !isNamed(Callee, {"forget", "token", "get_task"}) && !isAssignment(Call);
+           !isNamed(Callee, {"forget", "detach", "token", "get_task"}) && !isAssignment(Call);
   if (P.AST.getSourceManager().isInSystemHeader(Callee->getLocation()))
     return Callee->getOverloadedOperator() == OO_Call ||
            isNamed(Callee, {"wait", "wait_for", "wait_until", "join", "acquire", "run", "poll",

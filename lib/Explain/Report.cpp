@@ -18,6 +18,7 @@ static const char *whyOnStack(const Variable &Var) {
 static std::string whyNotFused(const Stmt &Await, const LoweringOptions &Options) {
   const CallSite &Call = Await.awaited().Call;
   if (Await.IsFused) return {};
+  if (Await.Range.First == Await.Range.Last) return "the await is implied by a variable";
   if (Call.Name == NoToken) return "the operand is not a call of a named function";
   if (!Call.Callee) return "the callee is not an async function defined in this file";
   const std::string &Obstacle =

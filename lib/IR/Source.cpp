@@ -67,6 +67,10 @@ TokenRange Source::withoutParentheses(TokenRange Range) const {
 
 std::string Source::quote(TokenRange Await) const {
   constexpr size_t Limit = 80;
+  if (Await.First == Await.Last) {
+    const Token &Name = Tokens[Await.First];
+    return "await " + (Name.IsIdentifier ? Name.Spelling.str() + "." : "") + "dispose_async()";
+  }
   Await = withoutParentheses(Await);
   std::string Quote;
   for (TokenIndex Index = Await.First; Index <= Await.Last && Quote.size() <= Limit; ++Index) {

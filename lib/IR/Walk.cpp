@@ -53,7 +53,7 @@ bool isSelfContained(const Variable &Var) {
 }
 
 bool pauses(const Stmt &Statement) {
-  bool Found = Statement.Kind == Stmt::Await;
+  bool Found = Statement.Kind == Stmt::Await || (Statement.Var && Statement.Var->isDisposed());
   forEachExpr(Statement, [&](const Expr &Node) { Found |= llvm::isa<AwaitExpr>(Node); });
   forEachChild(Statement, [&](const Stmt &Child) { Found = Found || pauses(Child); });
   return Found;

@@ -281,9 +281,15 @@ Text FullExpression::lowerNew(NewExpr &Node, Context Where) {
          lower(*Node.Operands[0], Where) + ")";
 }
 
+static Stmt *blockEndingIn(const Stmt *Last, Stmt &Outer) {
+  for (Stmt *Child : llvm::reverse(Outer.Children))
+    if (Stmt *Found = Child == Last ? &Outer : blockEndingIn(Last, *Child)) return Found;
+  return nullptr;
+}
+
 Text FullExpression::lowerStatements(StatementsExpr &Node) {
-  std::vector<Stmt *> &Body = Node.Body->Children;
-  Stmt *Last = Node.Keep == Keeping::Effect ? nullptr : Body.back();
+  Stmt *Last = Node.Keep == Keeping::Effect ? nullptr : Node.Value;
+  std::vector<Stmt *> &Body = (Last ? blockEndingIn(Last, *Node.Body) : Node.Body)->Children;
   if (Last) Body.pop_back();
   spillBlock(Fn, *Node.Body);
   if (!Last) {

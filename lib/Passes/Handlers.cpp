@@ -18,6 +18,8 @@
 #include "movenext/IR/Walk.h"
 #include "movenext/Passes/Passes.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 #include <map>
 
 namespace movenext {
@@ -31,6 +33,7 @@ public:
   void visit(Stmt &Statement) {
     if (Statement.Kind == Stmt::Finally) return lowerFinally(Statement);
     if (Statement.Kind == Stmt::Catch && Statement.Var) bindException(Statement);
+    const llvm::SaveAndRestore Inside(InSwitch, InSwitch || Statement.Kind == Stmt::Switch);
     forEachChild(Statement, [&](Stmt &Child) { visit(Child); });
     if (Statement.Kind == Stmt::Try) moveHandlers(Statement);
     if (Statement.Kind == Stmt::Return || Statement.Kind == Stmt::Jump) intercept(Statement);
@@ -51,6 +54,7 @@ private:
 
   Function &Fn;
   std::vector<Protection> Open;
+  bool InSwitch = false;
 
   Stmt *verbatim(TokenRange Where, Text Code) {
     return &Fn.addStmt(Stmt::Verbatim, Where, std::move(Code));
@@ -158,6 +162,7 @@ private:
 
   void lowerFinally(Stmt &Finally) {
     Stmt *Protected = Finally.Children[0], *Cleanup = Finally.Children[1];
+    const bool NeverEnds = Protected->NeverEnds;
     Open.emplace_back().Range = Finally.Range;
     visit(*Protected);
     const Protection Done = std::move(Open.back());
@@ -168,9 +173,10 @@ private:
     std::vector<Stmt *> Steps;
     if (Done.Result) Steps.push_back(&Fn.addDeclare(Start, *Done.Result, InitStyle::None, {}));
     if (Done.Jump) Steps.push_back(&Fn.addDeclare(Start, *Done.Jump, InitStyle::Copy, "0"));
-    Variable *Pending = Fn.HasExceptions ? &addExceptionPointer("pending") : nullptr;
-    if (Pending) {
-      Steps.push_back(&Fn.addDeclare(Start, *Pending, InitStyle::None, {}));
+    Variable *Pending = std::exchange(Finally.Var, nullptr);
+    if (!Pending && Fn.HasExceptions) Pending = &addExceptionPointer("pending");
+    if (Pending) Steps.push_back(&Fn.addDeclare(Start, *Pending, InitStyle::None, {}));
+    if (Fn.HasExceptions) {
       Stmt &Try = Fn.addStmt(Stmt::Try, Start);
       Try.Children = {Protected, recordingHandler(Cleanup->Range, "...", *Pending)};
       Protected = &Try;
@@ -178,7 +184,7 @@ private:
     Steps.push_back(Protected);
     if (Done.Jump) Steps.push_back(&Fn.addStmt(Stmt::Label, Cleanup->Range, Done.Label + ":"));
     Steps.push_back(Cleanup);
-    if (Pending)
+    if (Fn.HasExceptions)
       Steps.push_back(&Fn.addIf(End, Fn.addExpr(Text::use(*Pending)), {rethrow(End, *Pending)}));
     for (const auto &[Index, Exit] : llvm::enumerate(Done.Exits)) {
       Expr &Taken = Fn.addExpr(Text::use(*Done.Jump) + " == " + std::to_string(Index + 1));
@@ -186,6 +192,8 @@ private:
       intercept(*Exit);
       Steps.push_back(&Fn.addIf(End, Taken, {Exit}));
     }
+    // Compilers cannot see that one of those is taken, and would warn of falling into a `case`.
+    if (NeverEnds && InSwitch) Steps.push_back(verbatim(End, "__builtin_unreachable();"));
     Finally.Kind = Stmt::Block;
     Finally.Children = Steps;
   }

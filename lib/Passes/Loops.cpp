@@ -25,18 +25,28 @@ public:
   void visit(Stmt &Statement) {
     if (Statement.Kind == Stmt::RangeFor) makePlainFor(Statement);
     const bool IsLoop = llvm::is_contained({Stmt::For, Stmt::While, Stmt::Do}, Statement.Kind);
+    // A compiler applies a pragma only to a loop that has one way in. So a resume enters such a
+    // loop at the top, and must not meet its test there.
+    if (IsLoop) Statement.IsSealed = Statement.IsSealed && pauses(Statement);
     // In a `while`, the top of the body is the right place to continue at.
     if (IsLoop && Statement.Kind != Stmt::While && losesHeader(Statement))
-      ContinueLabels[Statement.Target];
+      Continuations[Statement.Target].HeaderEnd = Statement.Children[2]->Range.First - 1;
     forEachChild(Statement, [&](Stmt &Child) { visit(Child); });
     if (IsLoop) lowerLoop(Statement);
     if (Statement.Kind == Stmt::Jump && Statement.Way == Stmt::Continue) redirect(Statement);
   }
 
 private:
+  /// Where a loop that has lost its header goes on: outside its body, but in the scope of a
+  /// variable that its condition declares.
+  struct Continuation {
+    TokenIndex HeaderEnd = NoToken;
+    std::string Label; ///< Empty until a `continue` needs it.
+  };
+
   Function &Fn;
-  /// By the loop's first token. A label is empty until a `continue` needs it.
-  llvm::DenseMap<TokenIndex, std::string> ContinueLabels;
+  /// By the loop's first token.
+  llvm::DenseMap<TokenIndex, Continuation> Continuations;
 
   void makePlainFor(Stmt &Loop) {
     const llvm::ArrayRef<Stmt *> Ends = llvm::ArrayRef(Loop.Children[0]->Children).take_back(2);
@@ -48,20 +58,18 @@ private:
     Body.insert(Body.begin(), Element.begin(), Element.end());
   }
 
-  /// A compiler applies a pragma only to a loop that has one way in. So a resume enters such a loop
-  /// at the top, and must not meet its test there.
-  static bool isSealed(const Stmt &Loop) { return Loop.IsSealed && pauses(Loop); }
-
   static bool losesHeader(const Stmt &Loop) {
     return (Loop.Value && Loop.Value->Pauses) || (Loop.Step && Loop.Step->Pauses) ||
-           !Loop.Children[1]->Children.empty() || (Loop.Kind != Stmt::Do && isSealed(Loop));
+           !Loop.Children[1]->Children.empty() || (Loop.Kind != Stmt::Do && Loop.IsSealed);
   }
 
   void redirect(Stmt &Continue) {
-    const auto Found = ContinueLabels.find(Continue.Target);
-    if (Found == ContinueLabels.end()) return;
-    if (Found->second.empty()) Found->second = Fn.numbered("next");
-    Continue.Code = "goto " + Found->second + ";";
+    const auto Found = Continuations.find(Continue.Target);
+    if (Found == Continuations.end()) return;
+    Continuation &Next = Found->second;
+    if (Next.Label.empty()) Next.Label = Fn.numbered("next");
+    Continue.Code = "goto " + Next.Label + ";";
+    Continue.Target = Next.HeaderEnd;
   }
 
   void addTest(const Stmt &Loop, std::vector<Stmt *> &Steps) {
@@ -73,15 +81,20 @@ private:
     Expr &Fails = Loop.IsScalar && IsName
                       ? Fn.addWrapper("!", Holds, "")
                       : Fn.addWrapper(Loop.IsScalar ? "!(" : "!static_cast<bool>(", Holds, ")");
-    Steps.push_back(
-        &Fn.addIf(Holds.Range, Fails, {&Fn.addStmt(Stmt::Verbatim, Holds.Range, "break;")}));
+    // Only a disposal of the condition's variable can stand in the way of this `break`.
+    const bool Disposes =
+        llvm::any_of(Steps, [](const Stmt *Step) { return Step->Var && Step->Var->isDisposed(); });
+    Stmt &Break = Fn.addStmt(Disposes ? Stmt::Jump : Stmt::Verbatim, Holds.Range, "break;");
+    Break.Way = Stmt::Break;
+    Break.Target = Loop.Target;
+    Steps.push_back(&Fn.addIf(Holds.Range, Fails, {&Break}));
   }
 
   Stmt &bodyWithHeader(const Stmt &Loop) {
     std::vector<Stmt *> Steps;
     if (Loop.Kind != Stmt::Do) addTest(Loop, Steps);
     Steps.push_back(Loop.Children[2]);
-    if (const std::string Label = ContinueLabels.lookup(Loop.Target); !Label.empty())
+    if (const std::string Label = Continuations.lookup(Loop.Target).Label; !Label.empty())
       Steps.push_back(&Fn.addStmt(Stmt::Label, Loop.Range, Label + ":"));
     if (Loop.Step) {
       Steps.push_back(&Fn.addStmt(Stmt::Evaluate, Loop.Step->Range));
@@ -101,7 +114,7 @@ private:
 
   void lowerLoop(Stmt &Written) {
     Stmt Loop(Stmt::Loop, Written.Range);
-    Loop.IsSealed = isSealed(Written);
+    Loop.IsSealed = Written.IsSealed;
     if (losesHeader(Written)) {
       Loop.Code = "while (true)";
       Loop.Children = {&bodyWithHeader(Written)};

@@ -21,6 +21,8 @@ void lower(ir::Unit &Input, const LoweringOptions &Options, PassObserver AfterPa
     Run("tree", Stage::Tree, nullptr);
     Run("loops", Stage::Loops, lowerLoops);
     Run("captures", Stage::Captures, lowerCaptures);
+    if (llvm::any_of(Fn.Variables, std::mem_fn(&ir::Variable::isDisposed)))
+      Run("disposals", Stage::Captures, addDisposals);
     Run("handlers", Stage::Handlers, lowerHandlers);
     Run("storage", Stage::Storage, chooseStorage);
     Run("spilling", Stage::Spilling, spillAwaits);

@@ -25,7 +25,7 @@ void nameBlockInPrologue(Function &Fn, std::string &Block) {
 }
 
 bool needsSlot(const Stmt &Declare) {
-  return Declare.Value && (llvm::isa<ListExpr>(Declare.Value) || Declare.Var->IsArrayOfStrings);
+  return Declare.Value && (llvm::isa<ListExpr>(Declare.Value) || Declare.Var->IsNestedArray);
 }
 
 bool repeatConstant(Function &Fn, Stmt &Constant) {

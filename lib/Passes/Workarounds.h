@@ -17,8 +17,8 @@ ir::Text captureBlockAgain(ir::Function &Fn, std::string &Block);
 /// parameter. Renames `Block`.
 void nameBlockInPrologue(ir::Function &Fn, std::string &Block);
 
-/// GCC warns about any `new` of an `initializer_list`, and GCC 12 refuses one of an array of
-/// strings. Neither minds a slot.
+/// GCC warns about any `new` of an `initializer_list`, and GCC 12 refuses one of some nested
+/// arrays. Neither minds a slot.
 bool needsSlot(const ir::Stmt &Declare);
 
 /// In a generic lambda in a template, GCC 12 cannot reach a `static` of the prologue from the

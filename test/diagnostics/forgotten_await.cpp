@@ -44,7 +44,7 @@ void plain() {
   assigned = step();
   std::vector<task<>> all; // warning: the tasks in 'all' are never awaited
   all.push_back(step());
-  task_group group; // warning: await its 'join()'
+  task_group group;
   group.add(step());
   await step();
 }

@@ -64,12 +64,13 @@ void waiting(int total) { with_timeout(count(total), 1ms).wait(); } // error: 't
 }
 [[async]] task<> grouped(int total) {
   task_group group;
+  group.detach();
   group.add(count(total)); // error: 'total'
   await with_timeout(group.join(), 1ms);
 }
 [[async]] task<> cold(int first, int second) {
   await with_timeout(count_lazily(first).start(), 1ms); // error: 'first'
-  auto items = counts(second);                          // error: 'second'
+  auto items = counts(second);                          // Its disposal waits for the producer.
   await with_timeout(items.next(), 1ms);
 }
 [[async]] task<> captures(int first, int second) {

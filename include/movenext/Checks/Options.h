@@ -12,6 +12,7 @@ namespace movenext {
 enum class Warning : unsigned char {
   DiscardedTask,
   UnusedTask,
+  MissedDisposal,
   AsyncWithoutAwait,
   AsyncVoidLambda,
   CallbackDropsTask,

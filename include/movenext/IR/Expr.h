@@ -188,7 +188,8 @@ struct NewExpr : ExprOf<Expr::New> {
 
 /// A GNU statement expression.
 struct StatementsExpr : ExprOf<Expr::Statements> {
-  Stmt *Body = nullptr; ///< If there is a value, it ends in an Evaluate.
+  Stmt *Body = nullptr;
+  Stmt *Value = nullptr; ///< The Evaluate that ends `Body`, or a protected Block inside that.
 };
 
 /// A lambda with an await, or a temporary, in an init-capture. Those are the operands.

@@ -20,6 +20,7 @@ inline const std::string UnevaluatedAwait = "movenext::unevaluated_await";
 // In `movenext::gen`.
 inline const std::string Absent = "movenext::gen::absent";
 inline const std::string Allocation = "movenext::gen::allocation";
+inline const std::string AnyDisposable = "movenext::gen::any_disposable";
 inline const std::string AnyObject = "movenext::gen::any_object";
 inline const std::string Arrow = "movenext::gen::arrow";
 inline const std::string At = "movenext::gen::at";
@@ -35,6 +36,8 @@ inline const std::string CellType = "movenext::gen::cell_type";
 inline const std::string ConstLike = "movenext::gen::const_like";
 inline const std::string Constant = "movenext::gen::constant";
 inline const std::string CopyOfArray = "movenext::gen::copy_of_array";
+inline const std::string Dispose = "movenext::gen::dispose";
+inline const std::string DisposeIfAny = "movenext::gen::dispose_if_any";
 inline const std::string Edition = "movenext::gen::edition";
 inline const std::string Element = "movenext::gen::element";
 inline const std::string ElementT = "movenext::gen::element_t";

@@ -89,7 +89,8 @@ public:
   /// The whole preprocessor directive that holds byte `Offset`.
   llvm::StringRef directiveAt(unsigned Offset) const;
   TokenRange withoutParentheses(TokenRange Range) const;
-  /// An await on one line, as a person would cite it, with `...` for the rest of a long one.
+  /// An await on one line, as a person would cite it, with `...` for the rest of a long one. One
+  /// that a variable implies has only the token of its name.
   std::string quote(TokenRange Await) const;
   /// The width of the white space that starts a token's line.
   unsigned indentation(TokenIndex Index) const;

@@ -32,9 +32,11 @@ struct Stmt {
     Label,    ///< `Code`: a user's label or `case`.
     Try,      ///< A Block, then Catch statements.
     Catch,    ///< `catch (Code)`, and a Block. `Tail` is the type. If it awaits, see `Var`, `Copy`.
-    Finally,  ///< The protected Block, which spans `Range`, and the Block that follows it.
-    Return,   ///< With or without a `Value`.
-    Jump,     ///< `Code`, which goes that `Way` to the statement at `Target`.
+    /// The protected Block, which spans `Range`, and the Block that follows it. If that needs the
+    /// exception that has left the first, it is in `Var`.
+    Finally,
+    Return, ///< With or without a `Value`.
+    Jump,   ///< `Code`, which goes that `Way` to the statement at `Target`.
     // From the loops pass.
     Loop, ///< `Code`, a Block, and `Tail`. The header has no await.
     // From the handlers pass.
@@ -60,6 +62,7 @@ struct Stmt {
   bool HasLabel = false;   ///< It is, or its text holds, a label of the user's.
   bool HasCase = false;    ///< Likewise for a `case` of a `switch` outside it.
   bool OpensScope = false; ///< Verbatim: it declares names for the rest of its block.
+  bool NeverEnds = false;  ///< Block: it is left only by a jump or an exception.
   bool IsSealed = false;   ///< No jump may enter it: an `if constexpr`, or a loop with a pragma.
   bool IsScalar = false;   ///< What a loop tests, or a handler catches.
   bool MayBeVoid = false;  ///< Return: in some instantiations the value is a void expression.

@@ -59,6 +59,10 @@ struct Variable {
   /// How the stub hands it to the machine.
   enum Passing : unsigned char { AsIs, Moved, ByType } Passing = AsIs;
 
+  /// Whether its `dispose_async()` is awaited when control leaves `Scope`.
+  enum class Disposed : unsigned char { Never, ByType, Always } Disposal = Disposed::Never;
+  TokenRange Scope;
+
   bool TypeIsPrefix = true; ///< `Type Name` is a valid declaration.
   bool IsPack = false;
   bool IsThis = false;
@@ -73,7 +77,7 @@ struct Variable {
   bool IsUnused = false;
   bool IsCopied = false;            ///< A capture by value.
   bool IsImmediateOrVector = false; ///< Its class has a `consteval` constructor, or it is a vector.
-  bool IsArrayOfStrings = false;
+  bool IsNestedArray = false; ///< Of characters, or of a class that has no default constructor.
   bool IsReference = false;
   bool IsForwarding = false; ///< A reference that the language declares as `auto&&`.
   bool MayExtendTemporary = false;
@@ -112,6 +116,7 @@ struct Variable {
   Text referenceType() const {
     return Alias.empty() && TypeEnd >= Ending::LValue ? Type : declaredType() + "&";
   }
+  bool isDisposed() const { return Disposal != Disposed::Never; }
   bool isFromStub() const { return Role == Parameter || Role == Capture; }
 };
 

@@ -19,7 +19,7 @@ void forEachVariable(const Text &Code, llvm::function_ref<void(Variable &)> Visi
 /// Whether the variable's type is written in a way that means the same anywhere in the function.
 bool isSelfContained(const Variable &Var);
 
-/// Whether the statement contains an await, before or after spilling.
+/// Whether the statement contains an await, written or implied, before or after spilling.
 bool pauses(const Stmt &Statement);
 
 /// The function's Await statements, in the order of their states. Spilling makes them.

@@ -13,6 +13,9 @@ void lowerLoops(ir::Function &Fn);
 /// Decides how `this` and an async lambda's captures reach the machine.
 void lowerCaptures(ir::Function &Fn);
 
+/// Gives each variable with `dispose_async` a `[[finally]]` that awaits it.
+void addDisposals(ir::Function &Fn);
+
 /// Moves each `[[finally]]`, and each handler that awaits, out of its `try`.
 void lowerHandlers(ir::Function &Fn);
 

@@ -9,6 +9,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <exception>
 #include <memory>
 #include <mutex>
 #include <stdexcept>
@@ -17,7 +18,8 @@
 namespace movenext {
 
 // A set of running tasks that may grow while it is awaited. Each is freed as it ends, and the first
-// fault cancels the group's token. Destroying the group neither cancels nor waits.
+// fault cancels the group's token. An async function waits for its own groups when it leaves
+// their scope. The destructor neither cancels nor waits.
 class task_group {
 public:
   task_group() : task_group(cancellation_token()) {}
@@ -46,27 +48,33 @@ public:
   task<> join() {
     std::unique_lock<std::mutex> hold(state_->lock);
     if (state_->joiner) detail::fail<std::logic_error>("the task_group is already being joined");
-    auto* const joining = new join_operation(state_);
-    state_->joiner = joining;
-    state_->to_joiner.onward = joining->awaiters();
-    state_->awaiters.store(reinterpret_cast<std::uintptr_t>(&state_->to_joiner) |
-                               detail::shared_state_base::withdrawable,
-                           std::memory_order_release);
-    state_->release_joiner_if_idle(hold);
-    return joining->make_task();
+    return start_join(hold, true);
   }
+
+  // Joins, unless the group is detached. With an `error`, which is leaving the group's scope, it
+  // cancels first, and leaves the faults to be reported as unobserved.
+  task<> dispose_async(const std::exception_ptr& error = nullptr) {
+    if (detached_) return completed_task();
+    if (error) detail::cancel_and_report(detail::token_access::state(token()));
+    std::unique_lock<std::mutex> hold(state_->lock);
+    if (state_->running == 0 && (error || !state_->failed.has_fault())) return completed_task();
+    return start_join(hold, !error);
+  }
+
+  // Lets the tasks, those added later too, outlive the group's scope.
+  void detach() noexcept { detached_ = true; }
 
 private:
   struct group_state;
 
   struct join_operation final : detail::operation<void> {
-    explicit join_operation(std::shared_ptr<group_state> of) noexcept : group(std::move(of)) {}
+    join_operation(std::shared_ptr<group_state> of, bool wants_faults) noexcept
+        : group(std::move(of)), takes_faults(wants_faults) {}
     using operation::awaiters, operation::finish;
 
     bool withdraw(detail::withdrawal) noexcept override {
       std::unique_lock<std::mutex> hold(group->lock);
-      if (group->joiner != this) return true;
-      group->take_joiner();
+      if (!group->remove(*this)) return true;
       hold.unlock();
       detail::chain_walk::let_finish();
       result().set_error(detail::cancellation_error());
@@ -74,27 +82,55 @@ private:
       return true;
     }
 
+    void end() noexcept {
+      if (found.has_fault()) return finish(std::move(found).store(result()));
+      result().set_value();
+      finish();
+    }
+
     const std::shared_ptr<group_state> group;
+    const bool takes_faults;
+    detail::failures found;
+    join_operation* next = nullptr; // A disposal waits behind a join that is still pending.
   };
 
   struct group_state {
     explicit group_state(const cancellation_source& canceller) : source(canceller) {}
     ~group_state() { failed.report(); }
 
-    join_operation& take_joiner() noexcept {
+    // Where the list of joins points to `wanted`, or else where it ends.
+    join_operation*& link_to(const join_operation* wanted) noexcept {
+      join_operation** link = &joiner;
+      while (*link && *link != wanted) link = &(*link)->next;
+      return *link;
+    }
+
+    void append(join_operation& joining) noexcept {
+      link_to(nullptr) = &joining;
+      if (joiner != &joining) return;
+      to_joiner.onward = joining.awaiters();
+      awaiters.store(reinterpret_cast<std::uintptr_t>(&to_joiner) |
+                         detail::shared_state_base::withdrawable,
+                     std::memory_order_release);
+    }
+
+    // Returns false if the join has left the list already.
+    bool remove(join_operation& joining) noexcept {
+      join_operation*& link = link_to(&joining);
+      if (!link) return false;
       // Acquire-release, as in the word of a task whose waiter may be withdrawn.
-      awaiters.exchange(0, std::memory_order_acq_rel);
-      return *std::exchange(joiner, nullptr);
+      if (joiner == &joining) awaiters.exchange(0, std::memory_order_acq_rel);
+      link = joining.next;
+      return true;
     }
 
     void release_joiner_if_idle(std::unique_lock<std::mutex>& hold) noexcept {
       if (running > 0 || !joiner) return;
-      join_operation& done = take_joiner();
-      detail::failures found = std::exchange(failed, {});
+      awaiters.exchange(0, std::memory_order_acq_rel); // As in `remove`.
+      join_operation* done = std::exchange(joiner, nullptr);
+      if (done->takes_faults) done->found = std::exchange(failed, {});
       hold.unlock();
-      if (found.has_fault()) return done.finish(std::move(found).store(done.result()));
-      done.result().set_value();
-      done.finish();
+      while (done) std::exchange(done, done->next)->end();
     }
 
     cancellation_source source;
@@ -133,7 +169,15 @@ private:
     task<T> watched;
   };
 
+  task<> start_join(std::unique_lock<std::mutex>& hold, bool takes_faults) {
+    auto* const joining = new join_operation(state_, takes_faults);
+    state_->append(*joining);
+    state_->release_joiner_if_idle(hold);
+    return joining->make_task();
+  }
+
   std::shared_ptr<group_state> state_;
+  bool detached_ = false;
 };
 
 } // namespace movenext

@@ -158,7 +158,7 @@ int main() {
   // CHECK-NEXT: started stream: canceled
   auto object = std::make_unique<widget>();
   lazy_task<int> lazy = object->later();
-  stream<int> fresh = object->items(), started = object->items();
+  auto fresh = object->items(), started = object->items(); // movenext: allow(missed-disposal)
   started.next().get();
   object.reset();
   task<int> late = lazy.start();

@@ -6,6 +6,7 @@
 #include <movenext/gen/closure.hpp>
 #include <movenext/gen/compact_builder.hpp>
 #include <movenext/gen/description.hpp>
+#include <movenext/gen/disposal.hpp>
 #include <movenext/gen/edition.hpp>
 #include <movenext/gen/fused.hpp>
 #include <movenext/gen/generic.hpp>

@@ -1,0 +1,106 @@
+#include "Disposal.h"
+
+#include "Expressions.h"
+#include "Types.h"
+
+#include "clang/Sema/Lookup.h"
+
+namespace movenext {
+using namespace clang;
+
+bool isDisposable(Sema &S, QualType Type) {
+  CXXRecordDecl *Class = Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition() || Class->isInvalidDecl()) return false;
+  LookupResult Found(S, &S.Context.Idents.get("dispose_async"), Class->getLocation(),
+                     Sema::LookupMemberName);
+  Found.suppressDiagnostics();
+  S.LookupQualifiedName(Found, Class->getDefinition());
+  for (auto Member = Found.begin(); Member != Found.end(); ++Member)
+    if (Member.getAccess() == AS_public && !isa<TypeDecl>(*Member)) return true;
+  return false;
+}
+
+bool mayBeDisposed(const VarDecl &Var) {
+  return Var.hasLocalStorage() && !Var.isConstexpr() && !Var.isInitCapture() && !Var.isImplicit() &&
+         !Var.isInvalidDecl() && !Var.getType().getNonPackExpansionType()->isReferenceType();
+}
+
+static bool hasOpenType(const VarDecl &Var) {
+  return Var.getType()->isDependentType() || Var.getType()->isUndeducedType();
+}
+
+/// Whether some instantiation could give the dependent type such a member.
+static bool mayTurnDisposable(QualType Type) {
+  const clang::Type &Element =
+      *Type.getNonPackExpansionType().getCanonicalType()->getBaseElementTypeUnsafe();
+  if (isa<PointerType, MemberPointerType, EnumType>(Element)) return false;
+  const NamedDecl *Class = Element.getAsCXXRecordDecl();
+  if (const auto *Closure = dyn_cast_or_null<CXXRecordDecl>(Class); Closure && Closure->isLambda())
+    return false;
+  if (const auto *Instance = dyn_cast<TemplateSpecializationType>(&Element))
+    Class = Instance->getTemplateName().getAsTemplateDecl();
+  if (const auto *Deduced = dyn_cast<DeducedTemplateSpecializationType>(&Element))
+    Class = Deduced->getTemplateName().getAsTemplateDecl();
+  if (!Class || isa<TemplateTemplateParmDecl>(Class)) return true;
+  // A user may specialise any other template.
+  return !isInStd(*Class) && !isRuntimeType(QualType(&Element, 0), "task");
+}
+
+bool mayTurnDisposable(const VarDecl &Var) {
+  if (!mayBeDisposed(Var) || !hasOpenType(Var)) return false;
+  const AutoType *Auto = Var.getType()->getAs<AutoType>();
+  const Expr *Init = Auto && Var.getInit() ? writtenCore(Var.getInit()) : nullptr;
+  const bool HasTypeOfInit =
+      isa_and_nonnull<LambdaExpr, CXXUnresolvedConstructExpr, ExplicitCastExpr, CXXNewExpr>(Init);
+  return mayTurnDisposable(HasTypeOfInit ? Init->getType() : Var.getType());
+}
+
+DisposalFinder::DisposalFinder(const Definition &Function) : C(Function) {
+  if (!C.Decl.isTemplated()) return;
+  struct Collector : ConstDynamicRecursiveASTVisitor {
+    std::vector<const VarDecl *> Found;
+    bool VisitVarDecl(const VarDecl *Var) override {
+      Found.push_back(Var);
+      return true;
+    }
+  } Variables;
+  for (const FunctionDecl *Instance : C.Instances) {
+    llvm::append_range(Variables.Found, Instance->parameters());
+    Variables.TraverseStmt(writtenBody(*Instance));
+  }
+  for (const VarDecl *Var : Variables.Found) {
+    Tally &Seen = Instances[Var->getLocation()];
+    (mayBeDisposed(*Var) && isDisposable(C.File.Sema, Var->getType()) ? Seen.Has : Seen.Lacks) =
+        true;
+  }
+}
+
+ir::TokenRange DisposalFinder::scopeOf(const VarDecl &Var, const Stmt *Owner) const {
+  if (!Owner) return C.BodyRange;
+  const ir::TokenRange Whole = C.range(*Owner);
+  // `break` and `continue` go to a loop's first token, and so leave what each round declares.
+  const auto *For = dyn_cast<ForStmt>(Owner);
+  const auto *Each = dyn_cast<CXXForRangeStmt>(Owner);
+  if (Each && Each->getLoopVariable() == &Var) return C.range(*Each->getBody());
+  const Stmt *Body = nullptr;
+  if (For) Body = For->getBody();
+  if (Each) Body = Each->getBody();
+  if (const auto *Switch = dyn_cast<SwitchStmt>(Owner)) Body = Switch->getBody();
+  const ir::TokenIndex Name = C.at(Var.getLocation());
+  const bool SurroundsOwner =
+      Body && Name < C.range(*Body).First && !(For && For->getConditionVariable() == &Var);
+  return {SurroundsOwner ? Whole.First : Name, Whole.Last};
+}
+
+std::optional<Disposal> DisposalFinder::find(const VarDecl &Var, const Stmt *Owner) const {
+  if (!mayBeDisposed(Var)) return std::nullopt;
+  Tally Seen = Instances.lookup(Var.getLocation());
+  if (!hasOpenType(Var))
+    Seen = {isDisposable(C.File.Sema, Var.getType())};
+  else if (C.File.IsHeader)
+    Seen = {mayTurnDisposable(Var), /*Lacks=*/true};
+  if (!Seen.Has) return std::nullopt;
+  return Disposal{&Var, scopeOf(Var, Owner), !Seen.Lacks && !Var.isParameterPack()};
+}
+
+} // namespace movenext
