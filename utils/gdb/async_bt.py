@@ -39,17 +39,18 @@ def object_at(address: int, kind: gdb.Type) -> gdb.Value:
     return gdb.Value(address).cast(kind.pointer()).dereference()
 
 
-def members_at(address: int, kind: gdb.Type) -> Iterator[tuple[str, gdb.Value]]:
+def members_at(address: int, kind: gdb.Type,
+               with_bases: bool = False) -> Iterator[tuple[str, gdb.Value]]:
     """The fields of an object, with those of its anonymous unions.
 
     It never reads the object whole, for gdb warns if it cannot find a dynamic type by its name.
     """
     for field in kind.strip_typedefs().fields():
-        if field.is_base_class or not hasattr(field, "bitpos"):
+        if (field.is_base_class and not with_bases) or not hasattr(field, "bitpos"):
             continue
         start = address + field.bitpos // 8
-        if not field.name:
-            yield from members_at(start, field.type)
+        if not field.name or field.is_base_class:
+            yield from members_at(start, field.type, with_bases)
         elif field.type.strip_typedefs().code not in (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF):
             yield field.name, object_at(start, field.type)
 
@@ -200,8 +201,13 @@ def waiter_in(word_address: int) -> int:
 
 def open_stream(address: int, kind: gdb.Type) -> tuple[gdb.Value, int]:
     """The machine in a stream's frame, and the address of the word that holds its waiter."""
-    stream = dict(members_at(address, kind))
-    return stream["machine_"], int(stream["pending_"]["state_"]) or int(stream["done"]["state_"])
+    stream = dict(members_at(address, kind, with_bases=True))
+    if "pending_" in stream:
+        consumer = int(stream["pending_"]["state_"])
+    else:
+        word = int(stream["consumer_"].address)
+        consumer = word if read_word(word) else 0
+    return stream["machine_"], consumer or int(stream["done"]["state_"])
 
 
 def open_frame(code: gdb.Block, address: int) -> Optional[tuple[gdb.Value, int]]:
