@@ -10,20 +10,19 @@
 #include <cstdlib>
 #include <stdexcept>
 #include <string>
-#include <string_view>
 #include <system_error>
 
 namespace movenext::detail {
 
 inline std::uint64_t seed_from_environment() {
   const char* const value = std::getenv("MOVENEXT_SEED"); // NOLINT(concurrency-mt-unsafe)
-  const std::string_view text = value && *value ? value : "0";
+  const std::string text = value && *value ? value : "0";
   const char* const end = text.data() + text.size();
   std::uint64_t seed = 0;
   if (const auto read = std::from_chars(text.data(), end, seed);
       read.ec != std::errc() || read.ptr != end)
     fail<std::invalid_argument>("MOVENEXT_SEED must be a number from 0 to 2^64 - 1, and is '" +
-                                std::string(text) + "'");
+                                text + "'");
   return seed;
 }
 

@@ -38,7 +38,8 @@ public:
   // Work takes no time. But code may spin until a timer fires, so after a great deal of it without
   // a rest, the clock begins to move by ever longer strides. It stops at each timer.
   void count_work() noexcept {
-    if (++busy_for_ < free_work || busy_for_ % work_per_stride != 0) return;
+    ++busy_for_;
+    if (busy_for_ < free_work || busy_for_ % work_per_stride != 0) return;
     const clock::time_point next = first_deadline();
     if (next > now_ && next - now_ <= stride_) {
       now_ = next;
