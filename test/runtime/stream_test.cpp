@@ -66,6 +66,85 @@ TEST(Stream, ANextThatIsLateOrDroppedLeavesItsItemForTheFollowingOne) {
   closed.get();
 }
 
+TEST(Stream, ItemsThatNobodyHasReadComeBackInOrder) {
+  stream<int> numbers = count_to(3);
+  {
+    auto first = numbers.next(), second = numbers.next(), third = numbers.next();
+    second.forget();
+    first.forget();
+    EXPECT_EQ(numbers.next().get(), 0);
+  }
+  for (const int wanted : {1, 2}) EXPECT_EQ(numbers.next().get(), wanted);
+  numbers.next().forget();
+  EXPECT_EQ(numbers.next().get(), std::nullopt);
+}
+
+TEST(Stream, AnItemThatComesBackGoesToTheNextThatWaits) {
+  producer_steps steps;
+  stream<int> numbers = steps.start(2);
+  auto first = numbers.next();
+  steps.current.set_result();
+  auto second = numbers.next();
+  first.forget();
+  EXPECT_EQ(second.get(), 0);
+  steps.current.set_result();
+  auto outliving = numbers.next();
+  task<> closed = numbers.close();
+  steps.current.set_result();
+  EXPECT_EQ(outliving.get(), 1);
+}
+
+TEST(Stream, WhenEachLosesNoTaskToANextThatIsLateOrDropped) {
+  const std::vector<task_source<int>> sources(2);
+  stream<task<int>> each = when_each(tasks_of(sources));
+  EXPECT_THROW(with_timeout(each.next(), 1ms).get(), timeout_error);
+  sources[1].set_result(1);
+  each.next().forget();
+  EXPECT_EQ(each.next().get()->get(), 1);
+  auto outliving = each.next();
+  each.close().get();
+  sources[0].set_result(0);
+  EXPECT_EQ(outliving.get()->get(), 0);
+}
+
+TEST(Stream, ClosingCancelsAWaitForInputThatNobodyWouldRead) {
+  for (const bool is_dropped_first : {true, false}) {
+    channel<int> input(1);
+    const auto forward = [&](int) { return input.receive(); };
+    stream<int> inner = await_each<stream<int>>(1, forward);
+    stream<int> outer = await_each<stream<int>>(1, [&](int) { return inner.next(); });
+    auto pending = outer.next();
+    if (is_dropped_first) pending.forget();
+    task<> closed = outer.close();
+    EXPECT_EQ(closed.is_completed(), is_dropped_first);
+    pending.forget();
+    EXPECT_EQ(closed.status(), task_status::completed);
+    EXPECT_EQ(inner.close().status(), task_status::completed);
+    EXPECT_TRUE(input.try_send(1));
+    EXPECT_EQ(input.try_receive(), 1);
+  }
+}
+
+TEST(Stream, ClosingRacesWithInput) {
+  for (int round = 0; round < 2000; ++round) {
+    channel<int> input(4);
+    stream<int> numbers = await_each<stream<int>>(9, [&](int) { return input.receive(); });
+    numbers.next().forget();
+    task<> sent = run([&] { return input.send(1); });
+    for (int turn = 0; turn < round % 8; ++turn) std::this_thread::yield();
+    numbers.close().get();
+    sent.get();
+  }
+}
+
+TEST(Stream, ClosingThrowsAFaultThatNoNextHasTaken) {
+  producer_steps steps;
+  stream<int> numbers = steps.start(1);
+  numbers.next().forget();
+  steps.current.set_exception(fault("boom"));
+  EXPECT_EQ(thrown_by(numbers.close()), "boom");
+}
+
 TEST(Stream, TimeoutsThatRaceWithItsItemsLoseNone) {
   constexpr int count = 2000;
   stream<int> numbers = count_to(count, [](int step) {
@@ -97,7 +176,8 @@ TEST(Stream, CloseEndsThePendingEmitAndWaitsForCleanup) {
 TEST(Stream, DisposingIsOverAtOnceUnlessTheProducerIsUnderWay) {
   const auto start = [] { return count_to(1, [](int) { return completed_task(); }); };
   stream<int> moved_from = start(), unstarted = std::move(moved_from), ended = start();
-  while (ended.next().get()) {}
+  while (ended.next().get()) {
+  }
   // NOLINTNEXTLINE(bugprone-use-after-move)
   for (stream<int>* idle : {&moved_from, &unstarted, &ended, &ended})
     EXPECT_EQ(idle->dispose_async().status(), task_status::completed);

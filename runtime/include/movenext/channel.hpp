@@ -12,6 +12,9 @@
 #include <utility>
 
 namespace movenext {
+namespace detail {
+template <class T> class completion_order;
+} // namespace detail
 
 // A queue between any number of senders and receivers, each served in order. A sender waits while
 // `capacity` items are buffered; with capacity 0, until a receiver takes its item.
@@ -82,15 +85,12 @@ public:
     served_receivers ended;
     served_senders refused;
     const std::lock_guard<std::mutex> hold(state_->lock);
-    if (std::exchange(state_->is_closed, true)) return false;
-    state_->error = std::move(error);
-    while (auto* next = ended.take_from(state_->receivers)) state_->store_end(next->result());
-    while (auto* next = refused.take_from(state_->senders))
-      next->result().set_error(detail::make_error<channel_closed>());
-    return true;
+    return state_->close(std::move(error), ended, refused);
   }
 
 private:
+  template <class> friend class detail::completion_order;
+
   using state = detail::channel_state<T>;
   using sender = typename state::sender;
   using receiver = typename state::receiver;

@@ -1,21 +1,19 @@
 // The builder of functions that return `stream<T>`, and `emit`.
 //
 // `next()` runs the machine on its own stack. If that reaches an `emit`, the item goes straight
-// into a finished task, with no atomic operation. If it pauses on anything else, whoever resumes it
-// delivers the item through a promise.
+// into a finished task, with no lock. If it pauses on anything else, whoever resumes it delivers
+// the item through the outlet.
 #pragma once
 
 #include <movenext/builder.hpp>
 #include <movenext/detail/pooled.hpp>
 #include <movenext/detail/promise.hpp>
-#include <movenext/detail/resumable_wait.hpp>
+#include <movenext/detail/stream_outlet.hpp>
 #include <movenext/gen/description.hpp>
 #include <movenext/stream.hpp>
 
-#include <atomic>
 #include <memory>
 #include <optional>
-#include <stdexcept>
 #include <type_traits>
 #include <utility>
 
@@ -38,35 +36,38 @@ template <class Value> struct [[nodiscard]] emission {
   const bool* stopping;
 };
 
+// Whether an awaiter is the only holder of a task.
+template <class Awaiter> inline constexpr bool owns_task = false;
+template <class U> inline constexpr bool owns_task<awaiter_for<task<U>>> = true;
+
 // The part of a stream's frame that its builder can name.
-template <class T> struct emitter : stream_source<T> {
+template <class T> struct emitter : stream_outlet<T> {
   std::optional<T> item; // Engaged from an `emit` until it is delivered.
   bool stopping = false; // Every `emit` acts as `return;`.
-
-protected:
-  ~emitter() = default;
 };
 
 template <class T, class Machine> class stream_frame final : public emitter<T>, public pooled {
 public:
   template <class Make> explicit stream_frame(Make& make) : machine_(make()) {}
   // The machine has been destroyed by now.
-  ~stream_frame() { release(locals_); }
+  ~stream_frame() override { release(locals_); }
 
   task<std::optional<T>> next() override {
-    if (MOVENEXT_UNLIKELY(unclaimed_ && unclaimed_->is_full()))
-      return item_wait::start(unclaimed_->take(), unclaimed_);
-    // Acquire, here and below: a resting phase publishes the frame.
-    const phase seen = phase_.load(std::memory_order_acquire);
-    if (MOVENEXT_UNLIKELY(seen == phase::running))
-      fail<std::logic_error>("the stream's previous next() has not finished");
+    phase seen = this->resting_phase();
     if (MOVENEXT_UNLIKELY(seen == phase::ended)) return from_result(std::optional<T>());
-    return advance(seen);
+    auto next = std::make_unique<taker>(*this);
+    while (MOVENEXT_UNLIKELY(seen == phase::running)) {
+      if (is_advancing_) this->refuse_next();
+      if (auto taken = this->take(*next)) return next.release(), std::move(*taken);
+      seen = this->resting_phase();
+      if (seen == phase::ended) return from_result(std::optional<T>());
+    }
+    return advance(seen, *next.release());
   }
 
   task<> close() noexcept override {
     task<> ended = std::move(close_task);
-    const phase seen = phase_.exchange(phase::closed, std::memory_order_acq_rel);
+    const phase seen = this->close_outlet();
     if (seen == phase::fresh) machine_.~Machine();
     if (seen != phase::running) wind_up(seen);
     return ended;
@@ -79,8 +80,12 @@ public:
     outcome<void> result;
     const stop reached = self.step(result);
     if (reached == stop::paused) return;
-    if (self.stopping) return self.leave().finish(result);
-    self.deliver(reached, result);
+    if (!self.stopping) return self.come_to_rest(reached, result);
+    if (result.kind() == holds::observed_error) { // It was abandoned, and so has ended as asked.
+      result.clear();
+      result.set_value();
+    }
+    self.leave().finish(result);
   }
 
   task<> close_task;
@@ -89,51 +94,46 @@ public:
 private:
   friend machine_home<stream_builder<T>, Machine>;
 
-  using item_wait = resumable_wait<std::optional<T>>;
-  enum class phase : unsigned char { fresh, running, at_emit, ended, closed };
+  using typename stream_outlet<T>::phase;
+  using typename stream_outlet<T>::taker;
   enum class stop : unsigned char { paused, emitted, ended };
 
   static stream_frame& from(void* frame) noexcept {
     return static_cast<stream_frame&>(*static_cast<emitter<T>*>(frame));
   }
 
-  void let_go() noexcept {
-    if (holds_.fetch_sub(1, std::memory_order_acq_rel) == 1) delete this;
-  }
-
   // The producer's last use of the frame.
   promise<void> leave() noexcept {
     promise<void> closer = std::move(done);
-    let_go();
+    this->let_go();
     return closer;
   }
 
-  task<std::optional<T>> advance(phase seen) {
-    task<std::optional<T>> item_task;
-    pending_ = promise<std::optional<T>>(item_task);
-    phase_.store(phase::running, std::memory_order_relaxed);
-    holds_.store(2, std::memory_order_relaxed); // The producer is at rest, so nobody else counts.
-
+  // `next` keeps the frame alive, whatever the producer does.
+  task<std::optional<T>> advance(phase seen, taker& next) {
+    this->set_phase(phase::running);
     const ambient_scope consumer;
     if (seen == phase::at_emit) install(std::exchange(locals_, nullptr));
     outcome<void> result;
+    is_advancing_ = true;
     const stop reached = step(result);
-    if (reached == stop::paused ||
-        MOVENEXT_UNLIKELY(phase_.load(std::memory_order_relaxed) == phase::closed)) {
-      if (reached != stop::paused) deliver(reached, result); // It has dropped its own stream.
-      item_task = item_wait::start(std::move(item_task), unclaimed_);
-      let_go();
-      return item_task;
+    is_advancing_ = false;
+    if (MOVENEXT_UNLIKELY(reached == stop::paused)) {
+      if (auto taken = this->take(next)) return std::move(*taken);
+      next.result().set_value(); // It has dropped its own stream, and ended on another thread.
+      return next.make_finished_task();
     }
-    holds_.store(1, std::memory_order_relaxed);
-    pending_.retract(item_task);
-    phase_.store(settle(reached, result, task_access::local(item_task)), std::memory_order_relaxed);
-    return item_task;
+    const phase resting = settle(reached, result, next.result());
+    this->set_phase(resting);
+    task<std::optional<T>> finished = this->hand_out(next);
+    if (MOVENEXT_UNLIKELY(this->is_closed())) wind_up(resting); // It has dropped its own stream.
+    return finished;
   }
 
   // Runs the machine as far as it goes. After `paused`, another thread may be running it.
   stop step(outcome<void>& result) noexcept {
     for (;;) {
+      this->forget_awaited();
       turn<void> current{{{&resume<stream_frame>, static_cast<emitter<T>*>(this)}}, result};
       machine_.move_next(current);
       if (!current.suspending) break;
@@ -160,19 +160,19 @@ private:
     return phase::ended;
   }
 
-  void deliver(stop reached, outcome<void>& result) noexcept {
-    promise<std::optional<T>> consumer = std::move(pending_);
+  void come_to_rest(stop reached, outcome<void>& result) noexcept {
     is_resumed_ = false;
-    outcome<std::optional<T>> delivered;
-    const phase resting = settle(reached, result, delivered);
-    const bool closed = phase_.exchange(resting, std::memory_order_acq_rel) == phase::closed;
-    consumer.finish(delivered);
-    if (closed) wind_up(resting);
+    outcome<std::optional<T>> made;
+    const phase resting = settle(reached, result, made);
+    if (this->deliver(made, resting)) wind_up(resting);
   }
 
   // Called once the stream is closed and the machine is not running.
   void wind_up(phase resting) noexcept {
-    if (resting != phase::at_emit) return leave().set_value();
+    std::exception_ptr fault = this->drop_late();
+    if (resting != phase::at_emit)
+      return fault ? leave().set_error(std::move(fault)) : leave().set_value();
+    if (fault) report_unobserved(fault);
     this->stopping = true;
     const ambient_scope closer;
     const hidden_exceptions hidden; // The producer must end now, even if the closer is unwinding.
@@ -180,11 +180,8 @@ private:
     run(static_cast<emitter<T>*>(this));
   }
 
-  std::atomic<phase> phase_{phase::fresh};
-  std::atomic<unsigned char> holds_{1}; // The producer, and a `next()` that has not returned.
-  bool is_resumed_ = false;             // For backtraces: it is not running inside `next()`.
-  promise<std::optional<T>> pending_;
-  std::shared_ptr<set_aside<std::optional<T>>> unclaimed_; // From a `next()` that was withdrawn.
+  bool is_advancing_ = false; // The consumer is inside `next()`.
+  bool is_resumed_ = false;   // For backtraces: it is not running inside `next()`.
   ambient* locals_ = nullptr; // The producer's async_local values, while it rests at an `emit`.
   union {
     Machine machine_;
@@ -198,7 +195,7 @@ template <class T, class Machine> struct machine_home<stream_builder<T>, Machine
   static void* machine(void* frame) noexcept { return &frame_type::from(frame).machine_; }
   static const waiter_word* awaiters(void* frame) noexcept {
     const frame_type& self = frame_type::from(frame);
-    return self.pending_ ? self.pending_.awaiters() : self.done.awaiters();
+    return self.consumer_.load(std::memory_order_relaxed) ? &self.consumer_ : self.done.awaiters();
   }
   static bool is_called_again(void* frame) noexcept { return !frame_type::from(frame).is_resumed_; }
 };
@@ -223,7 +220,12 @@ template <class T> struct stream_builder : basic_builder<void> {
     return stream<T>(*new detail::stream_frame<T, decltype(make())>(make));
   }
 
-  using basic_builder<void>::await_on_completed;
+  template <class Awaiter, class Machine>
+  void await_on_completed(Awaiter& awaiter, Machine& machine, turn_type& turn) {
+    if constexpr (detail::owns_task<Awaiter>)
+      static_cast<detail::emitter<T>*>(turn.resume.argument())->note_awaited(awaiter.operand);
+    basic_builder<void>::await_on_completed(awaiter, machine, turn);
+  }
 
   template <class Value, class Machine>
   void await_on_completed(awaiter_for<detail::emission<Value>>& awaiter, Machine& machine,

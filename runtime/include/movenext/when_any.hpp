@@ -50,7 +50,9 @@ private:
 
   explicit race(std::size_t count)
       : spilled_(count > inline_count ? new entrant[count] : nullptr),
-        entrants_(spilled_ ? spilled_.get() : inline_) {}
+        entrants_(spilled_ ? spilled_.get() : inline_) {
+    awaits_input = true;
+  }
 
   bool withdraw(withdrawal) noexcept override {
     std::unique_lock<std::mutex> hold(lock_);

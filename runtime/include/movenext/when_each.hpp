@@ -1,9 +1,10 @@
 #pragma once
 
-#include <movenext/detail/promise.hpp>
+#include <movenext/channel.hpp>
 #include <movenext/detail/relay.hpp>
 #include <movenext/stream.hpp>
 
+#include <atomic>
 #include <cstddef>
 #include <mutex>
 #include <optional>
@@ -13,11 +14,9 @@
 namespace movenext {
 namespace detail {
 
-// Every item's task is made at the start, and the k-th input to finish takes the k-th promise.
+// The inputs go through a channel as they finish. Its lock guards the rest too.
 template <class T> class completion_order final : public stream_source<task<T>> {
 public:
-  using item = std::optional<task<T>>;
-
   static stream<task<T>> start(std::vector<task<T>>& tasks) {
     for (const task<T>& input : tasks) task_access::require_unawaited(input);
     auto* self = new completion_order(tasks.size());
@@ -31,62 +30,72 @@ public:
     return stream<task<T>>(*self);
   }
 
-  task<item> next() override {
-    if (handed_out_ == slots_.size()) return from_result(item());
-    return std::move(slots_[handed_out_++].output);
-  }
+  task<std::optional<task<T>>> next() override { return finished_.receive(); }
 
   task<> close() noexcept override {
-    const std::size_t owed = handed_out_;
-    while (handed_out_ < slots_.size()) slots_[handed_out_++].output.forget();
-    for (slot& watcher : slots_) withdraw(watcher, owed).forget();
-    std::unique_lock<std::mutex> hold(lock_);
-    leave(hold);
+    {
+      const std::lock_guard<std::mutex> hold(state().lock);
+      is_closed_ = true;
+    }
+    while (finished_.try_receive()) {
+    }
+    for (slot& watcher : slots_) withdraw(watcher).forget();
+    let_go();
     return completed_task();
   }
 
 private:
+  using queue = channel_state<task<T>>;
+
   struct slot : relay<slot> {
     void on_wake() noexcept { owner->arrive(input); }
 
     completion_order* owner = nullptr;
     task<T> input;
-    task<item> output;
-    promise<item> done{output};
   };
 
-  explicit completion_order(std::size_t count) : slots_(count), present_(count + 1) {}
-
-  void arrive(task<T>& input) noexcept {
-    std::unique_lock<std::mutex> hold(lock_);
-    promise<item> done = std::move(slots_[finished_++].done);
-    task<T> finished = std::move(input);
-    leave(hold);
-    done.set_value(std::move(finished));
+  explicit completion_order(std::size_t count)
+      : slots_(count), finished_(count), unfinished_(count), holds_(count + 1) {
+    while (state().buffer.capacity() < count) state().buffer.grow();
+    if (count == 0) finished_.close();
   }
 
-  // Gives up an unfinished input, unless one of the `owed` items is still to come.
-  task<T> withdraw(slot& watcher, std::size_t owed) noexcept {
-    const std::lock_guard<std::mutex> hold(lock_);
+  queue& state() noexcept { return *finished_.state_; }
+  // Needs the lock. A `next()` may outlive the stream.
+  bool is_wanted() noexcept { return !is_closed_ || !state().receivers.empty(); }
+
+  void arrive(task<T>& input) noexcept {
+    served_waits<typename queue::receiving> served;
+    served_waits<typename queue::sending> none;
+    task<T> finished;
+    {
+      const std::lock_guard<std::mutex> hold(state().lock);
+      finished = std::move(input);
+      if (is_wanted()) state().offer(std::move(finished), served);
+      if (--unfinished_ == 0) state().close(nullptr, served, none);
+    }
+    let_go();
+  }
+
+  // Gives up an unfinished input, unless an item is still wanted.
+  task<T> withdraw(slot& watcher) noexcept {
+    const std::lock_guard<std::mutex> hold(state().lock);
     const outcome<T>& input = task_access::local(watcher.input);
-    if (finished_ < owed || input.kind() < holds::elsewhere) return {};
-    if (!input.state()->try_withdraw(watcher)) return {};
-    chain_walk::let_finish();
-    --present_;
+    if (is_wanted() || input.kind() < holds::elsewhere || !watcher.stop_waiting(watcher.input))
+      return {};
+    holds_.fetch_sub(1, std::memory_order_relaxed); // The stream's own is left.
     return std::move(watcher.input);
   }
 
-  void leave(std::unique_lock<std::mutex>& hold) noexcept {
-    const bool is_last = --present_ == 0;
-    hold.unlock();
-    if (is_last) delete this;
+  void let_go() noexcept {
+    if (holds_.fetch_sub(1, std::memory_order_acq_rel) == 1) delete this;
   }
 
   std::vector<slot> slots_;
-  std::size_t handed_out_ = 0;
-  std::mutex lock_;
-  std::size_t finished_ = 0;
-  std::size_t present_; // The inputs that it waits for, and the stream.
+  channel<task<T>> finished_;
+  std::size_t unfinished_;
+  bool is_closed_ = false;
+  std::atomic<std::size_t> holds_; // The inputs that it waits for, and the stream.
 };
 
 } // namespace detail

@@ -57,9 +57,7 @@ private:
 
   bool withdraw_inputs(withdrawal why) noexcept override {
     if (is_withdrawable_ && task_access::operation_of(watched_)->withdraw(why)) return true;
-    if (!task_access::local(watched_).state()->try_withdraw(*this)) return true;
-    chain_walk::let_finish();
-    on_wake();
+    if (this->stop_waiting(watched_)) on_wake();
     return true;
   }
 

@@ -81,6 +81,8 @@ struct with_kinds<asio_result<Known...>, Next, Rest...>
 // The task of an operation. Dropped, it lets the operation run on. Late, it cancels that if it can.
 template <class Asio, class T> class asio_operation final : public operation<T> {
 public:
+  asio_operation() noexcept { this->awaits_input = true; }
+
   using operation<T>::finish;
 
   bool withdraw([[maybe_unused]] withdrawal why) noexcept override {

@@ -35,7 +35,9 @@ template <class T> struct channel_state {
 
   // Even a receive that need not wait has one, since its item may come back.
   struct receiver final : receiving {
-    using receiving::receiving;
+    explicit receiver(std::shared_ptr<channel_state> of) noexcept : receiving(std::move(of)) {
+      this->awaits_input = true;
+    }
 
     bool take_back() noexcept override {
       if (!this->result().get()) return false;
@@ -121,6 +123,17 @@ template <class T> struct channel_state {
       }
       MOVENEXT_CATCH_ALL { first.result().set_error(std::current_exception()); }
     }
+  }
+
+  // Returns false if it is closed already.
+  bool close(std::exception_ptr reason, served_waits<receiving>& ended,
+             served_waits<sending>& refused) noexcept {
+    if (std::exchange(is_closed, true)) return false;
+    error = std::move(reason);
+    while (receiving* next = ended.take_from(receivers)) store_end(next->result());
+    while (sending* next = refused.take_from(senders))
+      next->result().set_error(make_error<channel_closed>());
+    return true;
   }
 
   void store_end(outcome<std::optional<T>>& result) const noexcept {

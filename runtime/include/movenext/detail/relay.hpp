@@ -18,6 +18,13 @@ template <class Owner> struct relay : link {
     return task_access::try_wait(awaited, *this, flags);
   }
 
+  // After a `withdrawable` wait. Returns false if it is too late, and `on_wake` is called.
+  template <class T> bool stop_waiting(task<T>& awaited) noexcept {
+    if (!task_access::local(awaited).state()->try_withdraw(*this)) return false;
+    chain_walk::let_finish();
+    return true;
+  }
+
 protected:
   // For an owner that has lent the node out.
   void relay_again() noexcept { resume = {&call, static_cast<waiter*>(this)}; }

@@ -22,6 +22,7 @@ public:
 
   bool empty() const noexcept { return head_ == tail_; }
   std::size_t size() const noexcept { return tail_ - head_; }
+  std::size_t capacity() const noexcept { return capacity_; }
   T& front() noexcept { return *slot(head_); }
 
   template <class From> void push(From&& value) {

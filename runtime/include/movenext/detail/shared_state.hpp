@@ -54,6 +54,8 @@ public:
   virtual bool take_back() noexcept { return false; }
 
   unsigned char rank = 1; // How many operations deep a withdrawal goes. With 0 there are none.
+  // It may wait for ever for something to read, which is of use only to whoever awaits it.
+  bool awaits_input = false;
   bool is_unread = false; // The task has been dropped, and nobody had looked at the value.
 };
 

@@ -73,7 +73,7 @@ public:
   abandonment_batch& operator=(const abandonment_batch&) = delete;
   ~abandonment_batch() {
     this_thread.context = outer_;
-    if (!must_defer()) run_deferred();
+    if (!must_defer() && !is_unwinding()) run_deferred();
   }
 
 private:
