@@ -20,6 +20,7 @@ struct MOVENEXT_SHARED scheduler_timers {
   virtual void run() noexcept = 0;
   // `may_start_thread` is false if the process is about to end.
   virtual void note_stopped(bool may_start_thread) noexcept = 0;
+  virtual void expire_own() noexcept = 0;
   virtual void end(bool may_start_thread) noexcept = 0;
 
 protected:
@@ -54,6 +55,12 @@ protected:
   // Call it when `is_stopped` has become true, so that others do not wait for it.
   void note_stopped() noexcept {
     if (detail::scheduler_timers* timers = known_timers()) timers->note_stopped(!ends_process_);
+  }
+
+  // Call it just before `end_context()`. The functions that wait for a timer are then posted, and
+  // so are abandoned with the queue, instead of on the timer thread when their time has come.
+  void expire_own_timers() noexcept {
+    if (detail::scheduler_timers* timers = known_timers()) timers->expire_own();
   }
 
 private:

@@ -4,6 +4,7 @@
 #include <movenext/detail/asio_binding.hpp>
 #include <movenext/detail/asio_signal.hpp>
 #include <movenext/detail/operation.hpp>
+#include <movenext/detail/packed.hpp>
 #include <movenext/ready.hpp>
 #include <movenext/scheduler.hpp>
 
@@ -23,10 +24,6 @@ inline bool is_running_here(context_id context) noexcept {
   return visit.owner() &&
          scheduler_access::is_running_here(static_cast<scheduler&>(*visit.owner()));
 }
-
-template <class... Values> struct packed : type_tag<std::tuple<Values...>> {};
-template <class Value> struct packed<Value> : type_tag<Value> {};
-template <> struct packed<> : type_tag<void> {};
 
 template <class Asio, class T>
 inline constexpr bool is_asio_status =
@@ -49,8 +46,6 @@ asio_value<Asio, plain_t<Arguments>...> value_for(R (any_class::*)(Arguments...)
 template <class Asio, class Signature>
 using signature_value_t =
     typename decltype(value_for<Asio>(std::declval<Signature any_class::*>()))::type;
-
-template <class T> using alternative_t = std::conditional_t<std::is_void_v<T>, std::monostate, T>;
 
 // The result of an operation with these kinds of value, which differ: a variant if they are
 // several.

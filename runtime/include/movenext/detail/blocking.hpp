@@ -10,6 +10,22 @@
 
 namespace movenext::detail {
 
+// Waits in the queue of the calling thread's context, and runs that meanwhile.
+template <class Node, class State> void run_context_until(State& state, post_target& context) {
+  struct runner : Node {
+    bool is_done = false;
+  } thread;
+  const auto note = [](void* address) {
+    take_abandonment_reason();
+    static_cast<runner&>(link::from_argument(address)).is_done = true;
+  };
+  link& node = thread;
+  node = {{node.calling(note), this_thread.context}, &no_waiter};
+  if (!state.try_wait(thread)) return;
+  const waiting_thread waiting(this_thread.context);
+  context.run_until(thread.is_done);
+}
+
 // Blocks the calling thread until the task behind `state` has finished.
 template <class Node, class State> void block_on(State& state) {
   run_deferred();
@@ -19,6 +35,8 @@ template <class Node, class State> void block_on(State& state) {
     while (!state.is_finished()) simulating->wait_a_step();
     return;
   }
+  if (post_target* const own = own_scheduler(); own && own->runs_while_blocked())
+    return run_context_until<Node>(state, *own);
 
   struct sleeper : Node {
     std::mutex lock;

@@ -18,6 +18,11 @@ namespace movenext::detail {
 struct MOVENEXT_SHARED post_target {
   virtual ~post_target() = default;
   virtual void post(continuation work) = 0;
+
+  // Whether a thread with this context calls `run_until` instead of sleeping. It may refuse both.
+  virtual bool runs_while_blocked() const { return false; }
+  // Runs the work that is posted, until some of that has set the flag.
+  virtual void run_until(const bool&) {}
 };
 
 // From the top, an id is 32 bits of generation, 30 of place, `ghost_bit` and a zero.

@@ -63,6 +63,19 @@ public:
         return thread_.try_start();
   }
 
+  void expire_own() noexcept override {
+    std::unique_lock<std::mutex> hold(lock_);
+    constexpr clock::time_point at_once = clock::time_point::min();
+    timer_heap reordered;
+    while (heap_node* next = heap_.first()) {
+      heap_.remove(*next);
+      if (static_cast<timer*>(next)->matters_only_to(context_)) next->deadline = at_once;
+      reordered.add(*next);
+    }
+    heap_ = reordered;
+    expire_until(at_once, hold, context_id::none, false);
+  }
+
   void end(bool may_start_thread) noexcept override {
     const std::lock_guard<std::mutex> hold(lock_);
     if (!std::exchange(owner_, nullptr)) return;
