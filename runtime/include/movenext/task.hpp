@@ -49,8 +49,10 @@ public:
 
   MOVENEXT_INLINE bool is_completed() const {
     if (MOVENEXT_LIKELY(has_finished())) return true;
-    // A thread that keeps asking for a timer is not serving it.
-    if (local_.kind() == detail::holds::operation) detail::rescue_overdue_timers();
+    // A thread that keeps asking for a timer is not serving it, and one with no context serves none.
+    if (local_.kind() == detail::holds::operation ||
+        detail::this_thread.context == detail::context_id::none)
+      detail::rescue_overdue_timers();
     return false;
   }
 

@@ -147,6 +147,14 @@ void forkWhileBusy() {
   busy.get();
   task<> inherited = delay(50ms);
   inChild([&] { inherited.get(); });
+  const cancellation_source source;
+  source.cancel_after(50ms);
+  task<> behind = delay(50ms).then([](task<>) {});
+  inChild([&] {
+    alarm(60);
+    while (!source.is_cancellation_requested()) std::this_thread::yield();
+    while (!behind.is_completed()) std::this_thread::yield();
+  });
 }
 
 // Another thread posts to the loop, and calls off its timers, while the loop's thread forks.

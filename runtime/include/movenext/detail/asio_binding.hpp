@@ -58,6 +58,7 @@ public:
     const stop_check check(context_);
     {
       const scoped_value context(this_thread.context, context_);
+      const resumption_scope scope;
       if (own_scheduler()) return work();
     }
     abandon_in(context_, work);

@@ -30,9 +30,11 @@ public:
     return time < never - rounded ? time + rounded : never;
   }
 
-  // What `has_passed` takes for a deadline, if that may pass while the thread that serves it is
-  // busy.
-  virtual clock::time_point polled_form(clock::time_point) const noexcept { return never; }
+  // What `has_passed` takes for a deadline. That may pass while the thread that serves it is busy,
+  // or missing, as in the child of a `fork`.
+  virtual clock::time_point polled_form(clock::time_point deadline) const noexcept {
+    return deadline;
+  }
 
 protected:
   timer_queue() = default;
