@@ -35,3 +35,5 @@ foreach(source IN LISTS sources)
   add_test(NAME ${target} COMMAND ${target})
   set_tests_properties(${target} PROPERTIES TIMEOUT 300)
 endforeach()
+
+add_subdirectory(kv_server)
