@@ -17,7 +17,15 @@ BUILDS = {"optimised": ("-O2",),
           "sanitized": ("-O0", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")}
 # What shows in the output of each way to lower a function or a call.
 LOWERINGS = {"stack": "::stack_builder_for<", "inlined": "::builder_for<task<",
-             "compact": "::compact_builder_for<", "fused": "::fused_awaiter<"}
+             "compact": "::compact_builder_for<", "fused": "::fused_awaiter<",
+             "disposals": "{movenext::gen::dispose"}
+TWIN_BUILD = "build the twin"
+TWIN_MISBEHAVES = "the twin itself misbehaves"
+
+
+def is_twins_fault(problem: str) -> bool:
+    """Whether the plain program has failed, so that nothing is known about the lowered one."""
+    return problem.startswith(TWIN_BUILD) or problem.endswith(TWIN_MISBEHAVES)
 
 
 @dataclass(frozen=True)
@@ -70,7 +78,7 @@ def _traces(program: Path, mode: str) -> dict[int, list[str]]:
 
 def _difference(expected: list[str], actual: list[str]) -> str:
     if expected[-1] != "status 0" or any(line.startswith("BAD") for line in expected):
-        return "the twin itself misbehaves"
+        return TWIN_MISBEHAVES
     for index, (wanted, found) in enumerate(zip_longest(expected, actual)):
         if wanted != found:
             report = next((f"; {line}" for line in actual if "error:" in line.lower()), "")
@@ -144,7 +152,7 @@ class Checker:
         twin_toolchain = self.toolchains.get(setup.cxx, "-DTWIN", *BUILDS[setup.build])
         # The twin's [[finally]] is a lambda, in which Clang gives shadowing another name.
         twin_warnings = twin_toolchain.build(
-            "build the twin", twin.path, twin_program, *WARNINGS,
+            TWIN_BUILD, twin.path, twin_program, *WARNINGS,
             *["-Wshadow-uncaptured-local"] * twin_toolchain.is_clang)
         # With --compact, a function's builder depends on [[gnu::hot]] and not on its batch.
         run("lower", self.tool, source.path, "-o", lowered, "--compact",
@@ -166,7 +174,7 @@ class Checker:
         added = _added_warnings(source, warnings, twin, twin_warnings)
         if added and not twin_toolchain.is_clang:
             # Once GCC has warned that a parameter shadows, it does not warn that it is unused.
-            twin_warnings += twin_toolchain.build("build the twin", twin.path, twin_program,
+            twin_warnings += twin_toolchain.build(TWIN_BUILD, twin.path, twin_program,
                                                   *WARNINGS, "-Wno-shadow")
             added = _added_warnings(source, warnings, twin, twin_warnings)
         return added | problems

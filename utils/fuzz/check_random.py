@@ -11,10 +11,11 @@ import shutil
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from batch import BUILDS, Checker, Setup, Toolchains
+from batch import BUILDS, Checker, Setup, Toolchains, is_twins_fault
 from commands import COMPILERS, Failure, add_tool_options, work_directory
 from programs import KINDS, Program, generate
 
@@ -72,14 +73,21 @@ def check_batch(arguments: argparse.Namespace, toolchains: Toolchains, work: Pat
     checker = Checker(arguments.tool, arguments.include, toolchains, work / f"batch{number}")
     checker.work.mkdir(exist_ok=True)
     problems = checker.check(list(programs.values()), setup)
+    # Compilers have bugs too. A twin that fails with both is the generator's fault.
+    other = replace(setup, cxx=next(cxx for cxx in COMPILERS if cxx != setup.cxx))
+    doubted = {seed: problems.pop(seed) for seed in sorted(problems)
+               if is_twins_fault(problems[seed])}
+    problems |= checker.check([programs[seed] for seed in doubted], other)
     if not arguments.keep:
         shutil.rmtree(checker.work)
-    report = "".join(f"FAIL seed {seed}: {problem}\n"
-                     f"  {reproducer(programs[seed], setup, arguments)}\n"
-                     for seed, problem in sorted(problems.items()))
+    report = "".join(f"NOTE seed {seed} is checked with {other.cxx}, since with {setup.cxx}:"
+                     f" {problem}\n" for seed, problem in doubted.items())
+    report += "".join(f"FAIL seed {seed}: {problem}\n"
+                      f"  {reproducer(programs[seed], setup, arguments)}\n"
+                      for seed, problem in sorted(problems.items()))
     report += (f"seeds {seeds[0]}-{seeds[-1]}: {len(problems)} failed"
                f" ({shlex.join(setup.options())})")
-    checker.totals["failed"] = len(problems)
+    checker.totals.update(failed=len(problems), doubted=len(doubted))
     return report, checker.totals
 
 
@@ -99,7 +107,10 @@ def main() -> int:
             print(report, flush=True)
             totals += counts
     print(f"machines: {totals['stack']} on the stack, {totals['inlined']} inlined,"
-          f" {totals['compact']} compact; {totals['fused']} fused calls")
+          f" {totals['compact']} compact; {totals['fused']} fused calls;"
+          f" {totals['disposals']} disposals")
+    if totals["doubted"]:
+        print(f"{totals['doubted']} twins failed with their first compiler")
     print(f"{len(seeds) - totals['failed']} passed, {totals['failed']} failed;"
           f" {totals['awaits']} awaits, {totals['lines']} trace lines")
     return 1 if totals["failed"] else 0

@@ -15,7 +15,8 @@ class Declarations:
         return self.dice.call(
             (5, self.number), (5, self.thing), (2, self._reference), (3, self._extended),
             (1, self._array), (1, self._aggregate), (0.7, self._bindings), (0.7, self._list),
-            (0.5, self._constant), (0.7, self._pointer))
+            (2.5 * self.scope.is_async, self.disposable), (0.5, self._constant),
+            (0.7, self._pointer))
 
     def _declare(self, name: str, kind: Kind, text: str, use: str = "") -> str:
         self.scope.add(name, kind, use)
@@ -36,9 +37,18 @@ class Declarations:
         if self.dice.chance(0.5):
             spelled = self.dice.pick(("Obj", "auto", "const Obj"))
             return self._declare(name, Kind.OBJ, f"{spelled} {name} = {self.make.obj(self.depth)}")
-        spelled = self.dice.pick(self.scope.thing_types)
-        return self._declare(name, Kind.THING,
-                             f"{spelled} {name}{{{self.make.number(self.depth)}}}")
+        return self._braced(name, self.dice.pick(self.scope.thing_types))
+
+    def disposable(self) -> str:
+        name = self.scope.reserve(self.dice)
+        spelled = self.dice.pick(self.scope.disposable_types())
+        return "const " * self.dice.chance(0.2) + self._braced(name, spelled)
+
+    def _braced(self, name: str, spelled: str) -> str:
+        value = self.make.number(self.depth)
+        if spelled not in ("Obj", "Pin"):
+            spelled = self.scope.variable_type(spelled)
+        return self._declare(name, Kind.THING, f"{spelled} {name}{{{value}}}")
 
     def _reference(self) -> str:
         name = self.scope.reserve(self.dice)

@@ -67,7 +67,7 @@ class _Writer:
         elif shape == "template":
             head = "template <class T, class... Pack>" if scope.pack else "template <class T>"
             text = f"{head}\n{marks}{returned} {name}({parameters}) {body}\n"
-            spellings = (f"{name}<Obj>", f"{name}<Pin>")
+            spellings = (f"{name}<Obj>", f"{name}<Pin>", f"{name}<Res>")
         else:
             text, spellings = self._class(name, returned, parameters, body, shape != "member")
         callee = Callee(spellings, result, extra, is_lazy=is_lazy)
@@ -89,7 +89,7 @@ class _Writer:
             inside, outside = f"{marks}{virtual}{returned} {name}({parameters}) {body}\n", ""
         text = (f"{head}class {owner} {{\nU field = {self.dice.serial()}u;\n"
                 f"Pin part{{{self.dice.serial()}u}};\npublic:\n{inside}}};\n{outside}")
-        made = f"{owner}{'<Obj>' * is_template}()"
+        made = f"{owner}{self.dice.pick(('<Obj>', '<Res>')) * is_template}()"
         return text, (made if name == "operator()" else f"{made}.{name}",)
 
     def entry(self, size: int) -> str:

@@ -70,6 +70,14 @@ struct Range : Thing {
   U items[2];
 };
 
+// Has `dispose_async`. In the twin, a variable of the class is a Held, whose destructor does the
+// same.
+template <bool MayThrow> struct Disposable;
+using Res = Disposable<false>;
+using Fragile = Disposable<true>;
+// Traces. If no exception is leaving the scope, this sometimes throws one where it may.
+void dispose(const Thing& thing, bool is_left_by_error, bool may_throw);
+
 struct Record {
   Obj first;
   U number;
@@ -184,6 +192,18 @@ template <class Body> struct Finally {
 };
 template <class Body> Finally(Body) -> Finally<Body>;
 
+template <class T> struct Holding {
+  using type = T;
+};
+template <bool MayThrow> struct Holding<Disposable<MayThrow>> {
+  struct type : Disposable<MayThrow> {
+    using Disposable<MayThrow>::Disposable;
+    ~type() noexcept(false) { dispose(*this, std::uncaught_exceptions() > unwinding, MayThrow); }
+    int unwinding = std::uncaught_exceptions();
+  };
+};
+template <class T> using Held = typename Holding<T>::type;
+
 #else
 
 #include <movenext/gen/lowering.hpp>
@@ -215,11 +235,28 @@ struct Risky : Pause {
   U get_result() const { return risky_now(value); }
 };
 
+struct Disposal : Pause {
+  const Thing& thing;
+  bool is_left_by_error, may_throw;
+  void get_result() const { dispose(thing, is_left_by_error, may_throw); }
+};
+
 inline Later<void> hop() { return {}; }
 inline Later<U> hop(U value) { return {{}, value}; }
 inline Risky risky(U value) { return {{}, value}; }
 
 #endif
+
+template <bool MayThrow> struct Disposable : Thing {
+  Disposable(U value) : Thing(value) {}
+  Disposable(const Disposable&) = delete;
+  explicit operator bool() const { return get(), more(); } // So it can be a loop's condition.
+#if !defined(TWIN)
+  Disposal dispose_async(const std::exception_ptr& error) const {
+    return {{}, *this, error != nullptr, MayThrow};
+  }
+#endif
+};
 
 Later<Obj> hop(Obj value);
 Later<bool> hop_if(bool value);

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from dice import Dice
+from dual import either
 
 # Names that the tool likes to give to what it generates.
 _COLLIDING = ("state", "builder", "turn", "awaiter0", "awaiter1", "temp0", "temp1", "done",
@@ -81,6 +82,14 @@ class Scope:
         """The body of a lambda or [[finally]], which no jump may leave."""
         names = {key: name for key, name in self.names.items() if not name.is_binding}
         return Scope(names, is_async=self.is_async, thing_types=self.thing_types)
+
+    def disposable_types(self) -> tuple[str, ...]:
+        """C++ compilers disagree on when a result dies if a destructor then throws."""
+        return ("Res",) if self.result is Result.OBJ else ("Res", "Fragile")
+
+    def variable_type(self, spelled: str) -> str:
+        """Gives the twin's variable the destructor that stands for `dispose_async`."""
+        return either(spelled, f"Held<{spelled}>") if self.is_async else spelled
 
     def of(self, *kinds: Kind) -> list[str]:
         return [name.text for name in self.names.values() if name.kind in kinds]

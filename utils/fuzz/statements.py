@@ -108,7 +108,8 @@ class Statements:
         if self.dice.chance(0.2):
             return self._make(header).effect(self._depth()) + "; "
         declare = self._declare(header)
-        return self.dice.pick((declare.number, declare.thing))() + "; "
+        return self.dice.call((2, declare.number), (2, declare.thing),
+                              (header.is_async, declare.disposable)) + "; "
 
     def _substatement(self, header: Scope, size: int) -> str:
         if size == 1 and self.dice.chance(0.3):
@@ -119,7 +120,8 @@ class Statements:
         header = scope.inner()
         text = "if (" + self._init(header, 0.3)
         if self.dice.chance(0.25):
-            text += self._declare(header).thing()
+            declare = self._declare(header)
+            text += self.dice.call((2, declare.thing), (header.is_async, declare.disposable))
         else:
             text += self._make(header).condition(self._depth())
         if self.dice.chance(0.4):
@@ -155,6 +157,11 @@ class Statements:
 
     def _while(self, scope: Scope, size: int) -> str:
         header = scope.inner()
+        if header.is_async and self.dice.chance(0.25):
+            # With no step, which GCC 12 runs after it has destroyed the condition's variable.
+            words = self.dice.pick(("while ({})", "for (; {};)"))
+            variable = self._declare(header).disposable()
+            return f"{words.format(variable)} {self._loop_body(header, size)}"
         return f"while ({self._loop_condition(header)}) {self._loop_body(header, size)}"
 
     def _do(self, scope: Scope, size: int) -> str:
@@ -175,6 +182,8 @@ class Statements:
         arrays = header.of(Kind.ARRAY)
         numbers: Elements = ((Kind.NUMBER, "U"), (Kind.CONSTANT, "const auto&"),
                              (Kind.THING, "const Converted&"))
+        if header.is_async:
+            numbers += ((Kind.THING, header.variable_type("Res")),)
         places: Elements = (*numbers, (Kind.NUMBER, "U&"))
         objs: Elements = ((Kind.OBJ, "const Obj&"), (Kind.OBJ, "Obj"))
         ranges: tuple[tuple[float, Callable[[], tuple[Elements, str]]], ...] = (

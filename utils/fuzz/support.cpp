@@ -129,6 +129,11 @@ U risky_now(U value) {
   }
 }
 
+void dispose(const Thing& thing, bool is_left_by_error, bool may_throw) {
+  trace(is_left_by_error ? "dispose after error" : "dispose", thing.get());
+  if (may_throw && !is_left_by_error) risky_now(thing.get());
+}
+
 U look(Slot slot) {
   U value = 0;
   std::memcpy(&value, slot, sizeof value); // It may point to characters.
