@@ -52,11 +52,7 @@ public:
         connections.add(converse(std::move(socket), connections.token()));
       }
     } catch (const movenext::operation_canceled &) {
-      // The way to stop.
-    }
-    [[finally]] {
-      connections.cancel();
-      await connections.join();
+      // The way to stop. Leaving the group's scope waits for the connections.
     }
   }
 
