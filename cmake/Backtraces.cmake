@@ -69,6 +69,8 @@ function(_movenext_search_table out target)
     endif()
   endforeach()
   if(table)
+    # A library that is built for release is not slowed down for the sake of its tests.
+    string(APPEND table "$<$<NOT:$<CONFIG:Release,RelWithDebInfo,MinSizeRel>>:simulations\n>")
     _movenext_include_directories(directories ${target})
     foreach(directory IN LISTS directories)
       cmake_path(IS_PREFIX CMAKE_SOURCE_DIR "${directory}" NORMALIZE is_in_project)

@@ -9,7 +9,8 @@ install(TARGETS movenext_runtime EXPORT movenextTargets)
 if(MOVENEXT_BUILD_TOOL)
   install(TARGETS movenext EXPORT movenextTargets DESTINATION bin)
 endif()
-install(FILES utils/gdb/async_bt.py DESTINATION share/movenext/gdb)
+install(DIRECTORY utils/gdb/ DESTINATION share/movenext/gdb
+        FILES_MATCHING PATTERN *.py PATTERN .* EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(FILES examples/standalone/.clangd DESTINATION share/movenext/clangd)
 install(FILES LICENSE DESTINATION share/doc/movenext)
 

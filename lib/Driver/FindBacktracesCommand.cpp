@@ -22,13 +22,15 @@ namespace {
 
 class BacktraceSearch {
 public:
-  /// Each line is `source`, `generated` or `directory`, then a space and a path.
+  /// Each line is `source`, `generated` or `directory`, then a space and a path. With a line
+  /// `simulations`, running one counts too, since a deadlock is reported with backtraces.
   explicit BacktraceSearch(StringRef Table) {
     for (const StringRef Line : split(Table, '\n')) {
       const auto [Kind, Path] = Line.split(' ');
       if (Kind == "directory") Directories.push_back(Path);
       if (Kind == "generated") Seen.insert(Path);
       if (Kind == "source") Sources.push_back(Path);
+      CountsSimulations |= Kind == "simulations";
     }
     for (const StringRef Source : Sources) add(Source);
   }
@@ -42,7 +44,12 @@ public:
       const RawText Raw(*Text);
       if (any_of(Raw.Tokens, [](const RawToken &Next) { return Next.Text == "async_backtrace"; }))
         return true;
-      for (const RawText::Include File : Raw.includes()) add(File, sys::path::parent_path(Path));
+      for (const RawText::Include File : Raw.includes()) {
+        if (CountsSimulations &&
+            is_contained({"movenext/simulation.hpp", "movenext/gtest.hpp"}, File.Name))
+          return true;
+        add(File, sys::path::parent_path(Path));
+      }
     }
     return false;
   }
@@ -53,6 +60,7 @@ private:
   std::vector<StringRef> Sources, Directories;
   std::vector<std::string> Files;
   StringSet<> Seen;
+  bool CountsSimulations = false;
 
   /// Returns whether there is such a file.
   bool add(StringRef Path) {
