@@ -27,6 +27,15 @@ static bool mayDispose(const Program &P, const Body &Written) {
   });
 }
 
+/// Whether `[[async]]` comes from a header's macro, such as ASYNC_TEST, and so cannot be removed.
+static bool isMarkedByHeader(const Program &P, const FunctionDecl &Function) {
+  const SourceManager &SM = P.AST.getSourceManager();
+  return llvm::any_of(P.File.Marks, [&](const AsyncMark &Mark) {
+    return Mark.Declaration->getLocation() == Function.getLocation() &&
+           !SM.isWrittenInMainFile(SM.getSpellingLoc(Mark.Attribute));
+  });
+}
+
 void checkAsyncWithoutAwait(Program &P, const Body &Function) {
   // Laziness and [[finally]] are reasons of their own to be async.
   if (!Function.IsAsync || !Function.Awaits.empty() || !Function.Finallys.empty() ||
@@ -36,7 +45,8 @@ void checkAsyncWithoutAwait(Program &P, const Body &Function) {
   const ir::TokenRange Tokens = P.tokensOf(Function);
   const Body *Written = P.bodyAround(Tokens.First);
   if (!Written || !Written->Awaits.empty() || !Written->Finallys.empty() ||
-      mayDispose(P, *Written) || awaitsInSkippedText(P.File.Unit.File, Tokens))
+      mayDispose(P, *Written) || awaitsInSkippedText(P.File.Unit.File, Tokens) ||
+      isMarkedByHeader(P, Function.Decl))
     return;
 
   const QualType Type = Function.Decl.getReturnType();

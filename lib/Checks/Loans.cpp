@@ -110,6 +110,7 @@ public:
       if (Uses) addCaptures(Callee, *Uses, *Object, Terms);
       return;
     }
+    if (watchesObject(Callee)) return;
     AddUses(nullptr, *Object, [&] {
       if (Object->getType()->isPointerType()) return targetOf(In, *Object);
       if (!Parts.IsForwarded) return objectOf(In, *Object);
@@ -154,6 +155,17 @@ private:
 
   /// The lambdas whose captures are being added, since one may capture itself.
   llvm::SmallPtrSet<const Body *, 2> Open;
+
+  /// An async member of an owner is abandoned when its object is gone.
+  bool watchesObject(const FunctionDecl &Callee) const {
+    const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
+    if (!Method || Method->isTemplated() || !P.isAsync(Callee)) return false;
+    Sema &S = P.File.Sema;
+    const SourceLocation Where = Method->getLocation();
+    const QualType Traits =
+        instantiateTraits(S, "owner_traits", Method->getFunctionObjectParameterType(), Where);
+    return !memberType(S, Traits, "watch", Where).isNull();
+  }
 
   static Loan usedAt(const LateUse &Late, Loan Terms) {
     Terms.Use = Late.Use;

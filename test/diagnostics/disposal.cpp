@@ -154,6 +154,18 @@ task<> lends(bool first) {
   return counts_in_group(1);                  // error: this temporary
 }
 
+struct Widget : async_owner {
+  int total = 0;
+  [[async]] task<> counts() {
+    await delay(1ms);
+    ++total;
+  }
+};
+void owner_may_go() {
+  Widget widget;
+  widget.counts().forget();
+}
+
 // Refusals.
 
 struct NeedsArgument {

@@ -1,5 +1,5 @@
 // ASYNC_TEST runs in a simulation, along with its fixture, and a failure says how to replay it.
-// RUN: %movenext %s -o %t.cpp -- -std=c++17
+// RUN: %movenext %s -o %t.cpp -- -std=c++17 -Werror
 // RUN: %gxx %sanitize -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror %t.cpp -lgtest -lgtest_main -o %t
 // RUN: %t --gtest_filter=-Failing.* | FileCheck %s --check-prefix=PASS --implicit-check-not=Failure
 // RUN: not env MOVENEXT_SEED=17 %t --gtest_filter=Failing.* | FileCheck %s --check-prefix=FAIL --implicit-check-not=unreachable
