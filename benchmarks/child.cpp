@@ -2,12 +2,14 @@
 #include "dialect.hpp"
 
 ASYNC Task<long> external_child(long x) {
+  PADDING;
   AWAIT ParkUnlessCached{};
   RETURN x + input;
 }
 
 // A volatile pointer hides each link from its caller, as a virtual call or another file would.
 template <int Depth> ASYNC Task<long> opaque_link(long x) {
+  PADDING;
   if constexpr (Depth > 1) {
     static Task<long> (*volatile const next)(long) = opaque_link<Depth - 1>;
     RETURN 1 + AWAIT next(x);
@@ -18,3 +20,5 @@ template <int Depth> ASYNC Task<long> opaque_link(long x) {
 }
 
 Task<long> external_chain(long x) { return opaque_link<8>(x); }
+
+CROWD

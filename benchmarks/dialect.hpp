@@ -14,3 +14,5 @@
 #define AWAIT await
 #define RETURN return
 #endif
+
+#include "real_size.hpp"

@@ -10,40 +10,47 @@ namespace {
 struct Account {
   long balance = 0;
   ASYNC Task<long> deposit(long amount) {
+    PADDING;
     AWAIT ParkUnlessCached{};
     RETURN balance += amount + input;
   }
 };
 
 ASYNC Task<long> member_call(long count) {
+  PADDING;
   Account account;
   for (long i = 0; i < count; ++i) AWAIT account.deposit(i);
   RETURN account.balance;
 }
 
 template <class T> ASYNC Task<T> generic_child(T x) {
+  PADDING;
   AWAIT ParkUnlessCached{};
   RETURN x + static_cast<T>(input);
 }
 
 ASYNC Task<long> template_call(long count) {
+  PADDING;
   long sum = 0;
   for (long i = 0; i < count; ++i) sum += AWAIT generic_child(i);
   RETURN sum;
 }
 
 ASYNC Task<long> header_call(long count) {
+  PADDING;
   long sum = 0;
   for (long i = 0; i < count; ++i) sum += AWAIT header_child(i);
   RETURN sum;
 }
 
 ASYNC Task<std::string> name_of(long) {
+  PADDING;
   AWAIT ParkUnlessCached{};
   RETURN std::string(static_cast<std::size_t>(input), 'x');
 }
 
 ASYNC Task<long> string_result(long count) {
+  PADDING;
   long sum = 0;
   for (long i = 0; i < count; ++i) {
     const std::string name = AWAIT name_of(i);
@@ -53,11 +60,13 @@ ASYNC Task<long> string_result(long count) {
 }
 
 ASYNC Task<std::vector<long>> list_of(long x) {
+  PADDING;
   AWAIT ParkUnlessCached{};
   RETURN std::vector<long>(static_cast<std::size_t>(input), x);
 }
 
 ASYNC Task<long> vector_result(long count) {
+  PADDING;
   long sum = 0;
   for (long i = 0; i < count; ++i) {
     const std::vector<long> list = AWAIT list_of(i);
@@ -67,6 +76,7 @@ ASYNC Task<long> vector_result(long count) {
 }
 
 ASYNC Task<long> inside_try(long count) {
+  PADDING;
   long sum = 0;
   for (long i = 0; i < count; ++i) {
     try {
@@ -86,12 +96,14 @@ struct Counted {
 };
 
 ASYNC Task<long> guarded_child(long x) {
+  PADDING;
   const Counted first, second;
   AWAIT Park{};
   RETURN x + Counted::alive;
 }
 
 ASYNC Task<long> destructors(long count) {
+  PADDING;
   long sum = 0;
   for (long i = 0; i < count; ++i) {
     const Counted outer;
@@ -104,6 +116,7 @@ ASYNC Task<long> destructors(long count) {
 std::vector<long> tree;
 
 ASYNC Task<long> tree_walk(long node) {
+  PADDING;
   if (node >= static_cast<long>(tree.size())) RETURN 0;
   AWAIT ParkUnlessCached{};
   const long left = AWAIT tree_walk(2 * node);
@@ -112,6 +125,7 @@ ASYNC Task<long> tree_walk(long node) {
 }
 
 ASYNC Task<long> descend(long depth) {
+  PADDING;
   if (depth > 0) RETURN 1 + AWAIT descend(depth - 1);
   AWAIT Park{};
   RETURN 0;
@@ -136,3 +150,5 @@ int main() {
   };
   for (const Workload &workload : workloads) measure(workload);
 }
+
+CROWD

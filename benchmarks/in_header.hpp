@@ -3,6 +3,7 @@
 #include "dialect.hpp"
 
 ASYNC inline Task<long> header_child(long x) {
+  PADDING;
   AWAIT ParkUnlessCached{};
   RETURN x + input;
 }

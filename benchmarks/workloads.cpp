@@ -14,6 +14,7 @@ namespace {
 
 // ready_call: await a child in another translation unit that could suspend but does not.
 ASYNC Task<long> ready_call(long count) {
+  PADDING;
   long sum = 0;
   for (long i = 0; i < count; ++i) sum += AWAIT external_child(i);
   RETURN sum;
@@ -21,11 +22,13 @@ ASYNC Task<long> ready_call(long count) {
 
 // ready_call_inline: the same with the child visible to the optimizer.
 ASYNC Task<long> local_child(long x) {
+  PADDING;
   AWAIT ParkUnlessCached{};
   RETURN x + input;
 }
 
 ASYNC Task<long> ready_call_inline(long count) {
+  PADDING;
   long sum = 0;
   for (long i = 0; i < count; ++i) sum += AWAIT local_child(i);
   RETURN sum;
@@ -33,6 +36,7 @@ ASYNC Task<long> ready_call_inline(long count) {
 
 // recursion: sequential Fibonacci, timed per call.
 ASYNC Task<long> fib(long n) {
+  PADDING;
   if (n < 2) RETURN n;
   const long first = AWAIT fib(n - 1);
   RETURN first + AWAIT fib(n - 2);
@@ -40,6 +44,7 @@ ASYNC Task<long> fib(long n) {
 
 // suspend_resume: one task parks itself and the driver resumes it.
 ASYNC Task<long> suspend_resume(long count) {
+  PADDING;
   long sum = 0;
   for (long i = 0; i < count; ++i) {
     AWAIT Park{};
@@ -56,6 +61,7 @@ struct Failure {
 };
 
 template <int Depth, bool Throws> ASYNC Task<long> chain_link(long x) {
+  PADDING;
   if constexpr (Depth > 1) {
     RETURN 1 + AWAIT chain_link<Depth - 1, Throws>(x);
   } else {
@@ -66,6 +72,7 @@ template <int Depth, bool Throws> ASYNC Task<long> chain_link(long x) {
 }
 
 ASYNC Task<long> chain(long count) {
+  PADDING;
   long sum = 0;
   for (long i = 0; i < count; ++i) sum += AWAIT chain_link<chain_depth, false>(i);
   RETURN sum;
@@ -73,6 +80,7 @@ ASYNC Task<long> chain(long count) {
 
 // chain_opaque: the same round trip when no link can see the body of the next one.
 ASYNC Task<long> chain_opaque(long count) {
+  PADDING;
   long sum = 0;
   for (long i = 0; i < count; ++i) sum += AWAIT external_chain(i);
   RETURN sum;
@@ -80,11 +88,13 @@ ASYNC Task<long> chain_opaque(long count) {
 
 // fan_out: start children that each suspend once and await them all, timed per child.
 ASYNC Task<long> fan_out_child(long x) {
+  PADDING;
   AWAIT ParkInList{};
   RETURN x + input;
 }
 
 ASYNC Task<long> fan_out(long count) {
+  PADDING;
   std::vector<Task<long>> children;
   children.reserve(static_cast<std::size_t>(count));
   for (long i = 0; i < count; ++i) children.push_back(fan_out_child(i));
@@ -96,6 +106,7 @@ ASYNC Task<long> fan_out(long count) {
 
 // throw_chain: the leaf of the chain throws after its suspension and only the top catches.
 ASYNC Task<long> throw_chain(long count) {
+  PADDING;
   long sum = 0;
   for (long i = 0; i < count; ++i) {
     try {
@@ -109,6 +120,7 @@ ASYNC Task<long> throw_chain(long count) {
 
 // parked_bytes: resident memory per suspended task that holds two longs (Linux only).
 ASYNC Task<long> hold_two(long a, long b) {
+  PADDING;
   AWAIT ParkInList{};
   RETURN a *input + b;
 }
@@ -161,3 +173,5 @@ int main(int count, char **) {
   measure_parked_bytes();
   return EXIT_SUCCESS;
 }
+
+CROWD

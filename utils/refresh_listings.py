@@ -71,8 +71,9 @@ class Listings:
     def body(self, file: str, name: str) -> str:
         marks = self.function(file, name)["loweredLines"]
         lines = self.report(file)["lowered"]["text"].splitlines()[marks["start"]:marks["exception"]]
+        first_try = next(index for index, line in enumerate(lines) if line.strip() == "try {")
         last_catch = max(index for index, line in enumerate(lines) if "catch (...)" in line)
-        return "\n".join(lines[1:last_catch])
+        return "\n".join(lines[first_try + 1:last_catch])
 
     def after_pass(self, file: str, name: str, wanted: str) -> str:
         bodies = {step["name"]: step["body"] for step in self.function(file, name)["passes"]}

@@ -31,7 +31,7 @@ struct adding_machine {
         if (!awaiter.is_completed()) {
           state = 0;
           builder.await_on_completed(awaiter, *this, turn);
-          return; // Another thread may be running the machine by now.
+          return; // The builder now gives the awaiter a continuation.
         }
       } else if (turn.abandons(awaiter)) {
         return;

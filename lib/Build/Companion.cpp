@@ -8,23 +8,17 @@ namespace movenext {
 using namespace clang;
 using ir::Text, ir::TokenIndex, ir::TokenRange;
 
-constexpr size_t Endless = SIZE_MAX;
-
-/// How deep the instantiations of a template that calls itself would contain each other.
-static size_t nestingLevels(const Definition &C, const Recursion &Own) {
-  llvm::DenseMap<const FunctionDecl *, size_t> Levels;
-  const std::function<size_t(const FunctionDecl *)> Visit = [&](const FunctionDecl *Caller) {
-    if (const auto [Known, IsNew] = Levels.try_emplace(Caller, Endless); !IsNew)
-      return Known->second;
-    size_t Below = 0;
-    for (const FunctionDecl *Callee : Own.Callees.lookup(Caller))
-      Below = std::max(Below, Visit(Callee));
-    return Levels[Caller] = Below == Endless ? Endless : Below + 1;
+/// Whether the function, or an instantiation of it, would contain itself.
+static bool isRecursive(const Definition &C, const Recursion &Own) {
+  llvm::DenseMap<const FunctionDecl *, bool> Endless;
+  const std::function<bool(const FunctionDecl *)> Visit = [&](const FunctionDecl *Caller) {
+    if (const auto [Known, IsNew] = Endless.try_emplace(Caller, true); !IsNew) return Known->second;
+    const bool Found = llvm::any_of(Own.Callees.lookup(Caller), Visit);
+    return Endless[Caller] = Found;
   };
-  size_t Deepest = 1;
-  for (const FunctionDecl *Instance : C.Instances)
-    Deepest = std::max(Deepest, Visit(Instance->getCanonicalDecl()));
-  return Deepest;
+  return llvm::any_of(C.Instances, [&](const FunctionDecl *Instance) {
+    return Visit(Instance->getCanonicalDecl());
+  });
 }
 
 /// The companion comes first, so it can name the function only if that has been declared before.
@@ -113,8 +107,7 @@ static void addTemplateHeader(FunctionContext &C, Rewrites &Signature) {
 void buildCompanion(FunctionContext &C, Rewrites &Signature, const Recursion &Own,
                     bool NamesItself) {
   auto &Companion = C.Fn.Companion;
-  Companion.Levels = nestingLevels(C, Own);
-  if (Companion.Levels == Endless)
+  if (isRecursive(C, Own))
     for (ir::CallSite *Call : Own.Calls) Call->Obstacle = "it is recursive";
   if (const char *Reason = obstacle(C, Own, NamesItself)) {
     Companion.Obstacle = Reason;
@@ -128,7 +121,6 @@ void buildCompanion(FunctionContext &C, Rewrites &Signature, const Recursion &Ow
   addTemplateHeader(C, Signature);
   const auto *Method = dyn_cast<CXXMethodDecl>(&Decl);
   Companion.StubMayBeUnused = !Decl.isExternallyVisible() && !Decl.isTemplated();
-  Companion.StubIsExported = Decl.isExternallyVisible() && !Decl.isTemplated() && !Decl.isInlined();
   const bool IsPrivate = !Method && !hasVagueLinkage(Decl);
   if (const auto *Visibility = Decl.getAttr<VisibilityAttr>(); Visibility && !IsPrivate)
     Companion.BeforeName +=

@@ -107,13 +107,14 @@ static bool isInstantiatedTwice(const FunctionContext &C, const NameTable &Names
 
 static void describeFunction(FunctionContext &C, const NameTable &Names) {
   C.Fn.ReturnsTask = isRuntimeType(C.Decl.getReturnType(), "task");
-  if (C.Decl.isMain()) C.Fn.Builder = ir::Function::BuilderKind::Main;
-  C.Fn.Instantiations = C.Instances.size();
+  C.Fn.IsMain = C.Decl.isMain();
   // Even a private function of a header needs names that differ from those of its includers.
   C.Fn.IsShared = hasVagueLinkage(C.Decl) || C.File.IsHeader;
   C.Fn.HasIdentity = hasVagueLinkage(C.Decl) && hasIdentity(C.Decl);
   C.Fn.Attributes = bodyAttributes(C);
-  C.Fn.NeedsOwnStackFrame |= !C.Fn.Attributes.empty() || C.Decl.hasAttr<TargetAttr>();
+  // Code for a newer processor cannot be inlined into the runtime's, which came before the pragma.
+  C.Fn.NeedsOwnStackFrame |=
+      !C.Fn.Attributes.empty() || C.Decl.hasAttr<TargetAttr>() || C.File.Unit.MayChangeTarget;
   C.Fn.MayBePacked = C.File.Unit.MayBePacked;
   C.Fn.IsMarkedHot = C.Decl.hasAttr<HotAttr>();
   const auto *Method = dyn_cast<CXXMethodDecl>(&C.Decl);

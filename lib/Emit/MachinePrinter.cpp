@@ -61,12 +61,7 @@ private:
   }
 
   Text builder() const {
-    using enum Function::BuilderKind;
-    if (Fn.Builder == Main) return runtime::MainBuilder;
-    const Text Template = Fn.Builder == Compact   ? runtime::CompactBuilderFor
-                          : Fn.Builder == OnStack ? runtime::StackBuilderFor
-                                                  : runtime::BuilderFor;
-    return Template + "<" + Fn.ReturnType + ">";
+    return Fn.IsMain ? runtime::MainBuilder : runtime::BuilderFor + "<" + Fn.ReturnType + ">";
   }
 
   static Text passed(const Variable &Input, const Text &Value, const Text &Type) {
@@ -127,7 +122,8 @@ private:
 
   void printClass() {
     Out.moveToNowhere();
-    const std::string Base = printDebuggerBase(Out, Fn, Namer);
+    std::string Base = printDebuggerBase(Out, Fn, Namer);
+    if (Fn.StartsOnStack) Base += (Base.empty() ? " : " : ", ") + runtime::StartsOnTheStack;
     if (Fn.MayBePacked) Out.line(runtime::BeginUnpacked);
     Out.moveTo(Fn.BodyRange.First);
     Out.mark({Landmark::Machine, &Fn});
@@ -245,7 +241,7 @@ private:
     Out.moveTo(Fn.BodyRange.First);
     Out.mark({Landmark::Start, &Fn});
     Code.print(Fn.Attributes + (Fn.Attributes.empty() ? "" : " "), Place::Field);
-    Out.write(llvm::Twine(Fn.IsInlined ? runtime::Inline + " " : "") + "void move_next(" +
+    Out.write(llvm::Twine(Fn.NeedsOwnStackFrame ? "" : runtime::Inline + " ") + "void move_next(" +
               Parameter + ") noexcept");
     Out.open();
     // Compilers read a member's body once they have laid out its class.
@@ -277,6 +273,7 @@ private:
     StmtPrinter Body(Out, Fn, Turn, Done, Probes ? &*Probes : nullptr);
     if (Probes) Probes->printEntry(Turn);
     Out.moveToNowhere();
+    if (!Fn.ResumedAt.empty()) Out.line("int " + Fn.ResumedAt + " = state;");
     if (Fn.HasExceptions) Out.write("try");
     Out.open();
     // Any other kind of function may be started long after it was called.

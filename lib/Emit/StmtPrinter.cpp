@@ -140,6 +140,10 @@ void StmtPrinter::printDeclare(const Stmt &Declare) {
   line(Declare.Code + (HasEquals ? " = " : "") + valueOf(Declare) + ";");
 }
 
+std::string StmtPrinter::runningState() const {
+  return Fn.ResumedAt.empty() ? "state = -1;" : Fn.ResumedAt + " = state = -1;";
+}
+
 void StmtPrinter::printPause(const Stmt &Await) {
   const Text Awaiter = Text::use(*Await.Var);
   const auto Mark = [&](enum Landmark::Kind Kind) { Out.mark({Kind, &Fn, Await.State}); };
@@ -151,7 +155,8 @@ void StmtPrinter::printPause(const Stmt &Await) {
     if (Probes) Probes->printBefore(Await);
     Mark(Landmark::Ready);
     Mark(Landmark::Suspend);
-    return line("if (!" + Awaiter + ".is_completed(" + Turn + ")) return;");
+    return line("if (!" + Awaiter + (Await.IsInlined ? ".is_completed_inline(" : ".is_completed(") +
+                Turn + ")) return;");
   }
   if (Probes) Probes->printBefore(Await);
   Mark(Landmark::Ready);
@@ -164,7 +169,9 @@ void StmtPrinter::printPause(const Stmt &Await) {
   // Inside the braces, so that an await that does not pause makes no test for abandonment.
   Mark(Landmark::Resume);
   printLabel(Await.Name + ":");
-  line("if (" + ask(Await, Turn + ".abandons(" + Awaiter + ")") + ") return;");
+  Out.line(runningState());
+  const std::string Test = Await.HasWitness ? ".abandons_or_throws(" : ".abandons(";
+  line("if (" + ask(Await, Turn + Test + Awaiter + ")") + ") return;");
   Out.close();
   Out.endLine();
 }
@@ -172,7 +179,7 @@ void StmtPrinter::printPause(const Stmt &Await) {
 void StmtPrinter::printAwait(const Stmt &Await) {
   Out.together([&] { printPause(Await); });
   Out.together([&] {
-    Out.line("state = -1;");
+    if (Await.IsFused) Out.line(runningState());
     if (Fn.Owner.Object)
       line("if (" +
            ask(Await, Turn + ".outlives(" + Fn.Owner.Watch + ", " + Text::use(*Await.Var) + ")") +
@@ -203,10 +210,11 @@ void StmtPrinter::printDispatch(const Stmt &Dispatch) {
   }
   if (HasDefault) Arms.push_back("default: goto " + Widest.Label + ";");
 
+  const std::string Switch = "switch (" + (Dispatch.Name.empty() ? "state" : Dispatch.Name) + ")";
   Out.refuseComment();
-  if (Arms.size() <= 2) return Out.line("switch (state) { " + llvm::join(Arms, " ") + " }");
+  if (Arms.size() <= 2) return Out.line(Switch + " { " + llvm::join(Arms, " ") + " }");
   Out.together([&] {
-    Out.write("switch (state)");
+    Out.write(Switch);
     Out.open();
     for (const std::string &Arm : Arms) {
       Out.refuseComment();

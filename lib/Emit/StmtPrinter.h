@@ -40,6 +40,7 @@ private:
   void printTry(const ir::Stmt &Try);
   void printLabel(const ir::Text &Label);
   void printDeclare(const ir::Stmt &Declare);
+  std::string runningState() const;
   void printPause(const ir::Stmt &Await);
   void printAwait(const ir::Stmt &Await);
   void printDispatch(const ir::Stmt &Dispatch);

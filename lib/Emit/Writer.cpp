@@ -160,7 +160,7 @@ void Writer::allowBreak() {
 void Writer::together(llvm::function_ref<void()> Write) {
   const size_t First = Lines.size() - IsOpen;
   Write();
-  if (!Options.LineDirectives) return;
+  if (!Options.LineDirectives || Lines.size() == First) return;
   Line &Joined = Lines[First];
   for (const Line &Next : llvm::drop_begin(Lines, First + 1)) {
     Joined.Code += " " + Next.Code;

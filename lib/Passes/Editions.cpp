@@ -23,13 +23,14 @@ void nameEditions(Unit &Input) {
     llvm::raw_string_ostream Out(Summary);
     for (TokenIndex Index = Fn.Range.First; Index <= Fn.Range.Last; ++Index)
       Out << Input.File[Index].Spelling << ' ';
-    Out << static_cast<int>(Fn.Builder) << Fn.HasExceptions << Fn.HasBacktrace
-        << Fn.Companion.IsUsed << Fn.Companion.Name;
+    Out << Fn.StartsOnStack << Fn.HasExceptions << Fn.HasBacktrace << Fn.Companion.IsUsed
+        << Fn.Companion.Name;
     for (const Variable &Var : Fn.Variables)
       Out << ' ' << Var.Name << Var.IsField << Var.HasDestructor << Var.IsAssignable
           << Var.isInSlot() << Var.IsEmpty;
     for (const Stmt *Await : awaitsOf(Fn))
-      Out << ' ' << (Await->IsFused ? Hashes.lookup(Await->awaited().Call.Callee) : 0);
+      Out << ' ' << Await->IsInlined
+          << (Await->IsFused ? Hashes.lookup(Await->awaited().Call.Callee) : 0);
     const uint32_t Hash = Hashes[&Fn] = static_cast<uint32_t>(llvm::xxh3_64bits(Summary));
     if (Fn.IsShared) llvm::raw_string_ostream(Fn.Edition) << llvm::format_hex_no_prefix(Hash, 8);
   }

@@ -31,8 +31,8 @@ void lower(ir::Unit &Input, const LoweringOptions &Options, PassObserver AfterPa
     if (Options.Fusion) Run("fusion", Stage::Fusion, fuseCalls);
     Run("declarations", Stage::Declarations, settleDeclarations);
     Run("states", Stage::States, buildStates);
+    tuneMachine(Fn, Options.Compact);
   }
-  tuneMachines(Input, Options.Compact);
   nameEditions(Input);
 }
 

@@ -2,9 +2,12 @@
 //
 //   * a variable on the stack gets braces that close before the next await;
 //   * a field with a destructor gets a guard on the stack, and a resume goes through that guard to
-//     a further `switch (state)`;
+//     a further `switch`;
 //   * a `try`, a handler, a branch of `if constexpr` and a loop with a pragma start with a
-//     `switch (state)` of their own.
+//     `switch` of their own.
+//
+// The inner switches test a copy of the state on the stack. A compiler knows its value on every way
+// there, and so folds them all into the first.
 
 #include "Positions.h"
 #include "movenext/Passes/Passes.h"
@@ -77,6 +80,7 @@ private:
         // Taking the result ends this awaiter.
         if (!Child->Var->HasDestructor && Child->awaited().AwaitsTask) endScope(*Child->Var);
         Child->Name = Fn.privateName("resume" + llvm::Twine(Child->State));
+        Child->HasWitness = Fn.HasExceptions && (Witnesses > 0 || !Fn.ReturnsTask);
         Child->ForwardsException =
             Fn.HasExceptions && Child->awaited().AwaitsTask && Witnesses == 0 && !Child->Element;
       }
@@ -195,7 +199,8 @@ public:
         Block.Children.front()->Kind == Stmt::Comments &&
         llvm::any_of(llvm::make_range(Fn.File->Pragmas.equal_range(Block.Range.First + 1)),
                      [](const auto &Entry) { return Entry.second.Kind == Pragma::BlockStart; });
-    Block.Children.insert(Block.Children.begin() + HasPragma, dispatch(Inside, Block.Range));
+    Block.Children.insert(Block.Children.begin() + HasPragma,
+                          dispatch(Inside, Block.Range, &Block != Fn.Body));
     return Inside;
   }
 
@@ -219,8 +224,10 @@ private:
   }
 
   /// Cases are gathered from the last state to the first.
-  Stmt *dispatch(const Cases &Backwards, TokenRange Where) {
+  Stmt *dispatch(const Cases &Backwards, TokenRange Where, bool IsInner) {
     Stmt &Dispatch = Fn.addStmt(Stmt::Dispatch, Where);
+    if (IsInner && Fn.ResumedAt.empty()) Fn.ResumedAt = Fn.privateName("resumed_at");
+    if (IsInner) Dispatch.Name = Fn.ResumedAt;
     Dispatch.Cases.assign(Backwards.rbegin(), Backwards.rend());
     return &Dispatch;
   }
@@ -246,7 +253,7 @@ private:
     Statements Reversed;
     for (Stmt *Child : llvm::reverse(Block.Children)) {
       if (Child->Kind == Stmt::Guard && !Later.empty()) {
-        Reversed.push_back(dispatch(Later, Child->Range));
+        Reversed.push_back(dispatch(Later, Child->Range, /*IsInner=*/true));
         Reversed.push_back(Child);
         const llvm::StringRef Name = llvm::StringRef(Child->Var->storageName()).rtrim('_');
         Later = {enter(Later, Fn.privateName(Name + "_alive"), Reversed)};

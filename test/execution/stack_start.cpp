@@ -31,11 +31,11 @@ struct Watchful : Park {
 };
 
 // TEXT-LABEL: make_leaf_machine(
-// TEXT: stack_builder_for
+// TEXT: starts_on_the_stack
 [[async]] task<int> leaf(int n, decltype(Park::mode) mode) { return n + await Park{mode, 10}; }
 
 // TEXT-LABEL: task<int> root(
-// TEXT: stack_builder_for
+// TEXT: starts_on_the_stack
 [[async]] task<int> root(decltype(Park::mode) mode) {
   int sum = 0;
   for (int i = 0; i < 3; ++i) sum += await leaf(i, mode);
@@ -43,7 +43,7 @@ struct Watchful : Park {
 }
 
 // TEXT-LABEL: task<int> keeps_address(
-// TEXT-NOT: stack_builder_for
+// TEXT-NOT: starts_on_the_stack
 [[async]] task<int> keeps_address(int n) {
   seen = &n;
   await Park{Park::later, 0};

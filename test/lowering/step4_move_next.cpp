@@ -10,11 +10,12 @@
   }
 }
 // CHECK:      void move_next(
+// CHECK-NEXT:   int resumed_at = state;
 // CHECK-NEXT:   try {
 // CHECK-NEXT:     switch (state) { case 0: goto resume0; case 1: goto html_alive; }
 // CHECK:        html_alive:
 // CHECK-NEXT:     scope_guard html_guard(html,
-// CHECK-NEXT:     switch (state) { case 1: goto [[TRY:.*]]; }
+// CHECK-NEXT:     switch (resumed_at) { case 1: goto [[TRY:.*]]; }
 // CHECK-NEXT:   [[TRY]]:
 // CHECK-NEXT:     try {
-// CHECK-NEXT:       switch (state) { case 1: goto resume1; }
+// CHECK-NEXT:       switch (resumed_at) { case 1: goto resume1; }

@@ -11,7 +11,7 @@ void use(std::string text);
 // CHECK-NEXT:   builder.await_on_completed(awaiter0, *this,
 // CHECK-NEXT:   return;
 // CHECK-NEXT: resume0:
+// CHECK-NEXT:   state = -1;
 // CHECK-NEXT:   if (turn.abandons(awaiter0)) return;
 // CHECK-NEXT: }
-// CHECK-NEXT: state = -1;
 // CHECK:      use(awaiter0.get_result());

@@ -3,7 +3,7 @@
 #include "Inputs/client.hpp"
 
 [[async]] task<int> at_once() { return 1; }
-// CHECK-LABEL: struct at_once_machine {
+// CHECK-LABEL: struct at_once_machine
 // CHECK:       void move_next(
 
 bool work();

@@ -35,4 +35,4 @@ movenext::task<int> next(const std::string &from);
 // LINESCHECK:      #line 12
 // LINESCHECK:      if (!awaiter0.is_completed()) { state = 0; {{.*}} return; }
 // LINESCHECK-NEXT: #line 12
-// LINESCHECK-NEXT: state = -1;
+// LINESCHECK-NEXT: if (builder.forward_exception(

@@ -1,12 +1,12 @@
-// A file has a budget for inlined bodies, and the other machines share the code that drives them.
-// RUN: %lower_and_run -DLARGE | FileCheck %s --check-prefix=OUTPUT
-// RUN: grep -v '^// [A-Z]' %t.lowered.cpp | FileCheck %s --check-prefixes=BOTH,LARGE
-// RUN: %movenext %s | grep -v '^// [A-Z]' | FileCheck %s --check-prefixes=BOTH,SMALL
+// A body is copied only where that pays, and a function's neighbours have no say in it.
+// RUN: %lower_and_run -DCROWDED | FileCheck %s --check-prefix=OUTPUT
+// RUN: grep -v '^// [A-Z]' %t.lowered.cpp | FileCheck %s
+// RUN: %movenext %s | grep -v '^// [A-Z]' | FileCheck %s
 // RUN: %movenext %s --compact | grep -v '^// [A-Z]' | FileCheck %s --check-prefix=COMPACT
-// RUN: %movenext %s -- -DCHAIN | grep -c ' = movenext::compact_builder_[f]or' | FileCheck %s --check-prefix=CHAIN
 #include <movenext/async.hpp>
 
 #include <cstdio>
+#include <string>
 
 using movenext::task;
 
@@ -14,37 +14,47 @@ task<int> later(int value) {
   return movenext::run([value] { return value; });
 }
 
-// BOTH-LABEL: task<int> quiet(
-// SMALL-NOT:    _builder_for
-// SMALL:        stack_builder_for
-// LARGE-NOT:    _builder_for
-// LARGE:        compact_builder_for
-[[async]] task<int> quiet(int x) { return await later(x) + 1; }
+#define TEN(text) text text text text text text text text text text
 
-// BOTH-LABEL: make_inner_machine(
-// BOTH-NOT:     compact_builder_for
-// BOTH:         MOVENEXT_INLINE
-// COMPACT-LABEL: make_inner_machine(
-// COMPACT-NOT:     MOVENEXT_INLINE
-// COMPACT:         compact_builder_for
-[[async]] task<int> inner(int x) { return await later(x); }
+// COMPACT-NOT: starts_on_the_stack
+// COMPACT-NOT: is_completed_inline
 
-// BOTH-LABEL: task<int> busy(
-// BOTH-NOT:     compact_builder_for
-// BOTH:         MOVENEXT_INLINE
-[[async]] task<int> busy(int count) {
-  int sum = 0;
-  for (int i = 0; i < count; ++i) sum += await inner(i);
+// CHECK: struct tiny_machine : movenext::starts_on_the_stack
+[[async]] task<int> tiny(int x) { return await later(x); }
+
+// CHECK: struct wordy_machine : movenext::starts_on_the_stack
+[[async]] task<int> wordy(int x) {
+  if (x < 0) { TEN(TEN(std::puts("negative");)) }
+  return await later(x);
+}
+
+// CHECK-LABEL: struct keeps_object_machine
+// CHECK-NOT:   starts_on_the_stack
+[[async]] task<int> keeps_object(std::string text) {
+  const int first = await later(1);
+  return first + static_cast<int>(text.size());
+}
+
+// CHECK-LABEL: struct many_awaits_machine
+// CHECK-NOT:   starts_on_the_stack
+[[async]] task<int> many_awaits(int x) {
+  TEN(x = await later(x + 1);)
+  return x;
+}
+
+// CHECK-LABEL: struct calls_machine
+// CHECK:       awaiter0.is_completed_inline(turn)
+// CHECK:       awaiter1.is_completed(turn)
+// CHECK:       awaiter2.is_completed_inline(turn)
+[[async]] task<int> calls(int count) {
+  int sum = await tiny(1);
+  sum += await wordy(1);
+  for (int i = 0; i < count; ++i) sum += await wordy(i);
   return sum;
 }
 
-// BOTH-LABEL: task<int> marked(
-// BOTH-NOT:     compact_builder_for
-// BOTH:         MOVENEXT_INLINE
-// COMPACT-LABEL: task<int> marked(
-// COMPACT-NOT:     compact_builder_for
-// COMPACT:         MOVENEXT_INLINE
-[[async, gnu::hot]] task<int> marked(int x) { return await later(x) * 2; }
+// COMPACT: struct marked_machine : movenext::starts_on_the_stack
+[[async, gnu::hot]] task<int> marked(int x) { return await tiny(x) * 2; }
 
 #define LINK(name, callee)                                                                         \
   [[async]] task<int> name(int x) { return await callee(x) + 1; }
@@ -54,17 +64,12 @@ task<int> later(int value) {
 #define TWENTY(name, callee)                                                                       \
   FIVE(name##a, callee) FIVE(name##b, name##a) FIVE(name##c, name##b) FIVE(name, name##c)
 
-// Inlining each of these into the next would copy 800 bodies, so every third stays a call.
-// CHAIN: {{^13$}}
-#if defined(CHAIN) || defined(LARGE)
-TWENTY(p, later) TWENTY(q, p)
-#endif
-
-#if defined(LARGE)
-TWENTY(r, q) TWENTY(s, r) TWENTY(t, s)
+#if defined(CROWDED)
+TWENTY(p, later) TWENTY(q, p) TWENTY(r, q) TWENTY(s, r) TWENTY(t, s)
 
 int main() {
-  std::printf("%d %d %d %d\n", quiet(1).get(), busy(5).get(), marked(4).get(), t(0).get());
-  // OUTPUT: 2 10 8 100
+  std::printf("%d %d %d %d %d\n", keeps_object("ab").get(), many_awaits(0).get(), calls(5).get(),
+              marked(4).get(), t(0).get());
+  // OUTPUT: 3 10 12 8 100
 }
 #endif

@@ -16,8 +16,8 @@ WARNINGS = ("-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion")
 BUILDS = {"optimised": ("-O2",),
           "sanitized": ("-O0", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")}
 # What shows in the output of each way to lower a function or a call.
-LOWERINGS = {"stack": "::stack_builder_for<", "inlined": "::builder_for<task<",
-             "compact": "::compact_builder_for<", "fused": "::fused_awaiter<",
+LOWERINGS = {"machines": "::builder_for<task<", "stack": "::starts_on_the_stack",
+             "fused": "::fused_awaiter<", "inlined": ".is_completed_inline(",
              "disposals": "{movenext::gen::dispose"}
 TWIN_BUILD = "build the twin"
 TWIN_MISBEHAVES = "the twin itself misbehaves"
@@ -154,7 +154,7 @@ class Checker:
         twin_warnings = twin_toolchain.build(
             TWIN_BUILD, twin.path, twin_program, *WARNINGS,
             *["-Wshadow-uncaptured-local"] * twin_toolchain.is_clang)
-        # With --compact, a function's builder depends on [[gnu::hot]] and not on its batch.
+        # With --compact, a random [[gnu::hot]] decides whether a function is tuned.
         run("lower", self.tool, source.path, "-o", lowered, "--compact",
             *["--no-fusion"] * (not setup.fuse),
             "--", STANDARD, f"-I{HERE}", self.include, "-ferror-limit=0")

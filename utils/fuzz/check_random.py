@@ -106,8 +106,8 @@ def main() -> int:
         for report, counts in pool.map(check, range(len(batches)), batches):
             print(report, flush=True)
             totals += counts
-    print(f"machines: {totals['stack']} on the stack, {totals['inlined']} inlined,"
-          f" {totals['compact']} compact; {totals['fused']} fused calls;"
+    print(f"{totals['machines']} machines, {totals['stack']} on the stack;"
+          f" {totals['fused']} fused calls, {totals['inlined']} inlined;"
           f" {totals['disposals']} disposals")
     if totals["doubted"]:
         print(f"{totals['doubted']} twins failed with their first compiler")

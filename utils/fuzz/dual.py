@@ -12,7 +12,7 @@ def either(lowered: str, twin: str) -> str:
 
 
 def marked_async(dice: Dice, hot: float = 0.6) -> str:
-    """With the chance `hot`, the function is inlined if it is small, in a batch of any size."""
+    """With the chance `hot`, the function may start on the stack and inline its callees."""
     return either("[[async]] ", "") + "[[gnu::hot]] " * dice.chance(hot)
 
 

@@ -15,10 +15,9 @@ from typing import Iterator, NamedTuple, Optional
 import gdb
 
 MACHINE_NAME = re.compile(r"(\w+)_machine\w*$")
-TASK_RESUMER = re.compile(
-    r"(void )?movenext::detail::(resume_(machine|compact)<|compact_driver<.*>::resume)")
+TASK_RESUMER = re.compile(r"(void )?movenext::detail::resume_machine<")
 STREAM_FRAME = re.compile(r"movenext::detail::stream_frame<")
-RESUMPTION = re.compile(r"(void )?movenext::(detail::(resume|compact_driver<)|continuation::)")
+RESUMPTION = re.compile(r"(void )?movenext::(detail::(resume|enter_with_care)|continuation::)")
 TAG_MASK, FINISHED = 7, 3
 
 
@@ -246,9 +245,9 @@ def name_of(frame: gdb.Frame) -> str:
 
 
 def follows_first_turn(frame: gdb.Frame) -> bool:
-    """Whether a machine goes on inside its first call, as its awaiter did not pause after all."""
+    """Whether a machine was started here, or goes on as its awaiter did not pause after all."""
     while (frame := frame.older()) is not None:
-        if re.match(r"movenext::detail::go_on", name_of(frame)):
+        if re.match(r"movenext::(detail::go_on|task_builder<.*>::launch)", name_of(frame)):
             return True
         if not RESUMPTION.match(name_of(frame)):
             break

@@ -69,20 +69,13 @@ struct Function {
   /// Closes what the signature opens, if it puts the body inside another lambda.
   Text Closing;
   Text ReturnType;
-  /// Tuning may turn Plain into one of the last two.
-  enum class BuilderKind : unsigned char {
-    Plain,
-    Main,
-    Compact,
-    OnStack
-  } Builder = BuilderKind::Plain;
+  bool IsMain = false;
   /// Those that say how the body is compiled, each after a space.
   Text Attributes;
   Text StateAlignment; ///< Goes before the declaration of `state`.
   bool ReturnsTask = false;
   bool HasExceptions = true;
   bool HasBacktrace = false; ///< It shows in `async_backtrace`.
-  size_t Instantiations = 1;
   /// The `#if` lines of the body, with an `#error` on each side that was not parsed.
   std::vector<std::string> Directives;
 
@@ -106,8 +99,6 @@ struct Function {
     std::string Name;
     bool IsUsed = false;
     bool StubMayBeUnused = false; ///< Compilers would warn if every call were fused.
-    bool StubIsExported = false;  ///< It is compiled even then.
-    size_t Levels = 1; ///< How deep the instantiations of a template that awaits itself nest.
   } Companion;
 
   /// Other files may define it too, and lower it in another way.
@@ -124,6 +115,8 @@ struct Function {
   /// The hoisted fields, in order. Those of one group share storage.
   std::vector<std::vector<Variable *>> Layout;
   size_t GroupsBeforeInputs = 0;
+  /// The copy of `state` that inner switches test, if there are any.
+  std::string ResumedAt;
   /// Set when a compiler could warn about the generated code; see `MOVENEXT_BEGIN_MACHINE`.
   bool InvitesWarnings = false;
   // Where it stands, which some compilers mind.
@@ -131,11 +124,18 @@ struct Function {
   bool IsInMemberInitializer = false;
   bool IsInstantiatedTwice = false; ///< It is, or is in, a generic lambda in a template.
 
-  /// For `setjmp`, `alloca`, a computed `goto`, or attributes that its callers lack.
+  /// For `setjmp`, `alloca`, a computed `goto`, or attributes or pragmas that its callers lack.
   bool NeedsOwnStackFrame = false;
   bool MayBePacked = false; ///< A `#pragma pack` may be in force.
   bool IsMarkedHot = false; ///< It has `[[gnu::hot]]`.
-  bool IsInlined = false;   ///< Its `move_next` is, by force.
+
+  // Decided by tuning.
+  /// What a copy of its body amounts to, with the callees that are copied into it.
+  struct {
+    size_t Tokens = 0, Awaits = 0;
+    bool CanMove = false; ///< A copy of the machine's bytes is as good.
+  } Copied;
+  bool StartsOnStack = false;
 
   /// Shared with the functions nested in this one.
   std::shared_ptr<Names> Namer;

@@ -9,12 +9,11 @@ namespace movenext::runtime {
 // In the namespace `movenext`, since every reader of the output meets them.
 inline const std::string AwaiterFor = "movenext::awaiter_for";
 inline const std::string BuilderFor = "movenext::builder_for";
-inline const std::string CompactBuilderFor = "movenext::compact_builder_for";
 inline const std::string FusedAwaiter = "movenext::fused_awaiter";
 inline const std::string MachinePlace = "movenext::machine_place";
 inline const std::string MainBuilder = "movenext::main_builder";
 inline const std::string RunningMachine = "movenext::running_machine";
-inline const std::string StackBuilderFor = "movenext::stack_builder_for";
+inline const std::string StartsOnTheStack = "movenext::starts_on_the_stack";
 inline const std::string UnevaluatedAwait = "movenext::unevaluated_await";
 
 // In `movenext::gen`.

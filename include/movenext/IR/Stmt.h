@@ -48,7 +48,7 @@ struct Stmt {
     // From the states pass.
     Guard,    ///< From here on, leaving the scope destroys the field `Var`.
     Release,  ///< Dismisses that guard.
-    Dispatch, ///< `switch (state)`, over `Cases`.
+    Dispatch, ///< `switch (state)` over `Cases`, or on the copy `Name`.
     Entry,    ///< The label `Name`, which a Dispatch jumps to.
   } Kind;
 
@@ -81,6 +81,8 @@ struct Stmt {
   std::string Name; ///< Of the label at which it resumes.
   unsigned State = 0;
   bool IsFused = false;
+  bool IsInlined = false;         ///< The fused callee's body is copied here.
+  bool HasWitness = false;        ///< A handler, destructor or builder could tell that it throws.
   bool ForwardsException = false; ///< A task's exception can be passed on without a throw.
   AwaitExpr &awaited() const { return *llvm::cast<AwaitExpr>(Value); }
 

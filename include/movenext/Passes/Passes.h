@@ -40,16 +40,15 @@ void settleDeclarations(ir::Function &Fn);
 /// Numbers the awaits, and adds the guards, scopes and switches that let `move_next` resume.
 void buildStates(ir::Function &Fn);
 
-/// Picks a way of running each machine that is safe for it, and that the file can afford to
-/// compile.
-void tuneMachines(ir::Unit &Input, bool Compact);
+/// Decides where the body, and that of each fused callee, is worth a copy.
+void tuneMachine(ir::Function &Fn, bool Compact);
 
 /// Gives each way of lowering an inline function or a template symbols of its own.
 void nameEditions(ir::Unit &Input);
 
 struct LoweringOptions {
   bool Fusion = true;
-  bool Compact = false; ///< Tune only the functions that are marked hot.
+  bool Compact = false; ///< Copy bodies only in the functions that are marked hot.
 };
 
 /// Is shown each function as the frontend built it, under the name "tree", and after each pass

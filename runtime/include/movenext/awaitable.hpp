@@ -153,11 +153,16 @@ template <class Operand> struct awaiter_for {
   }
 
   // For a task: returns false, and keeps nothing, if it has finished meanwhile.
-  template <bool Inline, class Strategy = strategy_type>
+  template <class Strategy = strategy_type>
   MOVENEXT_INLINE auto try_pause(continuation resume)
-      -> decltype(std::declval<Strategy&>().template try_pause<Inline>(std::declval<Operand&>(),
-                                                                       resume)) {
-    return strategy.template try_pause<Inline>(operand, resume);
+      -> decltype(std::declval<Strategy&>().try_pause(std::declval<Operand&>(), resume)) {
+    return strategy.try_pause(operand, resume);
+  }
+
+  template <class Strategy = strategy_type>
+  MOVENEXT_INLINE auto try_claim(continuation resume) noexcept
+      -> decltype(std::declval<Strategy&>().try_claim(std::declval<Operand&>(), resume)) {
+    return strategy.try_claim(operand, resume);
   }
 
   // Gives the result, and ends the awaiter with the full expression that contains the call.

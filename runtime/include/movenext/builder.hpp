@@ -2,7 +2,7 @@
 #pragma once
 
 #include <movenext/awaitable.hpp>
-#include <movenext/detail/pausing.hpp>
+#include <movenext/detail/stack_start.hpp>
 #include <movenext/gen/turn.hpp>
 
 #include <exception>
@@ -33,11 +33,15 @@ template <class T> struct basic_builder {
   using result_type = T;
   using turn_type = turn<T>;
 
-  template <class Awaiter, class Machine>
-  MOVENEXT_INLINE void await_on_completed(Awaiter& awaiter, Machine& machine, turn_type& turn) {
+  // The awaiter gets the continuation once `move_next` has returned, so it must be the machine's.
+  template <class Operand, class Machine>
+  MOVENEXT_INLINE void await_on_completed(awaiter_for<Operand>& awaiter, Machine&,
+                                          turn_type& turn) {
     turn.undo_return();
-    turn.again = detail::pause_or_go_on<false>(awaiter, machine.state, turn.resume);
-    turn.suspending = true;
+    void* address = &awaiter;
+    if constexpr (detail::starts_on_stack<Machine>)
+      if (turn.on_stack) address = turn.on_stack->reserve(awaiter);
+    turn.suspend(address, &detail::pause_on<awaiter_for<Operand>>);
   }
 
   // Makes the exception of an awaited task this function's own, without the cost of throwing it.

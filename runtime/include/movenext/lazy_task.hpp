@@ -60,16 +60,26 @@ private:
   friend lazy_task_builder<T>;
 
   struct actions {
-    task<T> (*launch)(detail::shared_state<T>*);
-    continuation::function_type discard;
+    continuation::function_type resume, discard;
   };
 
   lazy_task(detail::shared_state<T>* frame, const actions& machine_actions) noexcept
       : frame_(frame), actions_(&machine_actions) {}
 
   task<T>& started() {
-    if (frame_) started_ = actions_->launch(std::exchange(frame_, nullptr));
+    if (frame_) started_ = launch(std::exchange(frame_, nullptr), actions_->resume);
     return started_;
+  }
+
+  static task<T> launch(detail::shared_state<T>* frame, continuation::function_type resume) {
+    task<T> later;
+    if (MOVENEXT_UNLIKELY(detail::is_too_deep(detail::this_thread.resumptions)) &&
+        detail::try_start_later({resume, frame})) {
+      detail::task_access::local(later).set_elsewhere(frame);
+      return later;
+    }
+    const detail::resumption_scope scope;
+    return task_builder<T>::launch(frame, resume);
   }
 
   detail::shared_state<T>* frame_ = nullptr;
@@ -80,23 +90,12 @@ private:
 template <class T> struct lazy_task_builder : basic_builder<T> {
   template <class Make> static lazy_task<T> start(Make make) {
     using machine_type = decltype(make());
-    static constexpr
-        typename lazy_task<T>::actions actions{&launch<machine_type>, &discard<machine_type>};
+    static constexpr typename lazy_task<T>::actions actions{
+        &detail::resume_machine<T, machine_type>, &discard<machine_type>};
     return {detail::make_frame<T>(make), actions};
   }
 
 private:
-  template <class Machine> static task<T> launch(detail::shared_state<T>* frame) {
-    task<T> later;
-    if (MOVENEXT_UNLIKELY(detail::is_too_deep(detail::this_thread.resumptions)) &&
-        detail::try_start_later({&detail::resume_machine<T, Machine>, frame})) {
-      detail::task_access::local(later).set_elsewhere(frame);
-      return later;
-    }
-    const detail::resumption_scope scope;
-    return task_builder<T>::template launch<Machine, false>(frame);
-  }
-
   template <class Machine> static void discard(void* frame) noexcept {
     using frame_type = detail::task_frame<T, Machine>;
     static_cast<Machine*>(frame_type::machine(frame))->~Machine();

@@ -74,11 +74,11 @@ public:
   }
 
   // Behind the continuation.
-  static void run(void* frame) {
+  static void run(void* frame, interruption found = {}) {
     stream_frame& self = from(frame);
     self.is_resumed_ = true;
     outcome<void> result;
-    const stop reached = self.step(result);
+    const stop reached = self.step(result, found);
     if (reached == stop::paused) return;
     if (!self.stopping) return self.come_to_rest(reached, result);
     if (result.kind() == holds::observed_error) { // It was abandoned, and so has ended as asked.
@@ -131,15 +131,16 @@ private:
   }
 
   // Runs the machine as far as it goes. After `paused`, another thread may be running it.
-  stop step(outcome<void>& result) noexcept {
-    for (;;) {
+  stop step(outcome<void>& result, interruption found = {}) noexcept {
+    for (;; found = take_preparation()) {
       this->forget_awaited();
-      turn<void> current{{{&resume<stream_frame>, static_cast<emitter<T>*>(this)}}, result};
+      turn<void> current({{&resume<stream_frame>, static_cast<emitter<T>*>(this)}, found}, result);
       machine_.move_next(current);
       if (!current.suspending) break;
-      if (current.again) continue;
-      // `emit` leaves a value in the result, as a mark on this stack.
-      return result.kind() == holds::value ? stop::emitted : stop::paused;
+      if (!current.pause) return stop::emitted;
+      repetition loop(current.resume.argument());
+      current.pause(current.awaiter, current.resume);
+      if (!loop.is_asked_for()) return stop::paused;
     }
     machine_.~Machine();
     return stop::ended;
@@ -228,20 +229,14 @@ template <class T> struct stream_builder : basic_builder<void> {
   }
 
   template <class Value, class Machine>
-  void await_on_completed(awaiter_for<detail::emission<Value>>& awaiter, Machine& machine,
+  void await_on_completed(awaiter_for<detail::emission<Value>>& awaiter, Machine&,
                           turn_type& turn) {
     static_assert(std::is_convertible_v<Value, T>, "the stream cannot hold this value");
     auto& frame = *static_cast<detail::emitter<T>*>(turn.resume.argument());
     awaiter.operand.stopping = &frame.stopping;
-    if (MOVENEXT_UNLIKELY(frame.stopping)) {
-      turn.again = true;
-    } else {
-      detail::rollback keep_running([&] { machine.state = -1; });
-      frame.item.emplace(std::forward<Value>(awaiter.operand.value));
-      keep_running.dismiss();
-      turn.result.set_value();
-    }
-    turn.suspending = true;
+    if (MOVENEXT_UNLIKELY(frame.stopping)) return turn.suspend(nullptr, &detail::pause_not);
+    frame.item.emplace(std::forward<Value>(awaiter.operand.value));
+    turn.suspend(nullptr, nullptr);
   }
 };
 

@@ -23,6 +23,17 @@ template <class T> struct const_view : type_tag<const T&> {};
 template <> struct const_view<void> : type_tag<void> {};
 
 template <class Operand, class T> class configured_awaiter;
+
+// Lets go of a task that holds something other than a value.
+template <class T> MOVENEXT_OPAQUE void drop_task(bare_outcome held, on_fault policy) noexcept {
+  if (held.kind == holds::operation) return dispose({&shared_state<T>::drop_unread, held.bits});
+  if (held.kind == holds::elsewhere)
+    return static_cast<shared_state<T>*>(held.bits)->release(policy);
+  report_dropped(adopt_error(held.bits), held.kind, nullptr, policy);
+}
+template <class T> MOVENEXT_OPAQUE void drop_task(bare_outcome held) noexcept {
+  drop_task<T>(held, on_fault::unobserved);
+}
 } // namespace detail
 
 template <class T> class shared_task;
@@ -36,16 +47,21 @@ public:
   MOVENEXT_EDITOR_RETURNS(task, T)
 
   // An empty task, like one that was moved from.
-  MOVENEXT_INLINE task() noexcept {
-  } // NOLINT(modernize-use-equals-default): `task{}` would zero the storage.
-  MOVENEXT_INLINE task(task&& other) noexcept { local_.take_over(other.local_); }
+  MOVENEXT_INLINE task() noexcept
+      : local_() {} // NOLINT(modernize-use-equals-default): `task{}` would zero the storage.
+  MOVENEXT_INLINE task(task&& other) noexcept : local_() { local_.take_over(other.local_); }
   task& operator=(task&& other) noexcept {
     task incoming(std::move(other));
     drop(detail::on_fault::unobserved);
     local_.take_over(incoming.local_);
     return *this;
   }
-  MOVENEXT_INLINE ~task() { drop(detail::on_fault::unobserved); }
+  MOVENEXT_INLINE ~task() {
+    if (MOVENEXT_UNLIKELY(local_.kind() > detail::holds::value))
+      detail::drop_task<detail::erased_t<T>>({local_.state(), local_.kind()});
+    else if (local_.kind() == detail::holds::value)
+      local_.end_value();
+  }
 
   MOVENEXT_INLINE bool is_completed() const {
     if (MOVENEXT_LIKELY(has_finished())) return true;
@@ -139,17 +155,13 @@ private:
 
   MOVENEXT_INLINE void drop(detail::on_fault policy) noexcept {
     if (MOVENEXT_LIKELY(local_.kind() == detail::holds::value)) return local_.clear();
-    if (local_.kind() != detail::holds::nothing) drop(local_.release(), policy);
-  }
-  MOVENEXT_NOINLINE static void drop(detail::bare_outcome held, detail::on_fault policy) noexcept {
-    if (held.kind == detail::holds::operation)
-      return detail::dispose({&detail::shared_state<T>::drop_unread, held.bits});
-    if (held.kind == detail::holds::elsewhere)
-      return static_cast<detail::shared_state<T>*>(held.bits)->release(policy);
-    detail::report_dropped(detail::adopt_error(held.bits), held.kind, nullptr, policy);
+    if (local_.kind() != detail::holds::nothing)
+      detail::drop_task<detail::erased_t<T>>(local_.release(), policy);
   }
 
-  mutable detail::outcome<T> local_; // Looking at a fault marks it as seen.
+  union {
+    mutable detail::outcome<T> local_; // Looking at a fault marks it as seen.
+  };
 };
 
 MOVENEXT_END_TAGGED_UNION

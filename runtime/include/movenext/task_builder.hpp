@@ -7,44 +7,64 @@
 
 namespace movenext {
 
+MOVENEXT_BEGIN_TAGGED_UNION
+
 template <class T> struct task_builder : basic_builder<T> {
-  // Runs the machine up to its first pause. If it ends first, no other thread has seen the frame,
-  // so the result goes straight into the task, with no atomic operation.
+  // Runs the machine up to its first pause. If it ends first, no other thread has seen it, so the
+  // result goes straight into the task, with no atomic operation.
   template <class Make> MOVENEXT_INLINE static task<T> start(Make make) {
-    return launch<decltype(make())>(detail::make_frame<T>(make));
+    if constexpr (detail::starts_on_stack<decltype(make())>)
+      return start_on_stack(make);
+    else
+      return launch(detail::make_frame<T>(make), &detail::resume_machine<T, decltype(make())>);
   }
 
   // For a builder that keeps state: first calls `prepare(builder)`, which must not throw.
   template <class Make, class Prepare> static task<T> start(Make make, Prepare prepare) {
+    using machine_type = decltype(make());
+    static_assert(!detail::starts_on_stack<machine_type>, "the function must return your own type");
     detail::shared_state<T>* frame = detail::make_frame<T>(make);
-    void* machine = detail::task_frame<T, decltype(make())>::machine(frame);
-    [&]() noexcept { prepare(static_cast<decltype(make())*>(machine)->builder); }();
-    return launch<decltype(make())>(frame);
+    void* machine = detail::task_frame<T, machine_type>::machine(frame);
+    [&]() noexcept { prepare(static_cast<machine_type*>(machine)->builder); }();
+    return launch(frame, &detail::resume_machine<T, machine_type>);
   }
 
-  // `JustMade` says that the frame was allocated by this thread, in this call.
-  template <class Machine, bool JustMade = true>
-  MOVENEXT_INLINE static task<T> launch(detail::shared_state<T>* frame) {
-    using frame_type = detail::task_frame<T, Machine>;
+  MOVENEXT_INLINE static task<T> launch(detail::shared_state<T>* frame,
+                                        continuation::function_type resume) noexcept {
+    task<T> started;
+    frame->start_for(detail::task_access::local(started));
+    resume(frame);
+    return started;
+  }
+
+private:
+  template <class Make> MOVENEXT_INLINE static task<T> start_on_stack(Make& make) {
+    using machine_type = decltype(make());
+    using frame_type = detail::task_frame<T, machine_type>;
+    // The copy in the frame takes over, so this one is never destroyed.
+    union storage {
+      MOVENEXT_INLINE explicit storage(Make& from) : machine(from()) {}
+      MOVENEXT_INLINE ~storage() {} // NOLINT(modernize-use-equals-default)
+      machine_type machine;
+    } local(make);
+    detail::stack_start origin{&local.machine, frame_type::offset, frame_type::size,
+                               frame_type::alignment, nullptr};
+
     task<T> started;
     const detail::ambient_scope caller;
-    turn<T> first{{{&detail::resume_machine<T, Machine>, frame}},
-                  detail::task_access::local(started)};
-    auto& machine = *static_cast<Machine*>(frame_type::machine(frame));
-    machine.move_next(first);
-    if (MOVENEXT_LIKELY(!first.suspending)) {
-      machine.~Machine();
-      if constexpr (JustMade)
-        detail::frame_pool::put_back(frame, frame_type::size, frame_type::alignment);
-      else
-        detail::frame_pool::deallocate(frame, frame_type::size, frame_type::alignment);
-    } else {
-      first.result.set_elsewhere(frame);
-      if (MOVENEXT_UNLIKELY(first.again)) detail::go_on(first.resume);
+    turn<T> first({{}, {}, &origin}, detail::task_access::local(started));
+    local.machine.move_next(first);
+    if (MOVENEXT_UNLIKELY(first.suspending)) {
+      first.result.set_elsewhere(::new (detail::place{origin.frame}) detail::shared_state_base);
+      detail::relocate(static_cast<char*>(frame_type::machine(origin.frame)),
+                       reinterpret_cast<const char*>(&local.machine), sizeof local.machine);
+      first.pause(first.awaiter, {&detail::resume_machine<T, machine_type>, origin.frame});
     }
     return started;
   }
 };
+
+MOVENEXT_END_TAGGED_UNION
 
 struct void_builder : basic_builder<void> {
   template <class Make> static void start(Make make) {

@@ -28,9 +28,10 @@ public:
 
   // Behind the continuation. A coroutine whose context is gone stays paused, since it is not ours
   // to destroy, but must not keep a lock or an item.
-  static void run(void* address) {
+  static void run(void* address, interruption found) {
     auto* const self = static_cast<coroutine_ticket*>(address);
-    const bool is_abandoned = take_abandonment_reason() != nullptr;
+    const bool is_abandoned = found.kind != holds::nothing;
+    if (is_abandoned) adopt_error(found.bits);
     std::unique_lock<std::mutex> hold(self->lock_);
     const std::coroutine_handle<> paused = self->paused_;
     if (paused && is_abandoned && self->drop_task_) self->drop_task_();
@@ -124,7 +125,7 @@ public:
       drop_task = {[](void* owned) { static_cast<Operand*>(owned)->forget(); }, &operand_};
     ticket_ = new coroutine_ticket(paused, drop_task);
     rollback unused([this] { delete std::exchange(ticket_, nullptr); });
-    if (pause_on(*this, {&resume<coroutine_ticket>, ticket_})) return false;
+    if (hand_over(*this, {&resume<coroutine_ticket>, ticket_})) return false;
     unused.dismiss();
     return true;
   }

@@ -63,6 +63,10 @@ template <class T>
 inline constexpr bool is_word =
     std::is_trivially_copyable_v<boxed<T>> && sizeof(boxed<T>) <= sizeof(void*);
 
+// Such outcomes are all alike, so they share the functions that are never inlined, which must be
+// MOVENEXT_OPAQUE.
+template <class T> using erased_t = std::conditional_t<is_word<T>, void*, T>;
+
 // The contents of an outcome whose value, if it has one, is a word. It destroys nothing.
 struct bare_outcome {
   void* bits;
@@ -74,6 +78,12 @@ MOVENEXT_INLINE bare_outcome bare_error(std::exception_ptr&& error) noexcept {
   std::memcpy(static_cast<void*>(&bits), static_cast<void*>(&error), sizeof bits);
   std::memset(static_cast<void*>(&error), 0, sizeof bits);
   return {bits, holds::error};
+}
+
+// For a handler. Without it, the `exception_ptr` would keep Clang from ending the function by a
+// jump.
+MOVENEXT_COLD inline bare_outcome caught_error() noexcept {
+  return bare_error(std::current_exception());
 }
 
 MOVENEXT_COLD inline void drop_error(void* bits, holds kind) noexcept {

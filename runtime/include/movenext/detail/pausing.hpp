@@ -1,14 +1,19 @@
-// Handing a function's continuation to an awaiter, and what comes first when that is called.
+// Handing a function's continuation to an awaiter. From then on another thread may finish the
+// function and free its machine.
 #pragma once
 
 #include <movenext/awaitable.hpp>
-#include <movenext/detail/ambient.hpp>
+#include <movenext/detail/resuming.hpp>
 #include <movenext/port/copying.hpp>
 
 #include <cstdint>
 #include <utility>
 
 namespace movenext::detail {
+
+template <class Awaiter> void call_on_completed(void* awaiter, continuation next) {
+  static_cast<Awaiter*>(awaiter)->on_completed(next);
+}
 
 class registration_scope {
 public:
@@ -22,94 +27,121 @@ private:
   registration* outer_;
 };
 
-// Returns whether the awaiter has called `next` already.
-template <class Awaiter>
-MOVENEXT_INLINE bool hand_over(Awaiter& awaiter, continuation next, registration& record) {
-  const registration_scope scope(record);
-  awaiter.on_completed(next);
-  return record.called;
-}
-
-template <class Awaiter>
-MOVENEXT_COLD bool hand_over_with_locals(Awaiter& awaiter, continuation resume) {
+MOVENEXT_COLD inline bool hand_over_with_locals(void* awaiter, continuation resume,
+                                                void (*on_completed)(void*, continuation)) {
   const continuation next = continuation_with_locals::wrap(resume);
   registration record{resume};
   rollback unwrap([&] {
     if (!record.called) continuation_with_locals::discard(next);
   });
-  hand_over(awaiter, next, record);
+  const registration_scope scope(record);
+  on_completed(awaiter, next);
   unwrap.dismiss();
   return record.called;
 }
 
 template <class Awaiter>
-using pauser = decltype(std::declval<Awaiter&>().template try_pause<false>(continuation{}));
+using pauser = decltype(std::declval<Awaiter&>().try_pause(continuation{}));
 
-// Gives an awaiter the function's continuation, after which the machine must not be touched.
 // Returns true if the function is to go on at once. A task never calls the continuation there and
 // then, and so needs no registration.
-template <bool Inline = false, class Awaiter>
-MOVENEXT_INLINE bool pause_on(Awaiter& awaiter, continuation resume) {
+template <class Awaiter> MOVENEXT_INLINE bool hand_over(Awaiter& awaiter, continuation resume) {
   if constexpr (is_valid<pauser, Awaiter>) {
-    return !awaiter.template try_pause<Inline>(resume);
+    return !awaiter.try_pause(resume);
   } else {
-    if (MOVENEXT_UNLIKELY(this_thread.locals)) return hand_over_with_locals(awaiter, resume);
+    if (MOVENEXT_UNLIKELY(this_thread.locals))
+      return hand_over_with_locals(&awaiter, resume, &call_on_completed<Awaiter>);
     registration record{resume};
-    return hand_over(
-        awaiter, noexcept(awaiter.on_completed(resume)) ? resume : in_one_piece(resume), record);
+    const registration_scope scope(record);
+    awaiter.on_completed(noexcept(awaiter.on_completed(resume)) ? resume : in_one_piece(resume));
+    return record.called;
   }
 }
 
-// As `pause_on`, but if the awaiter throws, the function is still running. This is apart from the
-// builder so that all machines share its instantiations.
-template <bool Inline, class Awaiter>
-MOVENEXT_INLINE bool pause_or_go_on(Awaiter& awaiter, int& state, continuation resume) {
-  rollback keep_running([&]() MOVENEXT_INLINE_LAMBDA {
-    state = -1;
-    awaiter.~Awaiter();
-  });
-  const bool again = pause_on<Inline>(awaiter, resume);
-  keep_running.dismiss();
-  return again;
-}
+// The scope of a loop that calls a machine again whenever its awaiter has called the continuation
+// at once. In the machine's own function such a loop would cost every turn its registers.
+class repetition {
+public:
+  explicit repetition(void* frame) noexcept : record_{{nullptr, frame}}, scope_(record_) {}
 
-MOVENEXT_INLINE bool needs_care() noexcept {
-  return reinterpret_cast<std::uintptr_t>(this_thread.locals) |
-         reinterpret_cast<std::uintptr_t>(this_thread.registering);
-}
+  // The machine's next call is then prepared.
+  bool is_asked_for() noexcept { return std::exchange(record_.called, false); }
 
-// The rare ways into `resume`. It calls `function` again, with `is_prepared` set.
-MOVENEXT_NOINLINE inline void resume_with_care(continuation::function_type function, void* frame) {
-  const bool installed = swap_in(this_thread.locals_installed, false);
-  registration* record = this_thread.registering;
-  if (record && record->resume.argument() == frame && record->resume.function() == function &&
-      !record->called) {
-    record->called = true;
+  // The record of the loop that has called this machine, if one has.
+  static registration* around(void* frame) noexcept {
+    registration* const record = this_thread.registering;
+    return record && !record->resume && record->resume.argument() == frame ? record : nullptr;
+  }
+
+  // For a turn that is over, if more code is to run before it returns.
+  static void leave(void* frame) noexcept {
+    if (registration* const loop = around(frame)) loop->resume = {};
+  }
+
+private:
+  registration record_;
+  registration_scope scope_;
+};
+
+// With an error, the function is to throw that at its await.
+MOVENEXT_NOINLINE inline void go_on(continuation resume, void* error = nullptr) noexcept {
+  prepare({{error, error ? holds::error : holds::nothing}, true});
+  if (registration* const loop = repetition::around(resume.argument())) {
+    loop->called = true;
     return;
   }
-  ambient* resumer = installed ? nullptr : exchange_locals(nullptr);
-  this_thread.is_prepared = needs_care();
-  function(frame);
-  install(resumer);
+  repetition loop(resume.argument());
+  do resume();
+  while (loop.is_asked_for());
 }
 
-// The first test in the function behind a continuation.
-MOVENEXT_INLINE bool is_unprepared() noexcept {
-  return MOVENEXT_UNLIKELY(needs_care()) && !swap_in(this_thread.is_prepared, false);
+// The last act of a turn that pauses.
+using pause_function = void (*)(void* awaiter, continuation resume) noexcept;
+
+template <class Awaiter> MOVENEXT_INLINE void pause(void* awaiter, continuation resume) noexcept {
+  void* error = nullptr;
+  MOVENEXT_TRY {
+    if (MOVENEXT_LIKELY(!hand_over(*static_cast<Awaiter*>(awaiter), resume)))
+      return install(nullptr);
+  }
+  MOVENEXT_CATCH_ALL { error = caught_error().bits; }
+  go_on(resume, error);
 }
 
-// The function behind the continuation of anything but a task's machine. `Frame::run` goes on until
-// the function ends, or pauses without `again`.
-template <class Frame> void resume(void* frame) {
-  if (is_unprepared()) return resume_with_care(&resume<Frame>, frame);
-  Frame::run(frame);
-  install(nullptr);
+// Any awaiter, so that the rare ways to pause are compiled once.
+struct any_awaiter {
+  void* awaiter;
+  void (*hand_to)(void* awaiter, continuation next);
+
+  void on_completed(continuation next) const { hand_to(awaiter, next); }
+};
+
+MOVENEXT_COLD inline void pause_any(void* awaiter, continuation resume,
+                                    void (*hand_to)(void*, continuation)) noexcept {
+  any_awaiter erased{awaiter, hand_to};
+  pause<any_awaiter>(&erased, resume);
 }
 
-// Resumes a function whose first pause was over at once.
-MOVENEXT_COLD inline void go_on(continuation paused) {
-  this_thread.locals_installed = this_thread.locals != nullptr;
-  paused();
+template <class Awaiter>
+MOVENEXT_NOINLINE void pause_slowly(void* awaiter, continuation resume) noexcept {
+  pause<Awaiter>(awaiter, resume);
 }
+template <class Awaiter>
+using claimer = decltype(std::declval<Awaiter&>().try_claim(continuation{}));
+
+template <class Awaiter> inline void pause_on(void* address, continuation resume) noexcept {
+  auto& awaiter = *static_cast<Awaiter*>(address);
+  if constexpr (is_valid<claimer, Awaiter>) {
+    if (MOVENEXT_UNLIKELY(this_thread.locals || !awaiter.try_claim(resume)))
+      pause_slowly<Awaiter>(address, resume);
+  } else {
+    if constexpr (!is_valid<pauser, Awaiter>)
+      if (MOVENEXT_UNLIKELY(this_thread.locals))
+        return pause_any(address, resume, &call_on_completed<Awaiter>);
+    pause<Awaiter>(address, resume);
+  }
+}
+
+inline void pause_not(void*, continuation resume) noexcept { go_on(resume); }
 
 } // namespace movenext::detail

@@ -68,7 +68,9 @@ struct shared_state_base {
   //   finished + block layout    the outcome is stored
   //   a waiter's address         running; plus `withdrawable` if the waiter may leave again, or
   //                              `owning` if the task lies just before it and nobody else sees that
-  static constexpr std::uintptr_t tag_mask = 7, finished = 3, withdrawable = 4, owning = 5;
+  //   the task's end + starting  in its first call, before any other thread can know of it
+  static constexpr std::uintptr_t tag_mask = 7, finished = 3, withdrawable = 4, owning = 5,
+                                  starting = 7;
   // The rest of a finished word: the logarithm of the alignment, 0 for a pooled block, or all ones
   // for a part of an operation; a flag; and the size.
   static constexpr unsigned alignment_shift = 3, size_shift = 9;
@@ -97,6 +99,14 @@ struct shared_state_base {
   // Acquire, here and below: a finished word publishes the outcome.
   MOVENEXT_INLINE bool is_finished() const noexcept {
     return (word.load(std::memory_order_acquire) & tag_mask) == finished;
+  }
+
+  MOVENEXT_INLINE bool is_starting() const noexcept {
+    return (word.load(std::memory_order_relaxed) & tag_mask) == starting;
+  }
+  // Before each pause.
+  MOVENEXT_INLINE void leave_start() noexcept {
+    if (is_starting()) word.store(0, std::memory_order_relaxed);
   }
 
   bool has_waiter() const noexcept {
@@ -166,12 +176,6 @@ struct shared_state_base {
     if (MOVENEXT_UNLIKELY(!is_pooled(done))) return free_unpooled(done);
     frame_pool::recycle(this, done >> size_shift);
   }
-  // The same within the call that allocated it. `done` is the word that it would have finished
-  // with.
-  MOVENEXT_INLINE void put_block_back(std::uintptr_t done) noexcept {
-    if (MOVENEXT_UNLIKELY(!is_pooled(done))) return free_unpooled(done);
-    frame_pool::put_back(this, done >> size_shift);
-  }
   MOVENEXT_NOINLINE void free_unpooled(std::uintptr_t done) noexcept {
     if (is_in_operation(done)) return delete &operation();
     frame_pool::deallocate(this, done >> size_shift,
@@ -190,6 +194,12 @@ template <class T> struct shared_state : shared_state_base {
   shared_state& operator=(const shared_state&) = delete;
   ~shared_state() = delete;
 
+  // Makes `task`, which must be empty, this one's. Until `leave_start` it must stay where it is.
+  MOVENEXT_INLINE void start_for(outcome<T>& task) noexcept {
+    task.set_elsewhere(this);
+    word.store(reinterpret_cast<std::uintptr_t>(&task + 1) | starting, std::memory_order_relaxed);
+  }
+
   // The producer's last act, once it has stored the outcome.
   void finish(std::uintptr_t done, std::unique_ptr<fault_list> faults) noexcept {
     if (MOVENEXT_UNLIKELY(faults)) {
@@ -199,22 +209,23 @@ template <class T> struct shared_state : shared_state_base {
     if (const waiter* woken = announce(done)) wake(*woken);
   }
 
-  // As `publish`, but gives the outcome straight to an owning waiter, and frees the block.
+  // As `publish`, but gives the outcome straight to a task that stays in place, and frees the
+  // block.
   MOVENEXT_INLINE waiter* deliver(outcome<T>& from, std::uintptr_t done) noexcept {
     const std::uintptr_t seen = word.load(std::memory_order_acquire);
-    if ((seen & tag_mask) != owning) return publish(from, done);
+    if ((seen & owning) != owning) return publish(from, done);
     ::new (owner_of(seen)) outcome<T>(std::move(from));
     free_block(done);
-    return reinterpret_cast<waiter*>(seen - owning); // NOLINT(performance-no-int-to-ptr)
+    return waiter_of(seen);
   }
 
   // The two common cases of `deliver`, which need no call. Has no effect if it returns false.
   MOVENEXT_INLINE bool try_finish(bare_outcome from, std::uintptr_t done, waiter*& woken) noexcept {
     std::uintptr_t seen = word.load(std::memory_order_acquire);
-    if ((seen & tag_mask) == owning) {
+    if ((seen & owning) == owning) {
       if (!is_pooled(done) || !frame_pool::try_recycle(this, done >> size_shift)) return false;
       (::new (owner_of(seen)) outcome<T>)->adopt(from);
-      woken = reinterpret_cast<waiter*>(seen - owning); // NOLINT(performance-no-int-to-ptr)
+      woken = waiter_of(seen);
       return true;
     }
     if (MOVENEXT_UNLIKELY(seen != 0)) return false;
@@ -278,7 +289,11 @@ template <class T> struct shared_state : shared_state_base {
 private:
   MOVENEXT_INLINE static place owner_of(std::uintptr_t waiting) noexcept {
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    return {reinterpret_cast<void*>(waiting - owning - sizeof(outcome<T>))};
+    return {reinterpret_cast<void*>((waiting & ~tag_mask) - sizeof(outcome<T>))};
+  }
+  MOVENEXT_INLINE static waiter* waiter_of(std::uintptr_t waiting) noexcept {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return (waiting & tag_mask) == starting ? nullptr : reinterpret_cast<waiter*>(waiting - owning);
   }
 
   MOVENEXT_NOINLINE void release_running(on_fault policy) noexcept {

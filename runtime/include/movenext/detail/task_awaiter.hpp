@@ -53,7 +53,7 @@ template <class Operand, class T> struct task_strategy : task_watcher<T> {
 
   MOVENEXT_INLINE explicit task_strategy(task<T>&) noexcept {}
 
-  template <bool> MOVENEXT_INLINE bool try_pause(task<T>& awaited, continuation resume) {
+  MOVENEXT_INLINE bool try_pause(task<T>& awaited, continuation resume) {
     return try_wait_in(*task_access::local(awaited).state(), &this->node, resume);
   }
 
@@ -86,19 +86,23 @@ template <class T> struct owned_task_strategy : task_watcher<T> {
 
   MOVENEXT_INLINE explicit owned_task_strategy(task<T>&) noexcept {}
 
-  // A failure to wait becomes the task's outcome.
-  template <bool Inline>
-  MOVENEXT_INLINE bool try_pause(task<T>& awaited, continuation resume) noexcept {
-    if constexpr (Inline)
-      if (MOVENEXT_LIKELY(try_claim(awaited, resume))) return true;
-    return call_pause(awaited, resume);
+  // The usual case of `try_pause`, which makes no call. It needs no async_local to be set.
+  MOVENEXT_INLINE bool try_claim(task<T>& awaited, continuation resume) noexcept {
+    ::new (place{&this->node}) waiter{resume, this_thread.context};
+    const bool is_adjacent = static_cast<void*>(&awaited + 1) == &this->node;
+    return task_access::local(awaited).state()->try_claim(
+        this->node, is_adjacent ? shared_state_base::owning : 0);
+  }
+
+  MOVENEXT_INLINE bool try_pause(task<T>& awaited, continuation resume) {
+    return try_wait_in(*task_access::local(awaited).state(), &this->node, resume);
   }
 
   MOVENEXT_INLINE static T get_result(task<T>& awaited) {
     outcome<T>& local = task_access::local(awaited);
     if (MOVENEXT_UNLIKELY(local.kind() != holds::value)) {
       if constexpr (is_word<T>)
-        local.adopt({value_of(local.release()), holds::value});
+        local.adopt({erased::value_of(local.release()), holds::value});
       else if (!fetch(local))
         throw_and_drop(local.release().bits);
     }
@@ -111,7 +115,7 @@ template <class T> struct owned_task_strategy : task_watcher<T> {
     if constexpr (is_word<T>) {
       bare_outcome held = local.release();
       if (MOVENEXT_UNLIKELY(held.kind != holds::value)) {
-        held = collect(held);
+        held = erased::collect(held);
         if (MOVENEXT_UNLIKELY(held.kind != holds::value)) return detail::pass_on(held, into);
       }
       local.adopt({held.bits, holds::value});
@@ -123,24 +127,8 @@ template <class T> struct owned_task_strategy : task_watcher<T> {
   }
 
 private:
-  MOVENEXT_INLINE bool try_claim(task<T>& awaited, continuation resume) noexcept {
-    if (MOVENEXT_UNLIKELY(this_thread.locals)) return false;
-    ::new (place{&this->node}) waiter{resume, this_thread.context};
-    const bool is_adjacent = static_cast<void*>(&awaited + 1) == &this->node;
-    return task_access::local(awaited).state()->try_claim(
-        this->node, is_adjacent ? shared_state_base::owning : 0);
-  }
-
-  MOVENEXT_NOINLINE bool call_pause(task<T>& awaited, continuation resume) noexcept {
-    if (MOVENEXT_LIKELY(try_claim(awaited, resume))) return true;
-    outcome<T>& local = task_access::local(awaited);
-    MOVENEXT_TRY { return try_wait_in(*local.state(), &this->node, resume); }
-    MOVENEXT_CATCH_ALL {
-      task_access::drop(awaited, on_fault::unobserved);
-      local.set_error(std::current_exception());
-      return false;
-    }
-  }
+  template <class> friend struct owned_task_strategy;
+  using erased = owned_task_strategy<erased_t<T>>;
 
   // The shared state of a finished task, if that holds a value.
   MOVENEXT_INLINE static shared_state<T>* with_value(bare_outcome held) noexcept {
@@ -163,14 +151,14 @@ private:
   }
 
   // These two end a task whose word is not held inline.
-  MOVENEXT_NOINLINE static bare_outcome collect(bare_outcome held) noexcept {
+  MOVENEXT_OPAQUE static bare_outcome collect(bare_outcome held) noexcept {
     shared_state<T>* shared = with_value(held);
     if (MOVENEXT_UNLIKELY(!shared)) return error_of(held);
     void* const bits = shared->result.state();
     shared->free_block();
     return {bits, holds::value};
   }
-  MOVENEXT_NOINLINE static void* value_of(bare_outcome held) {
+  MOVENEXT_OPAQUE static void* value_of(bare_outcome held) {
     const bare_outcome collected = collect(held);
     if (collected.kind != holds::value) throw_and_drop(collected.bits);
     return collected.bits;

@@ -13,8 +13,6 @@ constexpr std::size_t round_up(std::size_t size, std::size_t to) noexcept {
   return (size + to - 1) / to * to;
 }
 
-template <class Builder> using starts_on_stack = typename Builder::stack_tag;
-
 // One block of the frame pool: a shared state's word, then the machine, whose place the outcome
 // takes when it has ended. Machines of one size share this, which saves the compiler's time.
 template <class T, std::size_t MachineSize, std::size_t MachineAlignment> class sized_frame {
@@ -53,11 +51,12 @@ template <class T, class Make> MOVENEXT_INLINE shared_state<T>* make_frame(Make&
   return frame.release();
 }
 
-// The last act of a resumed function, in the general case.
+// The last act of a function, in the general case.
 template <class T>
 MOVENEXT_NOINLINE waiter* finish_frame(void* frame, outcome<T>& result,
                                        std::uintptr_t done) noexcept {
   install(nullptr);
+  repetition::leave(frame);
   return static_cast<shared_state<T>*>(frame)->deliver(result, done);
 }
 
@@ -67,51 +66,54 @@ MOVENEXT_NOINLINE void finish_and_wake(void* frame, bare_outcome word, std::uint
   {
     outcome<T> result;
     result.adopt(word);
-    woken = finish_frame(frame, result, done);
+    woken = finish_frame(swap_in(frame, nullptr), result, done);
   }
   wake_last(woken);
 }
 
-// The usual end of a function whose outcome is a word. A call costs as much as all the rest of a
-// small machine, and one that returned would have every resumption save registers.
+// The same for an outcome that is a word. It makes no call that returns, and so saves no register.
 template <class T>
-MOVENEXT_INLINE bool try_finish_frame(void* frame, bare_outcome word, std::uintptr_t done,
-                                      waiter*& woken) noexcept {
-  return MOVENEXT_LIKELY(!this_thread.locals) &&
-         MOVENEXT_LIKELY(static_cast<shared_state<T>*>(frame)->try_finish(word, done, woken));
+MOVENEXT_OPAQUE void finish_word(void* frame, bare_outcome word, std::uintptr_t done) {
+  waiter* woken = nullptr;
+  if (MOVENEXT_UNLIKELY(this_thread.locals || this_thread.registering) ||
+      MOVENEXT_UNLIKELY(!static_cast<shared_state<T>*>(frame)->try_finish(word, done, woken)))
+    return finish_and_wake<T>(frame, word, done);
+  wake_last(woken);
+}
+
+// A function starts with its caller's async_local values, and gives them back.
+MOVENEXT_NOINLINE inline void enter_with_care(continuation::function_type function, void* frame) {
+  if (!static_cast<shared_state_base*>(frame)->is_starting())
+    return resume_with_care(function, frame);
+  const ambient_scope caller;
+  const std::exception_ptr* const others = abandonment_reason;
+  prepare();
+  function(frame);
+  abandonment_reason = others;
 }
 
 MOVENEXT_BEGIN_TAGGED_UNION
 
-// The function behind the continuation of a task's machine.
-template <class T, class Machine> void resume_machine(void* frame) {
-  if (is_unprepared()) return resume_with_care(&resume_machine<T, Machine>, frame);
+// The function behind the continuation of a task's machine, with its body inlined. Starting calls
+// it too.
+template <class T, class Machine> MOVENEXT_NOINLINE void resume_machine(void* frame) {
   using frame_type = task_frame<T, Machine>;
-  constexpr std::uintptr_t done = frame_type::finished_word;
   auto& machine = *static_cast<Machine*>(frame_type::machine(frame));
-  [[maybe_unused]] bare_outcome word;
-  waiter* woken = nullptr;
-  {
-    outcome<T> result;
-    for (;;) {
-      turn<T> current{{{&resume_machine<T, Machine>, frame}}, result};
-      machine.move_next(current);
-      if (!current.suspending) break;
-      if (MOVENEXT_LIKELY(!current.again)) return install(nullptr);
-    }
-    machine.~Machine();
-    if constexpr (is_word<T>)
-      word = result.release();
-    else
-      woken = finish_frame(frame, result, done);
+  kept_outcome<T> result;
+  turn<T> current({{&resume_machine<T, Machine>, frame}}, result.value);
+  if (!try_enter(current.interruption)) return enter_with_care(&resume_machine<T, Machine>, frame);
+  machine.move_next(current);
+  if (current.suspending) {
+    if constexpr (!starts_on_stack<Machine>) static_cast<shared_state_base*>(frame)->leave_start();
+    return current.pause(current.awaiter, current.resume);
   }
+  machine.~Machine();
+  // The frame may be gone after these, which `async-bt` has to know.
   if constexpr (is_word<T>)
-    if (!try_finish_frame<T>(frame, word, done, woken))
-      return finish_and_wake<T>(swap_in(frame, nullptr), word, done);
-  frame = nullptr; // It may be gone, which `async-bt` has to know.
-  if (!woken) return;
-  if (!may_jump_to(*woken)) return wake(*woken);
-  MOVENEXT_TAIL_CALL return woken->resume.function()(woken->resume.argument());
+    finish_word<erased_t<T>>(swap_in(frame, nullptr), result.value.release(),
+                             frame_type::finished_word);
+  else
+    wake_last(finish_frame(swap_in(frame, nullptr), result.value, frame_type::finished_word));
 }
 
 MOVENEXT_END_TAGGED_UNION

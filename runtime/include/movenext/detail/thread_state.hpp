@@ -55,7 +55,6 @@ struct thread_state {
   // Where the innermost of the resumptions that `depth` counts began on the stack.
   std::uintptr_t counted_at = 0;
   unsigned depth = 0;            // Resumptions nested on this stack by completing tasks.
-  bool is_prepared = false;      // `resume_with_care` is the caller.
   bool locals_installed = false; // `locals` already belongs to the function about to resume.
   bool must_not_block = false;
   bool serves_exit = false;     // It is destroying static objects, or works for the one that is.

@@ -5,7 +5,6 @@
 #include <movenext/detail/activation.hpp>
 #include <movenext/detail/simulator.hpp>
 #include <movenext/detail/task_frame.hpp>
-#include <movenext/gen/compact_builder.hpp>
 #include <movenext/gen/fused.hpp>
 
 #include <cstdint>
@@ -51,10 +50,7 @@ template <class Builder, class Machine> struct machine_home {
   using result_type = typename Builder::result_type;
 
   static continuation::function_type resumer() noexcept {
-    if constexpr (std::is_same_v<Builder, compact_builder<result_type>>)
-      return &resume_compact<result_type, Machine>;
-    else
-      return &resume_machine<result_type, Machine>;
+    return &resume_machine<result_type, Machine>;
   }
   static void* machine(void* frame) noexcept {
     return task_frame<result_type, Machine>::machine(frame);
@@ -132,7 +128,7 @@ public:
   running_machine(const running_machine&) = delete;
   running_machine& operator=(const running_machine&) = delete;
   ~running_machine() {
-    going_on_ = turn_.again && record_.was_called ? turn_.resume.argument() : nullptr;
+    going_on_ = turn_.suspending && record_.was_called ? turn_.resume.argument() : nullptr;
     if (turn_.resume.function() == resumer_) tell_simulations();
   }
 
@@ -149,11 +145,12 @@ private:
   }
 
   bool goes_on_at_once() const noexcept {
-    return std::exchange(going_on_, nullptr) == record_.frame;
+    return std::exchange(going_on_, nullptr) == record_.frame &&
+           detail::repetition::around(record_.frame);
   }
   bool is_fused() const noexcept { return record_.outer && record_.outer->frame == record_.frame; }
 
-  // The frame whose awaiter has called the continuation at once, with its caller still below it.
+  // The frame that has just come to a pause, with its caller still below it.
   static inline thread_local void* going_on_ = nullptr;
 
   detail::activation record_;

@@ -5,12 +5,6 @@
 
 #include <cstdint>
 
-#if defined(__has_attribute) && __has_attribute(noipa)
-#define MOVENEXT_ONE_COPY __attribute__((noipa))
-#else
-#define MOVENEXT_ONE_COPY MOVENEXT_NOINLINE
-#endif
-
 namespace movenext::gen {
 
 // As the type of a lambda's parameter, gives the lambda symbols of its own in each lowering.
@@ -18,7 +12,7 @@ template <std::uint32_t Hash> struct edition {};
 
 // Starts the machine of a function that has statics or local types. This has the same symbol in
 // each lowering and is never copied into a caller, so the linker picks the one that all calls run.
-template <class Make> MOVENEXT_ONE_COPY auto start_once(Make make) {
+template <class Make> MOVENEXT_OPAQUE auto start_once(Make make) {
   return decltype(decltype(make())::builder)::start(make);
 }
 

@@ -18,9 +18,9 @@ namespace detail {
 inline constexpr std::size_t max_embedded_size = 1024;
 
 // A machine that may start on the stack has to hold all its callees, or could not be copied whole.
-template <class Machine, class Builder = decltype(Machine::builder)>
+template <class Machine>
 inline constexpr bool is_embedded =
-    sizeof(Machine) <= max_embedded_size || is_valid<starts_on_stack, Builder>;
+    sizeof(Machine) <= max_embedded_size || starts_on_stack<Machine>;
 
 template <class Machine, bool = is_embedded<Machine>> struct callee {
   template <class Make> MOVENEXT_INLINE explicit callee(Make& make) : machine(make()) {}
@@ -88,9 +88,17 @@ private:
   ambient* locals_; // Left unset without `has_locals`, which saves a store for each call.
 };
 
-// The machine may have gone on, or even ended, by the time this returns.
-MOVENEXT_COLD inline void return_to(context_id context, continuation resume) noexcept {
-  wake({continuation_with_locals::wrap_if_any(resume), context});
+// The pause of a caller whose callee has ended in another context.
+MOVENEXT_COLD inline void return_to_context(void* caller, continuation resume) noexcept {
+  repetition::leave(resume.argument());
+  wake({continuation_with_locals::wrap_if_any(resume),
+        static_cast<surroundings*>(caller)->context()});
+  install(nullptr);
+}
+
+// The copy of a callee's body that its callers share, unless the compiler sees fit to inline it.
+template <class Machine, class T> void call_move_next(Machine& machine, turn<T>& current) noexcept {
+  machine.move_next(current);
 }
 
 MOVENEXT_BEGIN_TAGGED_UNION
@@ -142,9 +150,21 @@ public:
   template <class Make> MOVENEXT_INLINE explicit fused_awaiter(Make make) : callee(make) {}
   MOVENEXT_INLINE ~fused_awaiter() = default;
 
-  // Starts or resumes the callee. If it pauses, so has the caller, whose machine must not be
-  // touched. The answer is also false if the caller is abandoned, which is no pause.
+  // Starts or resumes the callee. If it pauses, so does the caller. The answer is also false if the
+  // caller is abandoned, which is no pause.
   template <class Turn> MOVENEXT_INLINE bool is_completed(Turn& caller) noexcept {
+    return step<false>(caller);
+  }
+  // The same with a copy of the callee's body.
+  template <class Turn> MOVENEXT_INLINE bool is_completed_inline(Turn& caller) noexcept {
+    return step<true>(caller);
+  }
+
+  // For backtraces. Null once the callee has ended.
+  Machine* running_callee() noexcept { return callee::is_marked() ? nullptr : &callee::get(); }
+
+private:
+  template <bool IsInlined, class Turn> MOVENEXT_INLINE bool step(Turn& caller) noexcept {
     caller.undo_return();
     // A word is stored last, away from every rare call, so that it passes from level to level in a
     // register.
@@ -155,29 +175,28 @@ public:
       if (caller.abandons(*this)) return false;
       if constexpr (is_word) ended.adopt(this->result_.release());
     } else {
-      turn<T> inner{{caller.resume, false, false, caller.on_stack}, ended};
-      callee::get().move_next(inner);
+      turn<T> inner({caller.resume, detail::swap_in(caller.interruption, detail::interruption{}),
+                     caller.on_stack},
+                    ended);
+      if constexpr (IsInlined)
+        callee::get().move_next(inner);
+      else
+        detail::call_move_next(callee::get(), inner);
       if (inner.suspending) {
-        if (caller.on_stack) caller.resume = inner.resume;
-        caller.suspending = true;
-        caller.again = inner.again;
+        caller.suspend(inner.awaiter, inner.pause);
         return false;
       }
       callee::end();
       if (MOVENEXT_UNLIKELY(!this->caller_.restore(!caller.on_stack))) {
         if constexpr (is_word) this->result_.adopt(ended.release());
         callee::mark_ended();
-        caller.suspending = true;
-        detail::return_to(this->caller_.context(), caller.resume);
+        caller.suspend(&this->caller_, &detail::return_to_context);
         return false;
       }
     }
     if constexpr (is_word) this->result_.adopt(ended.release());
     return true;
   }
-
-  // For backtraces. Null once the callee has ended.
-  Machine* running_callee() noexcept { return callee::is_marked() ? nullptr : &callee::get(); }
 };
 
 MOVENEXT_END_TAGGED_UNION

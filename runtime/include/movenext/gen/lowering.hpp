@@ -4,7 +4,6 @@
 #pragma once
 
 #include <movenext/gen/closure.hpp>
-#include <movenext/gen/compact_builder.hpp>
 #include <movenext/gen/description.hpp>
 #include <movenext/gen/disposal.hpp>
 #include <movenext/gen/edition.hpp>
@@ -12,6 +11,5 @@
 #include <movenext/gen/generic.hpp>
 #include <movenext/gen/packs.hpp>
 #include <movenext/gen/part_owner.hpp>
-#include <movenext/gen/stack_builder.hpp>
 #include <movenext/gen/storage.hpp>
 #include <movenext/task_builder.hpp>

@@ -2,32 +2,32 @@
 
 #include <movenext/continuation.hpp>
 #include <movenext/detail/outcome.hpp>
-#include <movenext/detail/thread_state.hpp>
+#include <movenext/detail/pausing.hpp>
 
 #include <type_traits>
 
 namespace movenext {
 
 namespace detail {
-
 struct stack_start;
-
-// A cancellation counts as seen, so that it does not pass for an exception that has escaped.
-MOVENEXT_COLD inline bare_outcome abandoned_outcome(const std::exception_ptr& reason) noexcept {
-  const holds kind = is_cancellation(reason) ? holds::observed_error : holds::error;
-  return {bare_error(std::exception_ptr(reason)).bits, kind};
 }
 
-} // namespace detail
-
-// One call of `move_next`. It is on the stack, because once a continuation is handed over another
-// thread may finish the function and free its machine.
+// One call of `move_next`: what its caller tells it, and what it answers. The caller then pauses
+// the machine, so a function has that code once, however many awaits it has.
 struct turn_base {
-  continuation resume;     // Calls `move_next` again.
-  bool suspending = false; // The function is paused: its locals must outlive this call.
-  bool again = false;      // The awaiter has called the continuation already.
-  // Set while the outermost machine is still on the stack, and so has no `resume`.
-  const detail::stack_start* on_stack = nullptr;
+  continuation resume; // Calls `move_next` again. Empty while the machine is on the stack.
+  detail::interruption interruption{};
+  detail::stack_start* on_stack = nullptr; // Set while the outermost machine is.
+
+  bool suspending = false; // The function pauses: its locals must outlive this call.
+  void* awaiter = nullptr;
+  detail::pause_function pause = nullptr;
+
+  MOVENEXT_INLINE void suspend(void* on, detail::pause_function how) noexcept {
+    suspending = true;
+    awaiter = on;
+    pause = how;
+  }
 };
 
 template <class T> struct result_turn : turn_base {
@@ -36,19 +36,29 @@ template <class T> struct result_turn : turn_base {
 
   // The first test after a pause. If the function is not to go on, as when its context is gone,
   // this ends the awaiter and stores the outcome. A plain `return` then destroys the locals.
-  template <class Awaiter> MOVENEXT_INLINE bool abandons(Awaiter& awaiter) noexcept {
-    if (MOVENEXT_LIKELY(!detail::abandonment_reason)) return false;
-    result.adopt(detail::abandoned_outcome(*detail::take_abandonment_reason()));
-    awaiter.~Awaiter();
+  template <class Awaiter> MOVENEXT_INLINE bool abandons(Awaiter& ended) noexcept {
+    if (MOVENEXT_LIKELY(interruption.kind == detail::holds::nothing)) return false;
+    result.adopt(interruption);
+    ended.~Awaiter();
+    return true;
+  }
+
+  // The same where a handler or a destructor could tell that from an exception of `on_completed`.
+  template <class Awaiter> MOVENEXT_INLINE bool abandons_or_throws(Awaiter& ended) {
+    if (MOVENEXT_LIKELY(interruption.kind == detail::holds::nothing)) return false;
+    const bool is_thrown = detail::prepared.is_thrown;
+    ended.~Awaiter();
+    if (is_thrown) detail::throw_and_drop(interruption.bits);
+    result.adopt(interruption);
     return true;
   }
 
   // The same for a member function whose object is gone: at its start, and after each await.
   template <class Watch, class... Awaiter>
-  MOVENEXT_INLINE bool outlives(const Watch& owner, Awaiter&... awaiter) noexcept {
+  MOVENEXT_INLINE bool outlives(const Watch& owner, Awaiter&... ended) noexcept {
     if (MOVENEXT_LIKELY(!owner.is_gone())) return false;
-    result.set_error(detail::abandoned_outcome(detail::cancellation_error()));
-    (awaiter.~Awaiter(), ...);
+    result.set_error(detail::abandonment_by(detail::cancellation_error()));
+    (ended.~Awaiter(), ...);
     return true;
   }
 

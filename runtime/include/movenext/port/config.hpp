@@ -19,6 +19,12 @@
 // A call left in a cold path would take the address of a machine, and so keep it out of registers.
 #define MOVENEXT_INLINE MOVENEXT_INLINE_LAMBDA inline
 #define MOVENEXT_NOINLINE __attribute__((noinline))
+// Its callers assume nothing of its body.
+#if defined(__has_attribute) && __has_attribute(noipa)
+#define MOVENEXT_OPAQUE __attribute__((noipa))
+#else
+#define MOVENEXT_OPAQUE MOVENEXT_NOINLINE
+#endif
 #define MOVENEXT_COLD __attribute__((noinline, cold))
 
 // Clang sees for itself that a call is the last act only if no local's address has been taken.

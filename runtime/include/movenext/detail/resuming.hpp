@@ -1,0 +1,80 @@
+// What comes first in the function behind a continuation. Nearly always that is one test. If the
+// thread has anything to see to, a shared function does so, and then calls it again, *prepared*.
+#pragma once
+
+#include <movenext/detail/ambient.hpp>
+#include <movenext/detail/outcome.hpp>
+
+#include <cstdint>
+
+namespace movenext::detail {
+
+// What a function is to end with at its await, instead of going on. Mostly it holds nothing.
+using interruption = bare_outcome;
+
+struct preparation {
+  interruption given;
+  bool is_thrown; // Handlers may see it: it is the failure to pause, and no abandonment.
+};
+
+inline namespace process_wide {
+MOVENEXT_SHARED inline thread_local preparation prepared{};
+}
+
+// Stands in `abandonment_reason` for the one call that is prepared.
+MOVENEXT_INLINE const std::exception_ptr* prepared_mark() noexcept {
+  return reinterpret_cast<const std::exception_ptr*>(1); // NOLINT(performance-no-int-to-ptr)
+}
+
+// Must be followed at once by the call.
+MOVENEXT_INLINE void prepare(preparation next = {}) noexcept {
+  prepared = next;
+  abandonment_reason = prepared_mark();
+}
+
+MOVENEXT_INLINE interruption take_preparation() noexcept {
+  abandonment_reason = nullptr;
+  return prepared.given;
+}
+
+// Returns false if the call has to go through `resume_with_care`.
+MOVENEXT_INLINE bool try_enter(interruption& found) noexcept {
+  if (MOVENEXT_LIKELY(!(reinterpret_cast<std::uintptr_t>(this_thread.locals) |
+                        reinterpret_cast<std::uintptr_t>(this_thread.registering) |
+                        reinterpret_cast<std::uintptr_t>(abandonment_reason))))
+    return true;
+  if (abandonment_reason != prepared_mark()) return false;
+  found = take_preparation();
+  return true;
+}
+
+// A cancellation counts as seen, so that it does not pass for an exception that has escaped.
+MOVENEXT_COLD inline interruption abandonment_by(const std::exception_ptr& reason) noexcept {
+  const holds kind = is_cancellation(reason) ? holds::observed_error : holds::error;
+  return {bare_error(std::exception_ptr(reason)).bits, kind};
+}
+
+MOVENEXT_NOINLINE inline void resume_with_care(continuation::function_type function, void* frame) {
+  const bool installed = swap_in(this_thread.locals_installed, false);
+  registration* record = this_thread.registering;
+  if (record && record->resume.argument() == frame && record->resume.function() == function &&
+      !record->called) {
+    record->called = true;
+    return;
+  }
+  ambient* resumer = installed ? nullptr : exchange_locals(nullptr);
+  const std::exception_ptr* const reason = take_abandonment_reason();
+  prepare({reason ? abandonment_by(*reason) : interruption{}, false});
+  function(frame);
+  install(resumer);
+}
+
+// The function behind the continuation of anything but a task's machine.
+template <class Frame> void resume(void* frame) {
+  interruption found{};
+  if (!try_enter(found)) return resume_with_care(&resume<Frame>, frame);
+  Frame::run(frame, found);
+  install(nullptr);
+}
+
+} // namespace movenext::detail

@@ -1,0 +1,39 @@
+// Starting a machine on the stack, where the optimiser can keep it in registers. It takes a frame
+// only when it, or a callee fused into it, first pauses.
+#pragma once
+
+#include <movenext/detail/frame_pool.hpp>
+#include <movenext/port/copying.hpp>
+
+#include <cstddef>
+#include <type_traits>
+
+namespace movenext {
+
+// A machine derives from this to start so. Its bytes must be able to move while it pauses, because
+// nothing knows their address, and it must have nothing to destroy once it has ended.
+struct starts_on_the_stack {};
+
+namespace detail {
+
+template <class Machine>
+inline constexpr bool starts_on_stack = std::is_base_of_v<starts_on_the_stack, Machine>;
+
+// Inlining makes all but `frame` constant.
+struct stack_start {
+  void* machine;
+  std::size_t offset, size, alignment;
+  void* frame;
+
+  // Takes the frame, and returns where the awaiter will be in it. A failure is thrown at the await.
+  template <class Awaiter> MOVENEXT_INLINE void* reserve(Awaiter& awaiter) {
+    rollback end([&]() MOVENEXT_INLINE_LAMBDA { awaiter.~Awaiter(); });
+    frame = frame_pool::allocate(size, alignment);
+    end.dismiss();
+    return static_cast<char*>(frame) + offset +
+           (reinterpret_cast<char*>(&awaiter) - static_cast<char*>(machine));
+  }
+};
+
+} // namespace detail
+} // namespace movenext
