@@ -36,7 +36,8 @@ bool isBodyOf(const Stmt &Owner, const DeclStmt &Declaration) {
 
 class ControlScanner : public ConstDynamicRecursiveASTVisitor {
 public:
-  explicit ControlScanner(const Definition &Function) : C(Function) {}
+  ControlScanner(const Definition &Function, bool WithUnseen)
+      : C(Function), WithUnseen(WithUnseen) {}
 
   Control run() {
     for (const ParmVarDecl *Parameter : C.Decl.parameters()) addDisposal(*Parameter);
@@ -218,6 +219,7 @@ private:
   static constexpr unsigned MaxDepth = 10000;
 
   const Definition &C;
+  const bool WithUnseen;
   const DisposalFinder Disposals{C};
   Control Found;
   /// The statement that a variable which is declared here ends with.
@@ -236,6 +238,10 @@ private:
   void addDisposal(const VarDecl &Var) {
     const std::optional<Disposal> Implied = IsEvaluated ? Disposals.find(Var, Owner) : std::nullopt;
     if (!Implied) return;
+    if (Implied->Reach == Disposal::Unseen && !WithUnseen) {
+      Found.OmitsDisposals = true;
+      return;
+    }
     Found.Disposals.push_back(*Implied);
     Found.Awaits.push_back(C.at(Var.getLocation()));
   }
@@ -310,6 +316,8 @@ bool neverEnds(const ParsedFile &File, const Stmt &Statement) {
   return isa<BreakStmt, ContinueStmt, GotoStmt, ReturnStmt, CoreturnStmt, CXXThrowExpr>(Statement);
 }
 
-Control findControl(const Definition &Function) { return ControlScanner(Function).run(); }
+Control findControl(const Definition &Function, bool WithUnseenDisposals) {
+  return ControlScanner(Function, WithUnseenDisposals).run();
+}
 
 } // namespace movenext

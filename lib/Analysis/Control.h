@@ -28,6 +28,7 @@ struct Control {
   };
   std::vector<Jump> Jumps;
 
+  bool OmitsDisposals = false;     ///< Those that only an unseen instantiation could have.
   bool NeedsOwnStackFrame = false; ///< For `setjmp`, `alloca` or a computed `goto`.
   bool IsBroken = false;           ///< An error leaves it unfit to build.
 
@@ -42,6 +43,6 @@ struct Control {
 bool neverEnds(const ParsedFile &File, const clang::Stmt &Statement);
 
 /// Also refuses what cannot cross an await or a `[[finally]]`.
-Control findControl(const Definition &Function);
+Control findControl(const Definition &Function, bool WithUnseenDisposals);
 
 } // namespace movenext

@@ -94,13 +94,17 @@ ir::TokenRange DisposalFinder::scopeOf(const VarDecl &Var, const Stmt *Owner) co
 
 std::optional<Disposal> DisposalFinder::find(const VarDecl &Var, const Stmt *Owner) const {
   if (!mayBeDisposed(Var)) return std::nullopt;
-  Tally Seen = Instances.lookup(Var.getLocation());
+  const auto With = [&](enum Disposal::Reach Reach) {
+    return std::optional(Disposal{&Var, scopeOf(Var, Owner), Reach});
+  };
   if (!hasOpenType(Var))
-    Seen = {isDisposable(C.File.Sema, Var.getType())};
-  else if (C.File.IsHeader)
-    Seen = {mayTurnDisposable(Var), /*Lacks=*/true};
-  if (!Seen.Has) return std::nullopt;
-  return Disposal{&Var, scopeOf(Var, Owner), !Seen.Lacks && !Var.isParameterPack()};
+    return isDisposable(C.File.Sema, Var.getType()) ? With(Disposal::All) : std::nullopt;
+  if (isRuntimeType(Var.getType(), "stream")) return With(Disposal::All);
+  const Tally Seen = Instances.lookup(Var.getLocation());
+  if (Seen.Has)
+    return With(Seen.Lacks || C.File.IsHeader || Var.isParameterPack() ? Disposal::Some
+                                                                       : Disposal::All);
+  return C.File.IsHeader && mayTurnDisposable(Var) ? With(Disposal::Unseen) : std::nullopt;
 }
 
 } // namespace movenext

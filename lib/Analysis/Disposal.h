@@ -18,8 +18,11 @@ struct Disposal {
   const clang::VarDecl *Var;
   /// A jump to one of these tokens stays in the variable's scope.
   ir::TokenRange Scope;
-  /// Otherwise it depends on the instantiation.
-  bool IsCertain;
+  enum Reach : unsigned char {
+    All, ///< Of the function's instantiations.
+    Some,
+    Unseen, ///< None that the header makes itself.
+  } Reach;
 };
 
 /// Decides for each variable of one function, from all of its instantiations.

@@ -175,6 +175,14 @@ void DeclBuilder::declare(const WrittenVariable &Written, ir::Expr *Init, Statem
   if (Whole) buildBindings(*Whole, Out);
 }
 
+/// Whether a header's variable needs a field that could hold a reference. The second lowering makes
+/// fields of variables that no written await follows, and so has to allow for any dependent type.
+static bool mayTurnReference(const FunctionContext &C, QualType Type) {
+  if (const AutoType *Auto = Type->getAs<AutoType>()) return Auto->isDecltypeAuto();
+  return C.HasUnseenDisposals &&
+         isa<TemplateTypeParmType, DependentNameType, DecltypeType>(Type.getCanonicalType());
+}
+
 void DeclBuilder::describe(ir::Variable &Var, const VarDecl &Written, ir::Stmt &Declare) {
   const bool IsDependent = Written.getType()->isDependentType() ||
                            (Written.getInit() && Written.getInit()->isTypeDependent());
@@ -184,6 +192,8 @@ void DeclBuilder::describe(ir::Variable &Var, const VarDecl &Written, ir::Stmt &
                          Written.getTypeSourceInfo()->getType()->getContainedDeducedType();
   bool IsReference = Written.getType()->isReferenceType(), HasTemporary = Known.empty(),
        IsStrict = Known.empty() && !IsDeduced;
+  IsReference |= IsDependent && C.File.IsHeader && Declare.Style == InitStyle::Copy &&
+                 Var.Role != ir::Variable::Static && mayTurnReference(C, Written.getType());
   Var.HasDestructor = Known.empty();
   Var.EndsQuietly = Var.IsRelocatable = !Known.empty();
   Var.Escapes |= Known.empty();

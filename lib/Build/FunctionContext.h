@@ -31,6 +31,8 @@ struct FunctionContext : Definition {
   ir::Function &Fn;
   FunctionContext *Outer; ///< The async function that this one is written in.
   Rewrites Code;
+  /// It is a function's second lowering, or is written in one; see `ir::Function::Disposing`.
+  bool HasUnseenDisposals = Fn.IsDisposing || (Outer && Outer->HasUnseenDisposals);
 };
 
 } // namespace movenext

@@ -52,6 +52,7 @@ static void addParameter(FunctionContext &C, const NameTable &Names, const ParmV
       if (Var.Where <= Index && Index < C.Fn.BodyRange.First)
         Signature.edit(Index).Instead = StubName;
   }
+  if (!IsNamed && Var.IsPack) StubName = C.Fn.Namer->unique(Var.Name + "_");
   // An unnamed parameter's location is that of the token that would follow its name.
   if (!IsNamed) Signature.edit(Var.Where).Before = " " + StubName;
   Var.Meaning = StubName;

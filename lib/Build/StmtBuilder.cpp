@@ -34,8 +34,8 @@ ir::Lambda &BodyContext::addLambda(TokenRange Range) const {
 ir::Stmt &StmtBuilder::buildBody() {
   for (const Disposal &Implied : Flow.Disposals) {
     ir::Variable &Var = *Names.Variables.lookup(Implied.Var);
-    Var.Disposal =
-        Implied.IsCertain ? ir::Variable::Disposed::Always : ir::Variable::Disposed::ByType;
+    Var.Disposal = Implied.Reach == Disposal::All ? ir::Variable::Disposed::Always
+                                                  : ir::Variable::Disposed::ByType;
     Var.Scope = Implied.Scope;
     Var.Escapes = true;
   }

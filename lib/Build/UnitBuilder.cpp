@@ -63,7 +63,7 @@ public:
   void run(llvm::ArrayRef<AsyncMark> Marks) {
     findDefinitions(Marks);
     for (const Definition &Found : Definitions) declare(Found);
-    for (const auto &[Found, Fn] : llvm::zip(Definitions, File.Unit.Functions)) build(Found, Fn);
+    buildEach(Definitions, 0, nullptr, Units.front());
     refuseStrayAwaits();
     refuseStrayFinallys();
     if (!File.AST.getDiagnostics().hasErrorOccurred() && File.Faults.empty()) return buildRegions();
@@ -76,13 +76,12 @@ private:
   const ir::Source &Source;
   Instantiations Instances;
   bool FindsFlow;
-  UnitContext Unit;
+  /// The file's, and a copy for each second lowering.
+  std::deque<UnitContext> Units{1};
   /// The `await` and `finally` tokens that belong to some async function.
   llvm::DenseSet<TokenIndex> Claimed;
   std::vector<Definition> Definitions;
   std::deque<FunctionContext> Contexts;
-  /// The contexts of the functions that enclose the one being built.
-  std::vector<FunctionContext *> Enclosing;
   Rewrites TopLevel;
   std::vector<TokenRange> Changed;
 
@@ -168,7 +167,7 @@ private:
     for (const Definition &Found : llvm::make_second_range(Ordered)) Definitions.push_back(Found);
   }
 
-  void declare(const Definition &Found) {
+  ir::Function &addFunction(const Definition &Found) {
     ir::Function &Fn = File.Unit.Functions.emplace_back();
     Fn.File = &Source;
     Fn.Name = Found.Decl.getIdentifier() ? Found.Decl.getName()
@@ -178,28 +177,60 @@ private:
     Fn.BodyRange = Found.BodyRange;
     Fn.HasExceptions = File.AST.getLangOpts().CXXExceptions;
     Fn.HasBacktrace = wantsBacktraces(File);
+    return Fn;
+  }
+
+  void declare(const Definition &Found) {
+    ir::Function &Fn = addFunction(Found);
     File.Unit.ByBody[Fn.BodyRange.First] = &Fn;
     TopLevel.addHole(Fn.Range, [&Fn] { return Text::async(Fn); });
     Changed.push_back(Fn.Range);
   }
 
-  void build(const Definition &Found, ir::Function &Fn) {
-    while (!Enclosing.empty() && !Enclosing.back()->Fn.Range.contains(Fn.Range.First))
-      Enclosing.pop_back();
-    FunctionContext *Outer = Enclosing.empty() ? nullptr : Enclosing.back();
-    FunctionContext &C = Contexts.emplace_back(Found, Unit, Fn, Outer);
-    Enclosing.push_back(&C);
-    Fn.Namer = Outer ? Outer->Fn.Namer : std::make_shared<ir::Names>();
-    for (TokenIndex Index = Fn.Range.First; !Outer && Index <= Fn.Range.Last; ++Index)
-      if (Source[Index].IsIdentifier) Fn.Namer->reserve(Source[Index].Spelling);
-    for (const char *Member : {"state", "builder", "move_next"}) Fn.Namer->reserve(Member);
-    for (size_t Next = Contexts.size();
-         Next < Definitions.size() && Fn.Range.contains(Definitions[Next].Range.First); ++Next)
-      C.Code.addHole(Definitions[Next].Range,
-                     [&Inner = File.Unit.Functions[Next]] { return Text::async(Inner); });
+  /// The functions for `List` are those of the unit from `Number` on.
+  void buildEach(llvm::ArrayRef<Definition> List, size_t Number, FunctionContext *Outer,
+                 UnitContext &Unit) {
+    while (!List.empty()) {
+      const llvm::ArrayRef<Definition> Nest = List.take_while(
+          [&](const Definition &Inner) { return List.front().Range.contains(Inner.Range.First); });
+      ir::Function &Fn = File.Unit.Functions[Number];
+      Fn.Namer = Outer ? Outer->Fn.Namer : std::make_shared<ir::Names>();
+      for (TokenIndex Index = Fn.Range.First; !Outer && Index <= Fn.Range.Last; ++Index)
+        if (Source[Index].IsIdentifier) Fn.Namer->reserve(Source[Index].Spelling);
+      for (const char *Member : {"state", "builder", "move_next"}) Fn.Namer->reserve(Member);
+      buildNest(Nest, Number, Outer, Unit);
+      List = List.drop_front(Nest.size());
+      Number += Nest.size();
+    }
+  }
 
-    // A function with an error is built all the same, for the refusals that only building finds.
-    const Control Flow = findControl(Found);
+  /// A function, and then those that are written in it. `First` is set for a second lowering.
+  void buildNest(llvm::ArrayRef<Definition> Nest, size_t Number, FunctionContext *Outer,
+                 UnitContext &Unit, const ir::Function *First = nullptr) {
+    ir::Function &Fn = File.Unit.Functions[Number];
+    FunctionContext &C = Contexts.emplace_back(Nest.front(), Unit, Fn, Outer);
+    for (size_t Next = 1; Next < Nest.size(); ++Next)
+      C.Code.addHole(Nest[Next].Range,
+                     [&Inner = File.Unit.Functions[Number + Next]] { return Text::async(Inner); });
+    const Control Flow = findControl(C, C.HasUnseenDisposals);
+    // A second lowering starts from the same names, so that it fits the same signature.
+    UnitContext *Before = Flow.OmitsDisposals ? &Units.emplace_back(Unit) : nullptr;
+    const auto Namer = Before ? std::make_shared<ir::Names>(*Fn.Namer) : nullptr;
+    build(C, Flow, First);
+    buildEach(Nest.drop_front(), Number + 1, &C, Unit);
+    if (!Before || !Fn.Body) return;
+
+    const size_t Second = File.Unit.Functions.size();
+    for (const Definition &Found : Nest) addFunction(Found);
+    Fn.Disposing = &File.Unit.Functions[Second];
+    Fn.Disposing->IsDisposing = Fn.Disposing->InvitesWarnings = true;
+    Fn.Disposing->Namer = Namer;
+    buildNest(Nest, Second, Outer, *Before, &Fn);
+  }
+
+  /// A function with an error is built all the same, for the refusals that only building finds.
+  void build(FunctionContext &C, const Control &Flow, const ir::Function *First) {
+    ir::Function &Fn = C.Fn;
     Claimed.insert_range(Flow.Claimed);
     if (Flow.IsBroken) File.Broken.insert(Fn.BodyRange.First);
     if (File.isBroken(Fn.Range)) return;
@@ -208,11 +239,16 @@ private:
     NameTable Names = scanNames(C, Flow);
     CallerNames Callers(C);
     Rewrites Signature = buildSignature(C, Names);
+    if (First) {
+      Fn.Signature = Fn.Closing = {};
+      Fn.Namer = First->Namer;
+      Fn.BuilderAlias = Fn.Namer->unique("builder_type");
+    }
     buildDirectives(C);
     const Recursion Own = buildBody(C, Flow, Names, Callers);
     buildCompanion(C, Signature, Own, Callers.asksInPrologue());
     if (Errors.hasErrorOccurred()) Fn.Body = nullptr;
-    if (Fn.Body && FindsFlow && File.Faults.empty()) Fn.Flow = findAwaitGraph(Found, Flow.Awaits);
+    if (Fn.Body && FindsFlow && File.Faults.empty()) Fn.Flow = findAwaitGraph(C, Flow.Awaits);
   }
 
   /// A macro invocation is replaced whole, so two functions may fall into one region.

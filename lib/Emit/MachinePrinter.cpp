@@ -82,6 +82,12 @@ private:
 
   /// A lambda's symbols, and those of what is instantiated with it, name its parameters.
   void printStart(const Text &Builder, const Text &Construction) {
+    if (Fn.Disposing) {
+      Out.comment("// Only for types with dispose_async:");
+      printFunction(Out, *Fn.Disposing);
+      Out.endLine();
+      Out.moveTo(Fn.BodyRange.First);
+    }
     const Text Start = Fn.HasIdentity ? runtime::StartOnce : Builder + "::start";
     const std::string Edition = Fn.HasIdentity ? "0" : "0x" + Fn.Edition;
     Code.print("return " + Start + "(", Place::Field);
@@ -117,6 +123,7 @@ private:
     Out.moveTo(Fn.BodyRange.First);
     PrintReturn();
     Out.moveTo(Fn.BodyRange.Last);
+    if (Fn.IsDisposing) Out.close(); // The prologue has opened its `if`.
     Out.close();
   }
 

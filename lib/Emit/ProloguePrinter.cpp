@@ -16,6 +16,11 @@ static bool spansLines(const Text &Code, const Source &File) {
 
 void ProloguePrinter::print() {
   for (const MovedDeclaration &Moved : Fn.Moved) printMoved(Moved);
+  if (Fn.IsDisposing) {
+    defineMentioned(Fn.Condition);
+    Code.print("if constexpr (" + Fn.Condition + ")", Place::Prologue);
+    Out.open();
+  }
   for (const Variable &Var : Fn.Variables) define(Var);
   for (const Lambda &Lam : Fn.Lambdas) define(Lam);
   for (const Variable &Var : Fn.Variables) {

@@ -72,6 +72,7 @@ static Value describeFunction(const FunctionReport &Fn) {
     Passes.push_back(Object{{"name", Pass.Name}, {"body", describeListing(Pass.Body)}});
   return Object{{"name", text(Fn.Name)},
                 {"id", Fn.TraceId},
+                {"forDisposableTypes", Fn.IsDisposing},
                 {"firstLine", Fn.FirstLine},
                 {"lastLine", Fn.LastLine},
                 {"loweredLines", Object{{"machine", Fn.MachineLine},

@@ -96,6 +96,7 @@ std::optional<Explanation> explain(ParseRequest Request, const LoweringOptions &
   for (const Function &Fn : Lowered->Functions) {
     FunctionReport &Into = Reports[&Fn];
     Into.Name = Fn.Name;
+    Into.IsDisposing = Fn.IsDisposing;
     Into.TraceId = traceId(Fn);
     Into.FirstLine = File[Fn.Range.First].Line;
     Into.LastLine = File[Fn.Range.Last].Line;

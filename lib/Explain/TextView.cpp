@@ -71,7 +71,8 @@ void writeText(const Report &Findings, llvm::raw_ostream &Out) {
   if (Findings.Functions.empty()) Out << Findings.Path << " defines no async function\n";
   llvm::ListSeparator BlankLine("\n");
   for (const FunctionReport &Fn : Findings.Functions) {
-    Out << BlankLine << Fn.Name << " (" << Findings.Path << ":" << Fn.FirstLine << ")\n";
+    Out << BlankLine << Fn.Name << " (" << Findings.Path << ":" << Fn.FirstLine << ")"
+        << (Fn.IsDisposing ? ", for types with dispose_async\n" : "\n");
     if (Fn.States.empty()) Out << "\n  It has no await, and so never pauses.\n";
     printStates(Fn, Out);
     for (const ClassLayout &Layout : Fn.Layouts) printLayout(Fn, Layout, Out);

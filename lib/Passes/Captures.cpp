@@ -49,7 +49,19 @@ static Text receivePacks(Function &Fn, llvm::ArrayRef<Variable *> Captured, std:
   return Opening;
 }
 
-void lowerCaptures(Function &Fn) {
+/// A second lowering is in the same stub, and so is handed the same captures.
+static void shareInputs(const Function &Fn, Function &Second) {
+  if (Second.Inputs.size() < Fn.Inputs.size())
+    Second.Inputs.insert(Second.Inputs.begin(),
+                         &Second.addVariable(Variable::Capture, Fn.Inputs.front()->Name));
+  for (const auto &[Input, Copy] : llvm::zip_equal(Fn.Inputs, Second.Inputs)) {
+    if (Input->Role != Variable::Capture) continue;
+    *Copy = *Input;
+    Copy->Owner = &Second;
+  }
+}
+
+static void passCaptures(Function &Fn) {
   const std::vector<Variable *> Captured(Fn.Inputs.begin(),
                                          llvm::find_if(Fn.Inputs, [](const Variable *Input) {
                                            return Input->Role != Variable::Capture;
@@ -78,6 +90,12 @@ void lowerCaptures(Function &Fn) {
   Owner.Type = runtime::CaptureOwner;
   Owner.Meaning = Block + ".share()";
   Fn.Inputs.insert(Fn.Inputs.begin(), &Owner);
+}
+
+void lowerCaptures(Function &Fn) {
+  if (Fn.IsDisposing) return;
+  passCaptures(Fn);
+  if (Fn.Disposing) shareInputs(Fn, *Fn.Disposing);
 }
 
 } // namespace movenext

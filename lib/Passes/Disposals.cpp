@@ -44,6 +44,9 @@ static void protect(Function &Fn, Stmt &Block, size_t First, Variable &Var) {
   Finally.Children[0]->NeverEnds = Block.NeverEnds;
   Block.Children.resize(First);
   Block.Children.push_back(&Finally);
+  if (Fn.IsDisposing && Var.Disposal == Variable::Disposed::ByType)
+    Fn.Condition = Text::typeOf(Var) + (Var.IsPack ? "..." : "") +
+                   (Fn.Condition.empty() ? "" : ", ") + Fn.Condition;
 }
 
 static void protectIn(Function &Fn, Stmt &Statement) {
@@ -60,6 +63,7 @@ void addDisposals(Function &Fn) {
   protectIn(Fn, *Fn.Body);
   for (Variable *Input : llvm::reverse(Fn.Inputs))
     if (Input->isDisposed()) protect(Fn, *Fn.Body, 0, *Input);
+  if (Fn.IsDisposing) Fn.Condition = runtime::AnyDisposable + "<" + Fn.Condition + ">";
 }
 
 } // namespace movenext

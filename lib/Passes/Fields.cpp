@@ -36,6 +36,7 @@ public:
       require(Moved.Code, /*InPrologue=*/true);
       require(Moved.Under);
     }
+    require(Fn.Condition, /*InPrologue=*/true);
     for (Variable *Input : Fn.Inputs) declare(*Input);
     for (const Lifetime &Field : Fields) declare(*Field.Var);
     for (Variable &Var : Fn.Variables) {

@@ -39,7 +39,7 @@ bool repeatConstant(Function &Fn, Stmt &Constant) {
 
 void excuseRepeatedConstants(Function &Fn) {
   for (MovedDeclaration &Moved : Fn.Moved)
-    if (Fn.IsInstantiatedTwice && Moved.Kind == MovedDeclaration::Constant)
+    if ((Fn.IsInstantiatedTwice || Fn.IsDisposing) && Moved.Kind == MovedDeclaration::Constant)
       Moved.Code = "[[maybe_unused]] " + Moved.Code;
 }
 

@@ -25,6 +25,7 @@ bool needsSlot(const ir::Stmt &Declare);
 /// machine. So there the body defines each constant again, and a closure comes from a local class.
 /// `repeatConstant` returns whether it has made the Constant statement a definition.
 bool repeatConstant(ir::Function &Fn, ir::Stmt &Constant);
+/// Then, as in a second lowering that is discarded, those of the prologue may go unused.
 void excuseRepeatedConstants(ir::Function &Fn);
 bool needsFactoryClass(const ir::Function &Fn);
 

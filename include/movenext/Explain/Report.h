@@ -43,6 +43,8 @@ struct FunctionReport {
   };
 
   std::string Name;
+  /// It is the second lowering of a header's template, for types with `dispose_async`.
+  bool IsDisposing = false;
   unsigned TraceId = 0;
   unsigned FirstLine = 0, LastLine = 0;
   /// Lines of the lowered file.

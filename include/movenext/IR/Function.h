@@ -101,6 +101,12 @@ struct Function {
     bool StubMayBeUnused = false; ///< Compilers would warn if every call were fused.
   } Companion;
 
+  /// A header cannot know whether the variables of a template will have `dispose_async`. So such a
+  /// function is lowered as if none had, and has a second lowering for when one does.
+  Function *Disposing = nullptr;
+  bool IsDisposing = false; ///< It is that second one, which is a block in the stub of the first.
+  Text Condition;           ///< Then it runs only in the instantiations for which this holds.
+
   /// Other files may define it too, and lower it in another way.
   bool IsShared = false;
   /// It has statics or types, so that a program must run only one lowering of it.

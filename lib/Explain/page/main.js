@@ -5,6 +5,7 @@ const PASS_SUMMARIES = {
   tree: "What the frontend hands to the passes. A statement with an await in it is taken apart.",
   loops: "No loop has an await in its header.",
   captures: "It is settled how this and a lambda's captures reach the machine.",
+  disposals: "Each variable with dispose_async protects the rest of its scope with a [[finally]].",
   handlers: "Each [[finally]], and each handler that awaits, has moved out of its try.",
   storage: "Each reference has a slot, should it become a field.",
   spilling: "Each await has a statement of its own. “end” marks where a temporary dies.",
@@ -41,7 +42,8 @@ class Page {
       return;
     }
 
-    const option = (fn) => html("option", {}, `${fn.name} (line ${fn.firstLine})`);
+    const note = (fn) => fn.forDisposableTypes ? ", for types with dispose_async" : "";
+    const option = (fn) => html("option", {}, `${fn.name} (line ${fn.firstLine})${note(fn)}`);
     fill(byId("function"), {}, functions.map(option)).addEventListener("change", (event) => {
       this.showFunction(functions[event.target.selectedIndex]);
     });

@@ -91,7 +91,9 @@ namespace inner {
 template <class Reference, class Source> constexpr auto referent() {
   using target = std::remove_reference_t<Reference>;
   constexpr bool related = std::is_convertible_v<std::remove_reference_t<Source>*, target*>;
-  if constexpr (related)
+  if constexpr (!std::is_reference_v<Reference>) // In a template, it need not be one.
+    return type_tag<Reference>{};
+  else if constexpr (related)
     return type_tag<std::conditional_t<std::is_reference_v<Source>, Reference, Source>>{};
   else if constexpr (std::is_convertible_v<Source, std::remove_const_t<target>&>)
     return type_tag<Reference>{};
