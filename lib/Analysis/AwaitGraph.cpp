@@ -30,14 +30,16 @@ bool join(Origins &Into, const Origins &More) {
 
 class FlowWalker {
 public:
-  FlowWalker(const Definition &Function, ArrayRef<TokenIndex> Awaits)
-      : C(Function), Awaits(Awaits) {}
+  FlowWalker(const Definition &Function, const Control &Flow) : C(Function), Awaits(Flow.Awaits) {
+    for (const Disposal &Implied : Flow.Disposals) Disposals[Implied.Var] = &Implied;
+  }
 
   std::vector<ir::FlowEdge> run() {
+    const std::vector<const Decl *> Parameters(C.Decl.param_begin(), C.Decl.param_end());
     // A `goto` may go backwards, so the walk repeats until its labels have nothing new.
     for (bool Grew = true; std::exchange(Grew, false);) {
       Live = {{C.BodyRange.First, false}};
-      visit(&C.Body);
+      declare(Parameters, [&] { visit(&C.Body); });
       join(Live, take({Way::Return}));
       connect(C.BodyRange.Last);
       Live = take({Way::Throw});
@@ -53,6 +55,7 @@ public:
   }
 
 private:
+  using Action = llvm::function_ref<void()>;
   enum class Way : unsigned char { Break, Continue, Goto, Return, Throw };
   /// With the label of a `goto`.
   struct Exit : std::pair<Way, TokenIndex> {
@@ -61,6 +64,7 @@ private:
 
   const Definition &C;
   ArrayRef<TokenIndex> Awaits;
+  llvm::DenseMap<const Decl *, const Disposal *> Disposals;
   Origins Live;
   /// The paths that have left by a jump and not yet reached its target.
   std::map<Exit, Origins> Pending;
@@ -83,7 +87,7 @@ private:
   }
 
   /// Runs `Inside`, and returns the paths that left it in that way.
-  Origins catching(Exit How, llvm::function_ref<void()> Inside) {
+  Origins catching(Exit How, Action Inside) {
     const Origins Outer = take(How);
     Inside();
     Origins Caught = take(How);
@@ -142,18 +146,18 @@ private:
                  const Stmt *Step) {
     const bool TestsLast = isa<DoStmt>(Loop);
     repeat(Loop, [&] {
-      visit(Declaration);
-      Origins Ended = isa<CXXForRangeStmt>(Loop) ? Live : TestsLast ? Origins() : test(Condition);
-      const Origins Continued = catching({Way::Continue}, [&] { visit(Body); });
-      join(Live, Continued);
-      visit(Step);
+      const Origins Ended = isa<CXXForRangeStmt>(Loop) ? Live : Origins();
+      declare(Declaration, [&] {
+        if (!TestsLast) join(Pending[{Way::Break}], test(Condition));
+        const Origins Continued = catching({Way::Continue}, [&] { visit(Body); });
+        join(Live, Continued);
+        visit(Step);
+      });
       return TestsLast ? test(Condition) : Ended;
     });
   }
 
   void visitSwitch(const SwitchStmt &Switch) {
-    visit(Switch.getInit());
-    visit(Switch.getConditionVariableDeclStmt());
     visit(Switch.getCond());
     const llvm::SaveAndRestore Outer(AtSwitch, std::exchange(Live, {}));
     const Origins Broken = catching({Way::Break}, [&] { visit(Switch.getBody()); });
@@ -169,26 +173,24 @@ private:
     for (unsigned Index = 0; Index < Try.getNumHandlers(); ++Index) {
       const CXXCatchStmt &Catch = *Try.getHandler(Index);
       Live = Catch.getExceptionDecl() ? Thrown : std::exchange(Thrown, {});
-      visit(Catch.getHandlerBlock());
+      declare(llvm::ArrayRef<const Decl *>(Catch.getExceptionDecl()),
+              [&] { visit(Catch.getHandlerBlock()); });
       join(After, Live);
     }
     join(Pending[{Way::Throw}], Thrown);
     Live = std::move(After);
   }
 
-  /// A statement, then each `[[finally]]` that follows it.
-  void visitProtected(llvm::ArrayRef<Stmt *> Statements) {
-    if (Statements.size() == 1) return visit(Statements.front());
+  /// Runs `Cleanup` for each way out of `Protected`. A `goto` to a label in `Inside` is none.
+  void protect(TokenRange Inside, Action Protected, Action Cleanup) {
     const std::map<Exit, Origins> Outer = std::exchange(Pending, {});
-    visitProtected(Statements.drop_back());
+    Protected();
     const std::map<Exit, Origins> Leaving = std::exchange(Pending, Outer);
-    const TokenRange Inside = {C.at(Statements.front()->getBeginLoc()) + 1,
-                               C.at(Statements.back()->getBeginLoc())};
-    visit(Statements.back());
+    Cleanup();
     const Origins After = Live;
     for (const auto &[How, From] : Leaving) {
       Live = From;
-      if (!Inside.contains(How.second)) visit(Statements.back());
+      if (!Inside.contains(How.second)) Cleanup();
       if (How.first == Way::Throw)
         raise();
       else
@@ -197,21 +199,67 @@ private:
     Live = After;
   }
 
-  void visitBlock(const CompoundStmt &Block) {
-    for (llvm::ArrayRef<Stmt *> Rest(Block.body_begin(), Block.size()); !Rest.empty();) {
+  /// A statement, then each `[[finally]]` that follows it.
+  void visitProtected(llvm::ArrayRef<Stmt *> Statements) {
+    if (Statements.size() == 1) return visit(Statements.front());
+    protect(
+        {C.at(Statements.front()->getBeginLoc()) + 1, C.at(Statements.back()->getBeginLoc())},
+        [&] { visitProtected(Statements.drop_back()); }, [&] { visit(Statements.back()); });
+  }
+
+  /// Builds the variables, runs the rest of their scope, and awaits each `dispose_async`.
+  void declare(llvm::ArrayRef<const Decl *> Variables, Action Rest) {
+    while (!Variables.empty()) {
+      const auto *Var = dyn_cast_or_null<VarDecl>(Variables.consume_front());
+      if (Var && !isa<ParmVarDecl>(Var)) visit(Var->getInit());
+      if (const Disposal *Implied = Disposals.lookup(Var))
+        return protect(
+            Implied->Scope, [&] { declare(Variables, Rest); },
+            [&] { pause(C.at(Var->getLocation())), raise(); });
+    }
+    Rest();
+  }
+
+  void declare(const Stmt *Part, Action Rest) {
+    const auto *Declaration = dyn_cast_or_null<DeclStmt>(Part);
+    if (!Declaration) return visit(Part), Rest();
+    declare(llvm::ArrayRef(Declaration->decl_begin(), Declaration->decl_end()), Rest);
+  }
+
+  /// Steps over the labels before a statement.
+  const Stmt *enter(const Stmt *S) {
+    while (isa<LabelStmt, SwitchCase>(S)) {
+      const auto *Label = dyn_cast<LabelStmt>(S);
+      join(Live, Label ? Labels[C.at(S->getBeginLoc())] : AtSwitch);
+      S = Label ? Label->getSubStmt() : cast<SwitchCase>(S)->getSubStmt();
+    }
+    return S;
+  }
+
+  void visitBlock(llvm::ArrayRef<Stmt *> Rest) {
+    const auto IsDisposed = [&](const Decl *D) { return Disposals.contains(D); };
+    while (!Rest.empty()) {
       size_t Count = 1;
       while (Count < Rest.size() && C.File.finallyOf(*Rest[Count]) != NoToken) ++Count;
+      const Stmt *First = Count == 1 ? enter(Rest.front()) : nullptr;
+      if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(First);
+          Declaration && llvm::any_of(Declaration->decls(), IsDisposed))
+        return declare(Declaration, [&] { visitBlock(Rest.drop_front()); });
       visitProtected(Rest.take_front(Count));
       Rest = Rest.drop_front(Count);
     }
+  }
+
+  void pause(TokenIndex Await) {
+    connect(Await);
+    if (!Live.empty()) Live = {{Await, false}};
   }
 
   void visitAwait(const Expr &Await, const Expr &Operand) {
     const TokenIndex Where = C.at(Await.getBeginLoc());
     if (!llvm::binary_search(Awaits, Where)) return; // It is not evaluated.
     visit(&Operand);
-    connect(Where);
-    if (!Live.empty()) Live = {{Where, false}};
+    pause(Where);
     if (isEmit(*writtenCore(&Operand))) join(Pending[{Way::Return}], Live);
     raise();
   }
@@ -267,40 +315,44 @@ private:
   void visit(const Stmt *S) {
     if (!S) return;
     if (const auto *E = dyn_cast<Expr>(S)) return visitExpr(*E);
-    if (const auto *Block = dyn_cast<CompoundStmt>(S)) return visitBlock(*Block);
-    if (const auto *Switch = dyn_cast<SwitchStmt>(S)) return visitSwitch(*Switch);
+    if (const auto *Block = dyn_cast<CompoundStmt>(S))
+      return visitBlock({Block->body_begin(), Block->size()});
+    if (isa<DeclStmt>(S)) return declare(S, [] {});
+    if (isa<LabelStmt, SwitchCase>(S)) return visit(enter(S));
+    if (const auto *Switch = dyn_cast<SwitchStmt>(S))
+      return declare(Switch->getInit(), [&] {
+        declare(Switch->getConditionVariableDeclStmt(), [&] { visitSwitch(*Switch); });
+      });
     if (const auto *Try = dyn_cast<CXXTryStmt>(S)) return visitTry(*Try);
     if (isa<BreakStmt, ContinueStmt, GotoStmt, ReturnStmt, CoreturnStmt>(S)) return visitJump(*S);
-    if (const auto *If = dyn_cast<IfStmt>(S)) {
-      visit(If->getInit());
-      visit(If->getConditionVariableDeclStmt());
-      return choose(If->getCond(), If->getThen(), If->getElse());
-    }
+    if (const auto *If = dyn_cast<IfStmt>(S))
+      return declare(If->getInit(), [&] {
+        declare(If->getConditionVariableDeclStmt(),
+                [&] { choose(If->getCond(), If->getThen(), If->getElse()); });
+      });
     if (const auto *While = dyn_cast<WhileStmt>(S))
       return visitLoop(*S, While->getConditionVariableDeclStmt(), While->getCond(),
                        While->getBody(), nullptr);
     if (const auto *Do = dyn_cast<DoStmt>(S))
       return visitLoop(*S, nullptr, Do->getCond(), Do->getBody(), nullptr);
-    if (const auto *For = dyn_cast<ForStmt>(S)) {
-      visit(For->getInit());
-      return visitLoop(*S, For->getConditionVariableDeclStmt(), For->getCond(), For->getBody(),
-                       For->getInc());
-    }
-    if (const auto *For = dyn_cast<CXXForRangeStmt>(S)) {
-      visit(For->getInit());
-      visit(For->getRangeInit());
-      return visitLoop(*S, For->getLoopVarStmt(), nullptr, For->getBody(), For->getInc());
-    }
-    if (isa<LabelStmt>(S)) join(Live, Labels[C.at(S->getBeginLoc())]);
-    if (isa<SwitchCase>(S)) join(Live, AtSwitch);
+    if (const auto *For = dyn_cast<ForStmt>(S))
+      return declare(For->getInit(), [&] {
+        visitLoop(*S, For->getConditionVariableDeclStmt(), For->getCond(), For->getBody(),
+                  For->getInc());
+      });
+    if (const auto *For = dyn_cast<CXXForRangeStmt>(S))
+      return declare(For->getInit(), [&] {
+        visit(For->getRangeInit());
+        visitLoop(*S, For->getLoopVarStmt(), nullptr, For->getBody(), For->getInc());
+      });
     for (const Stmt *Child : S->children()) visit(Child);
   }
 };
 
 } // namespace
 
-std::vector<ir::FlowEdge> findAwaitGraph(const Definition &Function, ArrayRef<TokenIndex> Awaits) {
-  return FlowWalker(Function, Awaits).run();
+std::vector<ir::FlowEdge> findAwaitGraph(const Definition &Function, const Control &Flow) {
+  return FlowWalker(Function, Flow).run();
 }
 
 } // namespace movenext

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "Definition.h"
+#include "Control.h"
 
 namespace movenext {
 
-/// Finds which await can follow which. `Awaits` are the function's own, in order.
-std::vector<ir::FlowEdge> findAwaitGraph(const Definition &Function,
-                                         llvm::ArrayRef<ir::TokenIndex> Awaits);
+/// Finds which await can follow which.
+std::vector<ir::FlowEdge> findAwaitGraph(const Definition &Function, const Control &Flow);
 
 } // namespace movenext

@@ -248,7 +248,7 @@ private:
     const Recursion Own = buildBody(C, Flow, Names, Callers);
     buildCompanion(C, Signature, Own, Callers.asksInPrologue());
     if (Errors.hasErrorOccurred()) Fn.Body = nullptr;
-    if (Fn.Body && FindsFlow && File.Faults.empty()) Fn.Flow = findAwaitGraph(C, Flow.Awaits);
+    if (Fn.Body && FindsFlow && File.Faults.empty()) Fn.Flow = findAwaitGraph(C, Flow);
   }
 
   /// A macro invocation is replaced whole, so two functions may fall into one region.
