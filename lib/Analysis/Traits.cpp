@@ -28,8 +28,9 @@ QualType memberType(Sema &S, QualType Class, StringRef Name, SourceLocation Wher
   LookupResult Found(S, &S.Context.Idents.get(Name), Where, Sema::LookupOrdinaryName);
   Found.suppressDiagnostics();
   S.LookupQualifiedName(Found, Class->getAsCXXRecordDecl());
-  const auto *Alias = Found.getAsSingle<TypedefNameDecl>();
-  return Alias ? Alias->getUnderlyingType() : QualType();
+  if (const auto *Alias = Found.getAsSingle<TypedefNameDecl>()) return Alias->getUnderlyingType();
+  const auto *Nested = Found.getAsSingle<TagDecl>();
+  return Nested ? QualType(S.Context.getCanonicalTagType(Nested)) : QualType();
 }
 
 } // namespace movenext

@@ -5,21 +5,70 @@
 #include "movenext/IR/Runtime.h"
 #include "movenext/IR/Walk.h"
 
+#include "llvm/ADT/StringSet.h"
+
 namespace movenext {
 using namespace ir;
 
-/// gdb takes a bare name for `this->name` only if it sees a member of that name, and does not look
-/// inside anonymous unions for one. A function of the base class will do, and takes no room. The
-/// union's member then hides it, in gdb as in C++.
-std::string printDebuggerBase(Writer &Out, const Function &Fn, Names &Namer) {
+namespace {
+
+/// The declarations that gen/debug_notes.hpp explains.
+class DebugNotes {
+public:
+  explicit DebugNotes(const Function &Fn) : File(*Fn.File) {
+    for (const Variable *Input : Fn.Inputs)
+      Input->IsThis ? add(Prefix + Input->storageName(), "") : addVariable(*Input, 0, Fn.BodyRange);
+    visit(*Fn.Body, Fn.BodyRange);
+    std::string Lines = runtime::FileKey + "(__FILE__)";
+    for (const unsigned Line : AwaitLines) Lines += ", " + std::to_string(Line);
+    add("state", Lines);
+  }
+
   std::string Members;
-  for (const std::vector<Variable *> &Group : Fn.Layout)
-    for (const Variable *Var : Group)
-      if (Var->Role == Variable::Local && !Group.front()->IsAssignable)
-        Members += " void " + Var->storageName() + "();";
-  if (Members.empty() || !Out.options().LineDirectives) return {};
-  const std::string Base = Namer.unique(Fn.Name + "_locals");
-  Out.line("struct " + Base + " {" + Members + " }; // Lets gdb find these in the unions.");
+
+private:
+  /// Keeps a note from hiding a name that the type of a field uses.
+  static inline const std::string Prefix = "movenext_";
+
+  const Source &File;
+  std::vector<unsigned> AwaitLines;
+  llvm::StringSet<> Declared;
+
+  void add(const std::string &Name, const std::string &Numbers) {
+    if (Declared.insert(Name).second)
+      Members += " void " + Name + "(" + runtime::Note + "<" + Numbers + ">);";
+  }
+
+  void addVariable(const Variable &Var, unsigned FirstLine, TokenRange Scope) {
+    if (!Var.IsField || Var.IsPack || Var.Element || !File.is(Var.Where, Var.Name)) return;
+    std::string Numbers = std::to_string(FirstLine) + ", " + std::to_string(File[Scope.Last].Line);
+    if (Var.storageName() != Var.Name) Numbers += ", " + std::to_string(Var.Name.size());
+    // gdb takes a bare name for `this->name` only if it sees a member of that name, and does not
+    // look inside anonymous unions for one. The union's member hides the note, in gdb as in C++.
+    const bool IsInUnion = Var.Role == Variable::Local && !Var.IsAssignable;
+    add((IsInUnion ? "" : Prefix) + Var.storageName(), Numbers);
+  }
+
+  void visit(const Stmt &Statement, TokenRange Scope) {
+    if (Statement.Kind == Stmt::Await) {
+      AwaitLines.resize(std::max<size_t>(AwaitLines.size(), Statement.State + 1));
+      AwaitLines[Statement.State] = File[Statement.Range.First].Line;
+    }
+    if (const Variable *Var = Statement.Var;
+        Statement.Kind == Stmt::Declare && Var->Role == Variable::Local && Var->Where != NoToken)
+      addVariable(*Var, File[Var->Where].Line, Scope);
+    if (Statement.Kind == Stmt::Block && Scope.contains(Statement.Range.Last))
+      Scope.Last = Statement.Range.Last;
+    forEachChild(Statement, [&](const Stmt &Child) { visit(Child, Scope); });
+  }
+};
+
+} // namespace
+
+std::string printDebuggerBase(Writer &Out, const Function &Fn, Names &Namer) {
+  if (!Out.options().LineDirectives) return {};
+  const std::string Base = Namer.unique(Fn.Name + "_notes");
+  Out.line("struct " + Base + " {" + DebugNotes(Fn).Members + " }; // For gdb.");
   return " : " + Base;
 }
 

@@ -7,8 +7,8 @@
 
 namespace movenext {
 
-/// Prints the class from which the machine must derive for gdb to find its locals by name, and
-/// returns the base clause. Both are empty if there is no need.
+/// Prints the class from which the machine must derive for gdb to know its variables and awaits,
+/// and returns the base clause. Both are empty without line directives.
 std::string printDebuggerBase(Writer &Out, const ir::Function &Fn, ir::Names &Namer);
 
 /// Prints the member function that `movenext::async_backtrace` calls.

@@ -19,10 +19,10 @@ task<int> later(int value) {
 // COMPACT-NOT: starts_on_the_stack
 // COMPACT-NOT: is_completed_inline
 
-// CHECK: struct tiny_machine : movenext::starts_on_the_stack
+// CHECK: struct tiny_machine :{{.*}} movenext::starts_on_the_stack
 [[async]] task<int> tiny(int x) { return await later(x); }
 
-// CHECK: struct wordy_machine : movenext::starts_on_the_stack
+// CHECK: struct wordy_machine :{{.*}} movenext::starts_on_the_stack
 [[async]] task<int> wordy(int x) {
   if (x < 0) { TEN(TEN(std::puts("negative");)) }
   return await later(x);
@@ -53,7 +53,7 @@ task<int> later(int value) {
   return sum;
 }
 
-// COMPACT: struct marked_machine : movenext::starts_on_the_stack
+// COMPACT: struct marked_machine :{{.*}} movenext::starts_on_the_stack
 [[async, gnu::hot]] task<int> marked(int x) { return await tiny(x) * 2; }
 
 #define LINK(name, callee)                                                                         \

@@ -65,7 +65,8 @@ public:
 
   MOVENEXT_INLINE bool is_completed() const {
     if (MOVENEXT_LIKELY(has_finished())) return true;
-    // A thread that keeps asking for a timer is not serving it, and one with no context serves none.
+    // A thread that keeps asking for a timer is not serving it, and one with no context serves
+    // none.
     if (local_.kind() == detail::holds::operation ||
         detail::this_thread.context == detail::context_id::none)
       detail::rescue_overdue_timers();

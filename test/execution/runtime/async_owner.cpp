@@ -97,6 +97,20 @@ struct early : async_owner {
   [[async]] task<> wait() { std::printf("never %d\n", await source.get_task()); }
 };
 
+// Someone else's class, which can tell that it has ended.
+struct foreign {
+  std::shared_ptr<int> token = std::make_shared<int>();
+  [[async]] task<int> get(task<int> input);
+};
+template <> struct movenext::owner_traits<foreign> {
+  struct watch {
+    explicit watch(const foreign* object) : token(object->token) {}
+    bool is_gone() const noexcept { return token.expired(); }
+    std::weak_ptr<int> token;
+  };
+};
+[[async]] task<int> foreign::get(task<int> input) { return await input; }
+
 // Starts a call, destroys its object, and lets it resume.
 template <class Object = widget, class Start> void orphan(const char* what, Start start) {
   task_source<int> source;
@@ -137,6 +151,8 @@ int main() {
   orphan<mixin<async_owner>>("owner base", [](auto& m, task<int> in) { return m.get(std::move(in)); });
   // CHECK-NEXT: other base: completed
   orphan<mixin<plain>>("other base", [](auto& m, task<int> in) { return m.get(std::move(in)); });
+  // CHECK-NEXT: by its traits: canceled
+  orphan<foreign>("by its traits", [](foreign& f, task<int> in) { return f.get(std::move(in)); });
 
   // The object's own members wake the function while they are destroyed.
   // CHECK-NEXT: end local
