@@ -7,7 +7,6 @@
 #include <movenext/detail/intrusive_list.hpp>
 #include <movenext/detail/simulator.hpp>
 
-#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -42,25 +41,11 @@ public:
       note_function_end.store(nullptr, std::memory_order_relaxed);
   }
 
-  // Numbers the functions in the order in which they are called, from one.
-  std::uint64_t next_number() noexcept {
-    return called_.fetch_add(1, std::memory_order_relaxed) + 1;
-  }
-
+  // `number` counts the calls. The function must not have handed its continuation over yet.
   void add(continuation resume, std::uint64_t number) noexcept {
     const std::lock_guard<std::mutex> hold(chain_walk::lock());
-    const auto stray = strays_.find(resume.argument());
-    if (has_lost_track_ || (stray != strays_.end() && stray->second >= number)) return;
     MOVENEXT_TRY { paused_[resume.argument()] = {resume, number}; }
     MOVENEXT_CATCH_ALL {} // NOLINT(bugprone-empty-catch): it only goes unnamed.
-  }
-
-  // For when no function is between its first pause and `add`.
-  void forget_strays() noexcept {
-    if (!has_strays_.load(std::memory_order_relaxed)) return;
-    const std::lock_guard<std::mutex> hold(chain_walk::lock());
-    strays_.clear();
-    has_strays_.store(false, std::memory_order_relaxed);
   }
 
   std::optional<std::uint64_t> number_of(void* frame) const noexcept {
@@ -95,15 +80,6 @@ private:
     const auto& all = all_simulated_functions;
     for (simulated_functions* next = all.front(); next; next = all.after(*next))
       if (next->paused_.erase(frame)) return;
-    for (simulated_functions* next = all.front(); next; next = all.after(*next))
-      next->add_stray(frame);
-  }
-
-  // A function is added just after it has paused, by which time a real thread may have ended it.
-  void add_stray(void* frame) noexcept {
-    has_strays_.store(true, std::memory_order_relaxed);
-    MOVENEXT_TRY { strays_[frame] = called_.load(std::memory_order_relaxed); }
-    MOVENEXT_CATCH_ALL { has_lost_track_ = true; }
   }
 
   std::vector<std::vector<async_frame>> chains() const {
@@ -150,11 +126,7 @@ private:
     return lines;
   }
 
-  std::atomic<std::uint64_t> called_{0};
-  std::unordered_map<void*, function> paused_;      // By frame.
-  std::unordered_map<void*, std::uint64_t> strays_; // Unknown frames, and `called_` at their end.
-  std::atomic<bool> has_strays_{false};
-  bool has_lost_track_ = false;
+  std::unordered_map<void*, function> paused_; // By frame.
 };
 
 } // namespace movenext::detail

@@ -122,7 +122,7 @@ private:
   std::shared_ptr<timer_queue> timers() noexcept override { return timers_; }
 
   noted_wait* note_wait(continuation cancel) noexcept override { return waits_.add(cancel); }
-  std::uint64_t note_call() noexcept override { return functions_.next_number(); }
+  std::uint64_t note_call() noexcept override { return ++calls_; }
   void note_first_pause(continuation resume, std::uint64_t call) noexcept override {
     functions_.add(resume, call);
   }
@@ -141,7 +141,6 @@ private:
 
   // A timer that is due is one more piece of ready work.
   void step(bool is_idle) {
-    functions_.forget_strays();
     const clock::time_point deadline = timers_->first_deadline();
     const bool is_due = deadline <= timers_->now();
     const std::optional<job> next = take_any(is_due);
@@ -198,6 +197,7 @@ private:
   const std::shared_ptr<simulated_timers> timers_; // Each timer has a share in it.
   simulated_waits waits_;
   simulated_functions functions_;
+  std::uint64_t calls_ = 0;
   const shared_state_base* root_ = nullptr;
 
   std::mutex lock_; // A real thread may post to the context.
