@@ -31,7 +31,9 @@ protected:
 
 private:
   static void call(void* self) noexcept {
-    static_cast<Owner*>(static_cast<relay*>(static_cast<waiter*>(self)))->on_wake();
+    // The gdb scripts find the type by this name.
+    auto& owner = static_cast<Owner&>(*static_cast<relay*>(static_cast<waiter*>(self)));
+    owner.on_wake();
   }
 };
 

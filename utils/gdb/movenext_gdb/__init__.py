@@ -1,0 +1,1 @@
+"""The parts of async_bt.py. Start at commands.py."""
