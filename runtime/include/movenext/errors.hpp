@@ -140,6 +140,7 @@ inline void print(const char* heading, [[maybe_unused]] const std::exception_ptr
 
 MOVENEXT_COLD inline void report_unhandled(const std::exception_ptr& error) noexcept {
   if (const handler_pointer handler = copy_of(handlers().unhandled)) return (*handler)(error);
+  if (is_cancellation(error)) return; // As when a slot waits for a sender that is then deleted.
   print("unhandled exception in an async void function", error);
   std::terminate();
 }

@@ -134,7 +134,9 @@ private:
   stop step(outcome<void>& result, interruption found = {}) noexcept {
     for (;; found = take_preparation()) {
       this->forget_awaited();
-      turn<void> current({{&resume<stream_frame>, static_cast<emitter<T>*>(this)}, found}, result);
+      turn<void> current(result);
+      current.resume = {&resume<stream_frame>, static_cast<emitter<T>*>(this)};
+      current.interruption = found;
       machine_.move_next(current);
       if (!current.suspending) break;
       if (!current.pause) return stop::emitted;

@@ -52,7 +52,8 @@ private:
 
     task<T> started;
     const detail::ambient_scope caller;
-    turn<T> first({{}, {}, &origin}, detail::task_access::local(started));
+    turn<T> first(detail::task_access::local(started));
+    first.on_stack = &origin;
     local.machine.move_next(first);
     if (MOVENEXT_UNLIKELY(first.suspending)) {
       first.result.set_elsewhere(::new (detail::place{origin.frame}) detail::shared_state_base);

@@ -37,11 +37,15 @@ MOVENEXT_INLINE interruption take_preparation() noexcept {
   return prepared.given;
 }
 
+// Not zero if the thread has async_local values or a registration.
+MOVENEXT_INLINE std::uintptr_t has_scoped_state() noexcept {
+  return reinterpret_cast<std::uintptr_t>(this_thread.locals) |
+         reinterpret_cast<std::uintptr_t>(this_thread.registering);
+}
+
 // Returns false if the call has to go through `resume_with_care`.
 MOVENEXT_INLINE bool try_enter(interruption& found) noexcept {
-  if (MOVENEXT_LIKELY(!(reinterpret_cast<std::uintptr_t>(this_thread.locals) |
-                        reinterpret_cast<std::uintptr_t>(this_thread.registering) |
-                        reinterpret_cast<std::uintptr_t>(abandonment_reason))))
+  if (MOVENEXT_LIKELY(!(has_scoped_state() | reinterpret_cast<std::uintptr_t>(abandonment_reason))))
     return true;
   if (abandonment_reason != prepared_mark()) return false;
   found = take_preparation();

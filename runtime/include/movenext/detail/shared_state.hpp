@@ -106,7 +106,7 @@ struct shared_state_base {
   }
   // Before each pause.
   MOVENEXT_INLINE void leave_start() noexcept {
-    if (is_starting()) word.store(0, std::memory_order_relaxed);
+    if (MOVENEXT_UNLIKELY(is_starting())) word.store(0, std::memory_order_relaxed);
   }
 
   bool has_waiter() const noexcept {
@@ -198,6 +198,14 @@ template <class T> struct shared_state : shared_state_base {
   MOVENEXT_INLINE void start_for(outcome<T>& task) noexcept {
     task.set_elsewhere(this);
     word.store(reinterpret_cast<std::uintptr_t>(&task + 1) | starting, std::memory_order_relaxed);
+  }
+
+  // The usual end of a function that has not paused. The caller then frees the block.
+  MOVENEXT_INLINE bool try_end_start(outcome<T>& from) noexcept {
+    const std::uintptr_t seen = word.load(std::memory_order_relaxed);
+    if ((seen & tag_mask) != starting || MOVENEXT_UNLIKELY(this_thread.locals)) return false;
+    ::new (owner_of(seen)) outcome<T>(std::move(from));
+    return true;
   }
 
   // The producer's last act, once it has stored the outcome.

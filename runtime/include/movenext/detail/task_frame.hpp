@@ -51,34 +51,43 @@ template <class T, class Make> MOVENEXT_INLINE shared_state<T>* make_frame(Make&
   return frame.release();
 }
 
-// The last act of a function, in the general case.
+MOVENEXT_NOINLINE inline continuation wake_and_give_nothing(waiter& woken) noexcept {
+  wake(woken);
+  return {};
+}
+
+// Gives what a function that has ended may jump to, unless this has to wake its waiter.
+MOVENEXT_INLINE continuation wake_or_give(waiter* woken) noexcept {
+  if (!woken) return {};
+  return may_jump_to(*woken) ? woken->resume : wake_and_give_nothing(*woken);
+}
+
+// Hands a function's outcome over, and leaves it empty.
 template <class T>
-MOVENEXT_NOINLINE waiter* finish_frame(void* frame, outcome<T>& result,
-                                       std::uintptr_t done) noexcept {
+MOVENEXT_NOINLINE continuation finish_frame(void* frame, outcome<T>& result,
+                                            std::uintptr_t done) noexcept {
   install(nullptr);
   repetition::leave(frame);
-  return static_cast<shared_state<T>*>(frame)->deliver(result, done);
+  return wake_or_give(static_cast<shared_state<T>*>(frame)->deliver(result, done));
 }
 
 template <class T>
-MOVENEXT_NOINLINE void finish_and_wake(void* frame, bare_outcome word, std::uintptr_t done) {
-  waiter* woken;
-  {
-    outcome<T> result;
-    result.adopt(word);
-    woken = finish_frame(swap_in(frame, nullptr), result, done);
-  }
-  wake_last(woken);
+MOVENEXT_NOINLINE continuation finish_word_slowly(void* frame, bare_outcome word,
+                                                  std::uintptr_t done) noexcept {
+  kept_outcome<T> result;
+  result.value.adopt(word);
+  return finish_frame(frame, result.value, done);
 }
 
 // The same for an outcome that is a word. It makes no call that returns, and so saves no register.
 template <class T>
-MOVENEXT_OPAQUE void finish_word(void* frame, bare_outcome word, std::uintptr_t done) {
+MOVENEXT_OPAQUE continuation finish_word(void* frame, bare_outcome word,
+                                         std::uintptr_t done) noexcept {
   waiter* woken = nullptr;
-  if (MOVENEXT_UNLIKELY(this_thread.locals || this_thread.registering) ||
+  if (MOVENEXT_UNLIKELY(has_scoped_state()) ||
       MOVENEXT_UNLIKELY(!static_cast<shared_state<T>*>(frame)->try_finish(word, done, woken)))
-    return finish_and_wake<T>(frame, word, done);
-  wake_last(woken);
+    return finish_word_slowly<T>(frame, word, done);
+  return wake_or_give(woken);
 }
 
 // A function starts with its caller's async_local values, and gives them back.
@@ -99,21 +108,32 @@ MOVENEXT_BEGIN_TAGGED_UNION
 template <class T, class Machine> MOVENEXT_NOINLINE void resume_machine(void* frame) {
   using frame_type = task_frame<T, Machine>;
   auto& machine = *static_cast<Machine*>(frame_type::machine(frame));
-  kept_outcome<T> result;
-  turn<T> current({{&resume_machine<T, Machine>, frame}}, result.value);
-  if (!try_enter(current.interruption)) return enter_with_care(&resume_machine<T, Machine>, frame);
-  machine.move_next(current);
-  if (current.suspending) {
-    if constexpr (!starts_on_stack<Machine>) static_cast<shared_state_base*>(frame)->leave_start();
-    return current.pause(current.awaiter, current.resume);
+  continuation next;
+  {
+    kept_outcome<T> result;
+    turn<T> current(result.value);
+    current.resume = {&resume_machine<T, Machine>, frame};
+    if (!try_enter(current.interruption))
+      return enter_with_care(&resume_machine<T, Machine>, frame);
+    machine.move_next(current);
+    if (current.suspending) {
+      if constexpr (!starts_on_stack<Machine>)
+        static_cast<shared_state_base*>(frame)->leave_start();
+      return current.pause(current.awaiter, {&resume_machine<T, Machine>, frame});
+    }
+    machine.~Machine();
+    if constexpr (is_word<T> && !starts_on_stack<Machine>)
+      if (static_cast<shared_state<T>*>(frame)->try_end_start(result.value))
+        return frame_pool::deallocate(frame, frame_type::size, frame_type::alignment);
+    // The frame may be gone after these, which `async-bt` has to know.
+    if constexpr (is_word<T>)
+      next = finish_word<erased_t<T>>(swap_in(frame, nullptr), result.value.release(),
+                                      frame_type::finished_word);
+    else
+      next = finish_frame(swap_in(frame, nullptr), result.value, frame_type::finished_word);
   }
-  machine.~Machine();
-  // The frame may be gone after these, which `async-bt` has to know.
-  if constexpr (is_word<T>)
-    finish_word<erased_t<T>>(swap_in(frame, nullptr), result.value.release(),
-                             frame_type::finished_word);
-  else
-    wake_last(finish_frame(swap_in(frame, nullptr), result.value, frame_type::finished_word));
+  // A jump from shared code would be predicted less well.
+  if (next) MOVENEXT_TAIL_CALL return next.function()(next.argument());
 }
 
 MOVENEXT_END_TAGGED_UNION

@@ -180,8 +180,4 @@ MOVENEXT_INLINE bool may_jump_to(const waiter& woken) noexcept {
          MOVENEXT_LIKELY(this_thread.counted_at - stack_position() <= uncounted_bytes);
 }
 
-MOVENEXT_INLINE void wake_last(waiter* woken) {
-  if (woken) may_jump_to(*woken) ? woken->resume() : wake(*woken);
-}
-
 } // namespace movenext::detail

@@ -175,9 +175,8 @@ private:
       if (caller.abandons(*this)) return false;
       if constexpr (is_word) ended.adopt(this->result_.release());
     } else {
-      turn<T> inner({caller.resume, detail::swap_in(caller.interruption, detail::interruption{}),
-                     caller.on_stack},
-                    ended);
+      turn<T> inner(ended);
+      inner.take_over(caller);
       if constexpr (IsInlined)
         callee::get().move_next(inner);
       else

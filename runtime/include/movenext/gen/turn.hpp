@@ -20,8 +20,17 @@ struct turn_base {
   detail::stack_start* on_stack = nullptr; // Set while the outermost machine is.
 
   bool suspending = false; // The function pauses: its locals must outlive this call.
-  void* awaiter = nullptr;
-  detail::pause_function pause = nullptr;
+  // Unset without it, so that with one type of awaiter GCC knows the function in time to inline it.
+  void* awaiter;
+  detail::pause_function pause;
+
+  // For a fused callee. GCC would keep both turns in memory for a copy of a whole member.
+  MOVENEXT_INLINE void take_over(turn_base& caller) noexcept {
+    resume = {caller.resume.function(), caller.resume.argument()};
+    interruption.bits = caller.interruption.bits;
+    interruption.kind = detail::swap_in(caller.interruption.kind, detail::holds::nothing);
+    on_stack = caller.on_stack;
+  }
 
   MOVENEXT_INLINE void suspend(void* on, detail::pause_function how) noexcept {
     suspending = true;
@@ -31,8 +40,7 @@ struct turn_base {
 };
 
 template <class T> struct result_turn : turn_base {
-  MOVENEXT_INLINE result_turn(turn_base base, detail::outcome<T>& into) noexcept
-      : turn_base(base), result(into) {}
+  MOVENEXT_INLINE explicit result_turn(detail::outcome<T>& into) noexcept : result(into) {}
 
   // The first test after a pause. If the function is not to go on, as when its context is gone,
   // this ends the awaiter and stores the outcome. A plain `return` then destroys the locals.
@@ -66,8 +74,7 @@ template <class T> struct result_turn : turn_base {
 };
 
 template <class T> struct turn : result_turn<T> {
-  MOVENEXT_INLINE turn(turn_base base, detail::outcome<T>& into) noexcept
-      : result_turn<T>(base, into) {}
+  MOVENEXT_INLINE explicit turn(detail::outcome<T>& into) noexcept : result_turn<T>(into) {}
 
   // Takes the operand of `return`, initialised as the result of a plain function would be.
   MOVENEXT_INLINE void return_value(T value) {
@@ -87,8 +94,7 @@ template <class T> struct turn : result_turn<T> {
   bool has_returned = false;
 };
 template <> struct turn<void> : result_turn<void> {
-  MOVENEXT_INLINE turn(turn_base base, detail::outcome<void>& into) noexcept
-      : result_turn(base, into) {}
+  MOVENEXT_INLINE explicit turn(detail::outcome<void>& into) noexcept : result_turn(into) {}
 
   MOVENEXT_INLINE void undo_return() noexcept {}
 };

@@ -95,13 +95,7 @@ MOVENEXT_INLINE bool is_only_thread() noexcept {
 }
 
 MOVENEXT_INLINE std::uintptr_t stack_position() noexcept {
-#if defined(__clang__) && defined(__x86_64__) && defined(__LP64__)
-  std::uintptr_t position; // For the builtin, Clang would keep a frame pointer.
-  asm volatile("mov {%%rsp, %0|%0, rsp}" : "=r"(position));
-  return position;
-#else
   return reinterpret_cast<std::uintptr_t>(__builtin_dwarf_cfa());
-#endif
 }
 
 // Throws an Error, or prints it and aborts in a build without exceptions.
