@@ -75,6 +75,7 @@ MOVENEXT_NOINLINE inline void resume_with_care(continuation::function_type funct
 
 // The function behind the continuation of anything but a task's machine.
 template <class Frame> void resume(void* frame) {
+  [[maybe_unused]] const Frame* const kind = nullptr; // The gdb scripts find the type by this name.
   interruption found{};
   if (!try_enter(found)) return resume_with_care(&resume<Frame>, frame);
   Frame::run(frame, found);
