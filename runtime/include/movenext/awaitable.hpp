@@ -134,17 +134,24 @@ template <class Operand> struct awaiter_for {
   static_assert(is_awaitable_v<Operand>, "the operand of 'await' is not awaitable");
   using strategy_type = detail::strategy_t<Operand>;
   using result_type = await_result_t<Operand>;
+  using stored_type = typename detail::stored_operand<Operand>::type;
+  static constexpr bool is_trivial = std::is_trivially_destructible_v<stored_type> &&
+                                     std::is_trivially_destructible_v<strategy_type>;
   using ending =
-      std::conditional_t<detail::is_valid<detail::consumer, strategy_type>, detail::nothing_at_end,
-                         detail::at_end_of_expression<awaiter_for>>;
+      std::conditional_t<is_trivial || detail::is_valid<detail::consumer, strategy_type>,
+                         detail::nothing_at_end, detail::at_end_of_expression<awaiter_for>>;
 
   MOVENEXT_INLINE ~awaiter_for() = default;
 
   MOVENEXT_INLINE bool is_completed() {
-    detail::rollback abandon([this]() MOVENEXT_INLINE_LAMBDA { this->~awaiter_for(); });
-    const bool completed = strategy.is_completed(operand);
-    abandon.dismiss();
-    return completed;
+    if constexpr (is_trivial || noexcept(strategy.is_completed(operand))) {
+      return strategy.is_completed(operand);
+    } else {
+      detail::rollback abandon([this]() MOVENEXT_INLINE_LAMBDA { this->~awaiter_for(); });
+      const bool completed = strategy.is_completed(operand);
+      abandon.dismiss();
+      return completed;
+    }
   }
 
   MOVENEXT_INLINE void on_completed(continuation next) noexcept(
@@ -189,7 +196,7 @@ template <class Operand> struct awaiter_for {
     return true;
   }
 
-  typename detail::stored_operand<Operand>::type operand;
+  stored_type operand;
   // Clang puts this initialiser into the awaiting function with the line that it has here, where a
   // debugger's `next` would then stop. Line 0 means no line, and nothing else follows in this file.
 #if defined(__clang__)

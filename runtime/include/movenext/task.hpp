@@ -24,6 +24,16 @@ template <> struct const_view<void> : type_tag<void> {};
 
 template <class Operand, class T> class configured_awaiter;
 
+// A thread that keeps asking for a timer is not serving it, and one with no context serves none.
+MOVENEXT_COLD inline void note_poll(holds polled) noexcept {
+  if (polled == holds::operation || this_thread.context == context_id::none)
+    rescue_overdue_timers();
+}
+
+[[noreturn]] MOVENEXT_COLD inline void fail_empty_task() {
+  fail<std::logic_error>(empty_task_message);
+}
+
 // Lets go of a task that holds something other than a value.
 template <class T> MOVENEXT_OPAQUE void drop_task(bare_outcome held, on_fault policy) noexcept {
   if (held.kind == holds::operation) return dispose({&shared_state<T>::drop_unread, held.bits});
@@ -32,6 +42,8 @@ template <class T> MOVENEXT_OPAQUE void drop_task(bare_outcome held, on_fault po
   report_dropped(adopt_error(held.bits), held.kind, nullptr, policy);
 }
 template <class T> MOVENEXT_OPAQUE void drop_task(bare_outcome held) noexcept {
+  if (held.kind == holds::elsewhere && static_cast<shared_state<T>*>(held.bits)->try_drop_value())
+    return;
   drop_task<T>(held, on_fault::unobserved);
 }
 } // namespace detail
@@ -65,11 +77,7 @@ public:
 
   MOVENEXT_INLINE bool is_completed() const {
     if (MOVENEXT_LIKELY(has_finished())) return true;
-    // A thread that keeps asking for a timer is not serving it, and one with no context serves
-    // none.
-    if (local_.kind() == detail::holds::operation ||
-        detail::this_thread.context == detail::context_id::none)
-      detail::rescue_overdue_timers();
+    if (MOVENEXT_UNLIKELY(detail::timer_thread_is_put_off())) detail::note_poll(local_.kind());
     return false;
   }
 
@@ -85,18 +93,11 @@ public:
     if (!has_finished()) detail::block_on<detail::link, detail::shared_state_base>(shared());
   }
 
-  std::add_lvalue_reference_t<T> get() & {
-    wait();
-    return finished().get();
+  MOVENEXT_INLINE std::add_lvalue_reference_t<T> get() & { return with_value().value().get(); }
+  MOVENEXT_INLINE typename detail::const_view<T>::type get() const& {
+    return with_value().value().get();
   }
-  typename detail::const_view<T>::type get() const& {
-    wait();
-    return finished().get();
-  }
-  T get() && {
-    wait();
-    return finished().take();
-  }
+  MOVENEXT_INLINE T get() && { return with_value().value().take(); }
 
   // Every fault of a finished task, without cancellations.
   std::vector<std::exception_ptr> exceptions() const {
@@ -132,10 +133,20 @@ private:
   }
 
   MOVENEXT_INLINE bool has_finished() const {
-    if (MOVENEXT_LIKELY(local_.kind() == detail::holds::value)) return true;
-    if (local_.kind() == detail::holds::nothing)
-      detail::fail<std::logic_error>(detail::empty_task_message);
-    return !is_shared() || shared().is_finished();
+    if (is_shared()) return shared().is_finished();
+    if (MOVENEXT_UNLIKELY(local_.kind() == detail::holds::nothing)) detail::fail_empty_task();
+    return true;
+  }
+
+  // Waits for the outcome, and throws unless it holds a value.
+  MOVENEXT_INLINE detail::outcome<T>& with_value() const {
+    return MOVENEXT_LIKELY(local_.kind() == detail::holds::value) ? local_ : wait_for_value();
+  }
+  MOVENEXT_NOINLINE detail::outcome<T>& wait_for_value() const {
+    wait();
+    detail::outcome<T>& ended = finished();
+    ended.checked();
+    return ended;
   }
 
   // The outcome of a finished task. After `finished`, it counts as read.

@@ -203,6 +203,15 @@ public:
     return error;
   }
 
+  // Throws unless there is a value.
+  MOVENEXT_INLINE boxed<T>& checked() {
+    if (MOVENEXT_UNLIKELY(kind_ != holds::value)) {
+      if (kind_ == holds::error) kind_ = holds::observed_error;
+      throw_error(state_, kind_);
+    }
+    return value_;
+  }
+  MOVENEXT_INLINE boxed<T>& value() noexcept { return value_; }
   MOVENEXT_INLINE decltype(auto) get() { return checked().get(); }
   MOVENEXT_INLINE T take() { return checked().take(); }
 
@@ -222,14 +231,6 @@ private:
       value_.~boxed();
     else if (MOVENEXT_UNLIKELY(has_error()))
       drop_error(state_, kind_);
-  }
-
-  MOVENEXT_INLINE boxed<T>& checked() {
-    if (MOVENEXT_UNLIKELY(kind_ != holds::value)) {
-      if (kind_ == holds::error) kind_ = holds::observed_error;
-      throw_error(state_, kind_);
-    }
-    return value_;
   }
 
   union {

@@ -271,7 +271,17 @@ template <class T> struct shared_state : shared_state_base {
     release_running(policy);
   }
 
-  // The same for the unread task of an operation, which may hold such tasks itself.
+  // The usual case of that, in a block of the pool. Has no effect if it returns false.
+  MOVENEXT_INLINE bool try_drop_value() noexcept {
+    const std::uintptr_t seen = word.load(std::memory_order_acquire);
+    if ((seen & tag_mask) != finished || !is_pooled(seen) || result.kind() != holds::value)
+      return false;
+    result.end_value();
+    frame_pool::recycle(this, seen >> size_shift);
+    return true;
+  }
+
+  // As `release`, for the unread task of an operation, which may hold such tasks itself.
   static void drop_unread(void* address) noexcept {
     auto& self = *static_cast<shared_state*>(address);
     self.operation().is_unread = true; // The word publishes this, if the producer is to see it.

@@ -41,15 +41,18 @@ inline clock::time_point rescue_timers(clock::time_point horizon) noexcept {
   return process.timer_thread_due.load(std::memory_order_relaxed);
 }
 
+MOVENEXT_INLINE bool timer_thread_is_put_off() noexcept {
+  return process.timer_thread_due.load(std::memory_order_relaxed) != never;
+}
+
 // Whether this thread may be about to depend on the timer of a context that is blocked, or has
 // stopped without a word. That timer was started while the process had one thread.
 MOVENEXT_INLINE bool timers_lack_thread() noexcept {
-  return MOVENEXT_UNLIKELY(process.timer_thread_due.load(std::memory_order_relaxed) != never) &&
-         !is_only_thread();
+  return MOVENEXT_UNLIKELY(timer_thread_is_put_off()) && !is_only_thread();
 }
 
 inline clock::time_point rescue_overdue_timers() noexcept {
-  if (process.timer_thread_due.load(std::memory_order_relaxed) == never) return never;
+  if (!timer_thread_is_put_off()) return never;
   return rescue_timers(clock::now());
 }
 
