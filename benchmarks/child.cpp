@@ -20,5 +20,3 @@ template <int Depth> ASYNC Task<long> opaque_link(long x) {
 }
 
 Task<long> external_chain(long x) { return opaque_link<8>(x); }
-
-CROWD

@@ -4,11 +4,13 @@ import tempfile
 from pathlib import Path
 
 import programs
+import real_code
 import tool_cost
 from measure import Builder
 
-SECTIONS = {"workloads": programs.workloads, "general": programs.general,
-            "compact": programs.compact, "runtime": programs.runtime, "tool": tool_cost.report}
+SECTIONS = {"real-size": programs.real_size, "general": programs.general,
+            "workloads": programs.workloads, "compact": programs.compact,
+            "real-code": real_code.report, "runtime": programs.runtime, "tool": tool_cost.report}
 
 
 def main() -> None:
@@ -25,7 +27,7 @@ def main() -> None:
         for name in arguments.only or SECTIONS:
             table = SECTIONS[name](builders, arguments.pairs)
             print(table.markdown(), flush=True)
-            if name == "workloads" and arguments.chart:
+            if name == "real-size" and arguments.chart:
                 arguments.chart.write_text(table.chart())
 
 

@@ -57,12 +57,70 @@ int sources(int count) {
   for (int i = 0; i < count; ++i) await pipe.send(1);
 }
 
+[[async]] task<> send_slowly(movenext::channel<int> &pipe, int count) {
+  for (int i = 0; i < count; ++i) {
+    await movenext::yield();
+    await pipe.send(1);
+  }
+}
+
+[[async]] task<> count_later(int &done) {
+  await movenext::yield();
+  ++done;
+}
+
 [[async]] task<int> messages(int count) {
   movenext::channel<int> pipe(16);
   task<> sender = send_all(pipe, count);
   int done = 0;
   while (done < count) done += *await pipe.receive();
   await sender;
+  return done;
+}
+
+[[async]] task<int> timed_messages(int count) {
+  movenext::channel<int> pipe(0);
+  task<> sender = send_slowly(pipe, count);
+  int done = 0;
+  while (done < count)
+    done += *await movenext::with_timeout([&](auto token) { return pipe.receive(token); }, an_hour);
+  await sender;
+  return done;
+}
+
+[[async]] task<int> selects(int count) {
+  movenext::channel<int> busy(0), idle(0);
+  task<> sender = send_slowly(busy, count);
+  int done = 0;
+  while (done < count) {
+    auto first = busy.receive(), second = idle.receive();
+    await movenext::when_any(first, second);
+    done += *await first;
+  }
+  await sender;
+  return done;
+}
+
+[[async]] task<int> groups(int count) {
+  int done = 0;
+  for (int i = 0; i < count; ++i) {
+    movenext::task_group group;
+    group.add(count_later(done));
+  }
+  return done;
+}
+
+struct Owner : movenext::async_owner {
+  [[async]] task<int> step() {
+    await movenext::yield();
+    return 1;
+  }
+};
+
+[[async]] task<int> members(int count) {
+  Owner owner;
+  int done = 0;
+  while (done < count) done += await owner.step();
   return done;
 }
 
@@ -115,6 +173,10 @@ int main() {
   time_job("delay_in_turn", few, on_loop(delays_in_turn));
   time_job("task_source", many, sources);
   time_job("channel", many, on_loop(messages));
+  time_job("with_timeout", some, on_loop(timed_messages));
+  time_job("when_any", some, on_loop(selects));
+  time_job("task_group", some, on_loop(groups));
+  time_job("async_owner", many, on_loop(members));
   time_job("async_mutex", many, on_loop(locks));
   time_job("stream", many, on_loop(items));
   time_job("echo", some, echoes);

@@ -1,5 +1,6 @@
 // The jobs of features.cpp on Asio's own C++20 coroutines. A channel stands for what Asio lacks: a
-// rendezvous for a task_source, and one of capacity 1 for a mutex.
+// rendezvous for a task_source, and one of capacity 1 for a mutex. A weak_ptr stands for an
+// async_owner, and co_spawn for a task_group.
 #include "stopwatch.hpp"
 
 #include <utility>
@@ -9,10 +10,12 @@
 #define ASIO_HAS_STD_COROUTINE 1
 
 #include <asio.hpp>
+#include <asio/experimental/awaitable_operators.hpp>
 #include <asio/experimental/channel.hpp>
 #include <asio/experimental/coro.hpp>
 
 using asio::awaitable, asio::use_awaitable;
+using namespace asio::experimental::awaitable_operators;
 using Channel = asio::experimental::channel<void(asio::error_code, int)>;
 using Socket = asio::local::stream_protocol::socket;
 
@@ -59,6 +62,50 @@ struct Job {
 
   awaitable<void> receive_all(Channel &pipe) {
     while (done < count) done += co_await pipe.async_receive(use_awaitable);
+  }
+
+  awaitable<void> send_slowly(Channel &pipe) {
+    for (int i = 0; i < count; ++i) {
+      co_await asio::post(io, use_awaitable);
+      co_await pipe.async_send({}, 1, use_awaitable);
+    }
+  }
+
+  awaitable<void> timed_messages() {
+    Channel pipe(io, 0);
+    start(send_slowly(pipe));
+    for (asio::steady_timer timer(io); done < count;) {
+      timer.expires_after(an_hour);
+      done += std::get<0>(
+          co_await (pipe.async_receive(use_awaitable) || timer.async_wait(use_awaitable)));
+    }
+  }
+
+  awaitable<void> selects() {
+    Channel busy(io, 0), idle(io, 0);
+    start(send_slowly(busy));
+    while (done < count)
+      done += std::get<0>(
+          co_await (busy.async_receive(use_awaitable) || idle.async_receive(use_awaitable)));
+  }
+
+  awaitable<int> step(std::weak_ptr<int> owner) {
+    co_await asio::post(io, use_awaitable);
+    co_return owner.expired() ? 0 : 1;
+  }
+
+  awaitable<void> count_later() {
+    co_await asio::post(io, use_awaitable);
+    ++done;
+  }
+
+  awaitable<void> groups() {
+    for (int i = 0; i < count; ++i) co_await asio::co_spawn(io, count_later(), use_awaitable);
+  }
+
+  awaitable<void> members() {
+    const auto owner = std::make_shared<int>();
+    while (done < count) done += co_await step(owner);
   }
 
   awaitable<void> locks() {
@@ -134,6 +181,10 @@ int main() {
   time_job("delay_in_turn", few, on_loop(&Job::delays_in_turn));
   time_job("task_source", many, sources);
   time_job("channel", many, messages);
+  time_job("with_timeout", some, on_loop(&Job::timed_messages));
+  time_job("when_any", some, on_loop(&Job::selects));
+  time_job("task_group", some, on_loop(&Job::groups));
+  time_job("async_owner", many, on_loop(&Job::members));
   time_job("async_mutex", many, on_loop(&Job::locks));
   time_job("stream", many, on_loop(&Job::items));
   time_job("echo", some, echoes);

@@ -18,6 +18,7 @@ class Builder:
     tool: Path
     compiler: str
     work: Path
+    defines: tuple[str, ...] = ()
 
     def native(self, *sources: str) -> Path:
         return self._link("native", [HERE / source for source in sources], "-DNATIVE")
@@ -28,14 +29,14 @@ class Builder:
         shutil.copytree(HERE, folder, dirs_exist_ok=True)
         for source in sources:
             subprocess.run([self.tool, HERE / source, *options, "-o", folder / source, "--",
-                            "-std=c++20"], check=True)
+                            "-std=c++20", *self.defines], check=True)
         return self._link("lowered", [folder / source for source in sources
                                       if source.endswith(".cpp")], RUNTIME)
 
     def _link(self, kind: str, sources: list[Path], flag: str) -> Path:
         program = self.work / f"{sources[0].stem}-{kind}-{Path(self.compiler).name}"
-        subprocess.run([self.compiler, "-std=c++20", "-O2", "-pthread", flag, *sources,
-                        "-o", program], check=True)
+        subprocess.run([self.compiler, "-std=c++20", "-O2", "-pthread", flag, *self.defines,
+                        *sources, "-o", program], check=True)
         return program
 
 

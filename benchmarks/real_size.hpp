@@ -16,7 +16,16 @@
 #define FOUR(text) text text text text
 #define FIVE(text) FOUR(text) text
 
-#define CROWD
+// 120 other functions, which nothing calls.
+#define CROWD TWENTY(a) TWENTY(b) TWENTY(c) TWENTY(d) TWENTY(e) TWENTY(f)
+#define TWENTY(id) BYSTANDERS(id##a) BYSTANDERS(id##b) BYSTANDERS(id##c) BYSTANDERS(id##d)
+#define BYSTANDERS(id)                                                                             \
+  BYSTANDER(id##0) BYSTANDER(id##1) BYSTANDER(id##2) BYSTANDER(id##3) BYSTANDER(id##4)
+#define BYSTANDER(id)                                                                              \
+  ASYNC Task<long> bystander_##id(long key) {                                                      \
+    AWAIT ParkUnlessCached{};                                                                      \
+    RETURN key + input;                                                                            \
+  }
 #else
 #define PADDING
 #define CROWD

@@ -9,6 +9,7 @@
 inline constexpr int many = 50'000, some = 2'000, few = 100;
 inline constexpr std::chrono::milliseconds pause_length{1};
 inline constexpr std::chrono::microseconds short_pause{200};
+inline constexpr std::chrono::hours an_hour{1};
 
 // `job(count)` returns how many operations it saw through.
 template <class Job> void time_job(const char *name, int count, Job job) {

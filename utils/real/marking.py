@@ -11,6 +11,7 @@ Nothing is put inside a macro's invocation, and no line moves.
 """
 import itertools
 import re
+import sys
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +19,6 @@ from pathlib import Path
 from clang.cindex import (Cursor, CursorKind, Diagnostic, Index, StorageClass, TranslationUnit,
                           TypeKind)
 
-_PRELUDE = Path(__file__).with_name("prelude.hpp")
 _WITHOUT_RESULT = {CursorKind.CONSTRUCTOR, CursorKind.DESTRUCTOR}
 _CALLED = {CursorKind.FUNCTION_DECL, CursorKind.CXX_METHOD}
 _FUNCTIONS = {*_CALLED, *_WITHOUT_RESULT, CursorKind.FUNCTION_TEMPLATE}
@@ -42,6 +42,19 @@ class ParseError(Exception):
 
 
 @dataclass(frozen=True)
+class Dialect:
+    prelude: str
+    callees: Sequence[str]  # What the awaits call, in turn.
+    is_native: bool = False
+
+
+TESTING = Dialect("prelude.hpp", ("real_pause", "real_pause", "real_fused"))
+# For the benchmark, which compares the two.
+TIMING = {"lowered": Dialect("prelude.hpp", ("real_pause",)),
+          "native": Dialect("native_prelude.hpp", ("real_pause",), is_native=True)}
+
+
+@dataclass(frozen=True)
 class Marked:
     text: bytes
     functions: int
@@ -54,8 +67,9 @@ def _span(node: Cursor) -> tuple[int, int]:
 
 
 class _Marker:
-    def __init__(self, source: Path, flags: Sequence[str]) -> None:
+    def __init__(self, source: Path, flags: Sequence[str], dialect: Dialect) -> None:
         self.source = source
+        self.is_native = dialect.is_native
         self.text = source.read_bytes()
         self.unit = Index.create().parse(str(source), ["-xc++", "-w", *flags],
                                          options=TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD)
@@ -65,7 +79,7 @@ class _Marker:
                   if node.kind == CursorKind.MACRO_INSTANTIATION]
         self.macro_starts = {start for start, _ in macros}
         self.in_macro = {offset for span in macros for offset in range(*span)}
-        self.callees = itertools.cycle(("real_pause", "real_pause", "real_fused"))
+        self.callees = itertools.cycle(dialect.callees)
 
     def _own_children(self, node: Cursor) -> Iterator[Cursor]:
         return (child for child in node.get_children()
@@ -122,6 +136,8 @@ class _Marker:
             return
         start, end = _span(node)
         is_block = node.kind == CursorKind.COMPOUND_STMT and start not in self.in_macro
+        if self.is_native and node.kind == CursorKind.RETURN_STMT:
+            yield start, "co_"
         is_wrapped = self._is_scalar_call(node)
         if is_wrapped:
             yield start, f"(await {next(self.callees)}("
@@ -138,9 +154,10 @@ class _Marker:
             yield end, "))"
 
 
-def mark(source: Path, flags: Sequence[str], left_plain: Collection[str] = ()) -> Marked:
+def mark(source: Path, flags: Sequence[str], left_plain: Collection[str] = (),
+         dialect: Dialect = TESTING) -> Marked:
     """`left_plain` holds the unqualified names of functions and classes to leave as they are."""
-    marker = _Marker(source, flags)
+    marker = _Marker(source, flags, dialect)
     # A class that is defined in a declaration is visited twice.
     bodies = {_span(body): (function, body)
               for function, body in marker.definitions(marker.unit.cursor)
@@ -148,9 +165,16 @@ def mark(source: Path, flags: Sequence[str], left_plain: Collection[str] = ()) -
               and function.semantic_parent.spelling not in left_plain}
     fit = [marker.edits(*each) for each in bodies.values() if marker.is_fit(*each)]
     edits = sorted(itertools.chain(*fit), key=lambda edit: edit[0])
-    parts, done = [_PRELUDE.read_bytes(), f'#line 1 "{source}"\n'.encode()], 0
+    prelude = Path(__file__).with_name(dialect.prelude).read_bytes()
+    parts, done = [prelude, f'#line 1 "{source}"\n'.encode()], 0
     for offset, words in edits:
         parts += [marker.text[done:offset], words.encode()]
         done = offset
     return Marked(b"".join([*parts, marker.text[done:]]), functions=sum(map(bool, fit)),
                   awaits=sum("await " in words for _, words in edits), unfit=len(bodies) - len(fit))
+
+
+if __name__ == "__main__":
+    kind, original, output, plain, *compiler_flags = sys.argv[1:]
+    marked = mark(Path(original), compiler_flags, plain.split(), TIMING[kind])
+    Path(output).write_bytes(marked.text)
