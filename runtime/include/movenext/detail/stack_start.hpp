@@ -10,9 +10,13 @@
 
 namespace movenext {
 
+namespace detail {
+struct movenext_stack_policy {}; // Inside a machine, this name hides the user's.
+}
+
 // A machine derives from this to start so. Its bytes must be able to move while it pauses, because
 // nothing knows their address, and it must have nothing to destroy once it has ended.
-struct starts_on_the_stack {};
+using starts_on_the_stack = detail::movenext_stack_policy;
 
 namespace detail {
 
