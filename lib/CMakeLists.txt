@@ -52,10 +52,13 @@ foreach(stage Parse Analysis Checks Build Frontend)
   endif()
 endforeach()
 
-movenext_add_stage(Driver)
-target_link_libraries(movenextDriver PUBLIC clang-cpp)
+movenext_add_stage(Launch)
 get_property(source_extensions GLOBAL PROPERTY _movenext_source_extensions)
 list(JOIN source_extensions " " source_extensions)
+target_compile_definitions(movenextLaunch PRIVATE MOVENEXT_SOURCE_EXTENSIONS="${source_extensions}")
+
+movenext_add_stage(Driver)
+target_link_libraries(movenextDriver PUBLIC clang-cpp)
 set(run_link_flags "")
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   file(STRINGS ${PROJECT_SOURCE_DIR}/cmake/link.flags run_link_flags)
@@ -63,7 +66,6 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
 endif()
 target_compile_definitions(movenextDriver PRIVATE
   MOVENEXT_LINK_FLAGS="${run_link_flags}"
-  MOVENEXT_SOURCE_EXTENSIONS="${source_extensions}"
   MOVENEXT_VERSION="${PROJECT_VERSION}"
   MOVENEXT_CLANG_PROGRAM="${LLVM_TOOLS_BINARY_DIR}/clang"
   MOVENEXT_CLANG_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")

@@ -18,13 +18,14 @@ go to bash, and may use FileCheck, not, count, split-file and the following.
 %runtime_include  the runtime's include path
 %python           the Python that runs lit
 
-Features for REQUIRES: `slow` (set by -Dslow), `libc++`, and each of OPTIONAL_PROGRAMS,
+Features for REQUIRES: `slow` (set by -Dslow), `libc++`, `x86-64`, and each of OPTIONAL_PROGRAMS,
 OPTIONAL_FILES and OPTIONAL_MODULES.
 """
 from __future__ import annotations
 
 import importlib.util
 import os
+import platform
 import shlex
 import shutil
 import sys
@@ -36,9 +37,11 @@ import lit.formats
 config: Any = globals()["config"]
 lit_config: Any = globals()["lit_config"]
 
-OPTIONAL_PROGRAMS = ["aarch64-linux-gnu-g++", "ccache", "chromedriver", "chromium", "clang++-14",
-                     "clangd-22", "csmith", "dot", "dpkg-deb", "gdb", "meson", "qemu-aarch64"]
-OPTIONAL_FILES = {"asio": "/usr/include/asio.hpp", "fmt": "/usr/include/fmt/core.h",
+OPTIONAL_PROGRAMS = ["aarch64-linux-gnu-g++", "arm-none-eabi-g++", "ccache", "chromedriver",
+                     "chromium", "clang++-14", "clangd-22", "csmith", "dot", "dpkg-deb", "gdb",
+                     "meson", "qemu-aarch64"]
+OPTIONAL_FILES = {"asio": "/usr/include/asio.hpp", "boost": "/usr/include/boost/version.hpp",
+                  "fmt": "/usr/include/fmt/core.h",
                   "googletest": "/usr/src/googletest/googletest/test", "qt": "/usr/lib/qt6/libexec/moc"}
 OPTIONAL_MODULES = {"python-clang": "clang", "selenium": "selenium"}
 
@@ -59,6 +62,7 @@ config.test_exec_root = str(Path(params.get("output", source_dir / "build/lit"))
 
 llvm_tools = params.get("llvm_tools", "/usr/lib/llvm-22/bin")
 config.environment["PATH"] = os.pathsep.join([llvm_tools, os.environ["PATH"]])
+config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
 config.environment["MOVENEXT_VERIFY"] = "1"
 config.environment["ASAN_OPTIONS"] = "detect_stack_use_after_return=1"
 config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1"
@@ -70,6 +74,8 @@ config.available_features.update(name for name, module in OPTIONAL_MODULES.items
                                  if importlib.util.find_spec(module))
 if Path(llvm_tools, "../include/c++/v1/vector").exists():
     config.available_features.add("libc++")
+if platform.machine() == "x86_64":
+    config.available_features.add("x86-64")
 if "slow" in params:
     config.available_features.add("slow")
 

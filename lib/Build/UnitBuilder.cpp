@@ -4,7 +4,9 @@
 
 #include "Analysis/AwaitGraph.h"
 #include "Analysis/Instances.h"
+#include "Assumptions.h"
 #include "Builders.h"
+#include "ParallelRegions.h"
 
 namespace movenext {
 using namespace clang;
@@ -245,7 +247,9 @@ private:
       Fn.BuilderAlias = Fn.Namer->unique("builder_type");
     }
     buildDirectives(C);
+    markParallelRegions(C, Flow, Names);
     const Recursion Own = buildBody(C, Flow, Names, Callers);
+    assertAssumptions(C, Flow, Names);
     buildCompanion(C, Signature, Own, Callers.asksInPrologue());
     if (Errors.hasErrorOccurred()) Fn.Body = nullptr;
     if (Fn.Body && FindsFlow && File.Faults.empty()) Fn.Flow = findAwaitGraph(C, Flow);

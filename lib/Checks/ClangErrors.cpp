@@ -33,7 +33,7 @@ public:
         At(P.File.Tokens.at(Error.Where)), IsInAsync(P.Parts.at(At).IsAsync) {}
 
   void run() {
-    if (notAwaitable() || awaitAsName() || awaitInConstant() || wrongReturn() ||
+    if (notAwaitable() || awaitAsName() || awaitInConstant() || wrongReturn() || forgottenAsync() ||
         tryWithoutCatch() || bareKeyword() || misplacedAttribute())
       return;
     const bool IsInResult = llvm::any_of(Error.Notes, [&](const Message &Note) {
@@ -166,6 +166,27 @@ private:
                    "value if it is a task, or return a 'task<T>'");
   }
 
+  /// The `return` of a plain function gives the value that its task should have.
+  bool forgottenAsync() {
+    const FunctionDecl *Function = P.Parts.at(At).Function;
+    if (IsInAsync || !Function || !isTask(Function->getReturnType())) return false;
+    const bool IsBare = Source.is(At, "return") && Source.is(At + 1, ";");
+    const bool IsValue = Source.is(At - 1, "return") &&
+                         (Source.is(At, "{") || says("returned value") || says("return object"));
+    if ((!IsBare && !IsValue) || llvm::count_if(Error.Types, isTask) > 1) return false;
+    if (llvm::any_of(P.File.Tokens.Awaits,
+                     [&](TokenIndex Await) { return P.Parts.at(Await).Function == Function; })) {
+      makeFollowOn();
+      return true;
+    }
+    replace(Finding::Mistake, Error.Where,
+            "only an async function can return its task's result, and " + quoted(*Function) +
+                " is not one");
+    Error.note(Function->getLocation(),
+               "mark it [[async]], or return a task, such as 'movenext::from_result(value)'");
+    return true;
+  }
+
   /// Whether `[[finally]]` stands just before the token.
   bool finallyBefore(TokenIndex Brace) const {
     return Source.is(Brace, "{") && llvm::binary_search(P.File.Tokens.FinallyAttributes, Brace - 3);
@@ -212,23 +233,58 @@ private:
       Error.Text.replace(Found, Parameter.size(), "the result of type");
   }
 
+  /// The last task among the operands of the innermost expression that the error has spoilt.
+  const Expr *spoilingTask() const {
+    const Body *Function = P.bodyAround(At);
+    const Expr *Found = nullptr;
+    for (const Stmt *Node : Function ? ArrayRef(Function->Nodes) : ArrayRef<const Stmt *>())
+      if (const auto *Spoilt = dyn_cast<RecoveryExpr>(Node);
+          Spoilt && P.File.Tokens.range(Spoilt->getSourceRange()).contains(At))
+        for (const Expr *Operand : Spoilt->subExpressions())
+          if (isTask(Operand->getType())) Found = Operand;
+    return Found;
+  }
+
+  /// Whether the message is about a conversion from a task to something else.
+  static bool convertsTask(const Message &Said) {
+    const StringRef Text = Said.Text;
+    const size_t Count = Said.Types.size();
+    if (llvm::count_if(Said.Types,
+                       [](QualType Type) { return isTask(Type.getNonReferenceType()); }) != 1)
+      return false;
+    if (Text.starts_with("assigning to") || Text.starts_with("cannot initialize"))
+      return Count == 2 && isTask(Said.Types.back());
+    return Text.starts_with("invalid operands") ||
+           ((Text.contains("conversion from") || Text.contains("not contextually convertible")) &&
+            isTask(Said.Types.front()));
+  }
+
   /// A task where its result was wanted.
   void suggestAwait() {
     if (!IsInAsync || Error.Kind != Finding::Clangs) return;
-    if (Error.ID == diag::err_typecheck_nonviable_condition && isTask(Error.Types.front()) &&
-        !isTask(Error.Types.back()) && !Error.Ranges.empty()) {
-      const SourceLocation Task = Error.Ranges.front().getBegin();
-      Error.Notes.clear();
-      Error.note(Task, "await the task to get its result",
-                 {FixItHint::CreateInsertion(Task, "await ")});
-    } else if (Error.ID == diag::err_typecheck_invalid_operands &&
-               llvm::any_of(Error.Types, isTask)) {
-      Error.Notes.clear();
-      Error.note(Error.Where, "await the task to get its result");
-    } else if (Error.ID == diag::err_no_member && says(" in 'movenext::task<")) {
+    if (Error.ID == diag::err_no_member && says(" in 'movenext::task<")) {
       Error.note(Error.Where,
                  "to reach a member of the task's result, write '(await task).member'");
+      return;
     }
+    // A candidate that takes a task shows that one may be meant.
+    const auto TakesTask = [&](const Message &Note) {
+      return llvm::count_if(Note.Types, isTask) > 1;
+    };
+    const bool IsOverload = (says("no viable overloaded") || says("no matching")) &&
+                            llvm::any_of(Error.Notes, convertsTask) &&
+                            llvm::none_of(Error.Notes, TakesTask);
+    if (!IsOverload && !convertsTask(Error)) return;
+
+    SourceLocation Task;
+    if (const Expr *Operand = spoilingTask()) Task = Operand->getBeginLoc();
+    if (Error.ID == diag::err_typecheck_nonviable_condition && !Error.Ranges.empty())
+      Task = Error.Ranges.front().getBegin();
+    const Message Clangs = Error;
+    replace(Finding::Clangs, Task.isValid() ? Task : Error.Where,
+            "missing 'await': this is a task, and its result is needed here");
+    if (Task.isValid()) Error.fix({FixItHint::CreateInsertion(Task, "await ")});
+    Error.note(Clangs.Where, Clangs.Text);
   }
 };
 

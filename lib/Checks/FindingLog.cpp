@@ -118,7 +118,8 @@ std::vector<const Finding *> FindingLog::select() const {
   for (const Finding &Found : All) {
     if (Found.Kind == Finding::FollowOn && !Faulty.empty()) continue;
     if (Found.Name && (Options.severity(*Found.Name, Found.IsProved) == CheckOptions::Ignored ||
-                       Faulty.contains(lineOf(Found)) || isAllowed(Found)))
+                       Faulty.contains(lineOf(Found)) || isAllowed(Found) ||
+                       (!Found.IsProved && SM.isInSystemHeader(Found.Where))))
       continue;
     if (Found.Where.isValid() && (!Seen.emplace(Found.Where, Found.Name).second ||
                                   !Said.emplace(SM.getFileLoc(Found.Where), Found.Text).second))

@@ -1,7 +1,8 @@
 #include "ClangCommandLine.h"
 
 #include "Files.h"
-#include "Toolchain.h"
+
+#include "movenext/Launch/CompilerCall.h"
 
 #include "clang/Basic/Sanitizers.h"
 #include "clang/Options/Options.h"
@@ -22,11 +23,6 @@ std::string runtimeIncludeDirectory() {
   return resolveDotDots(joinPath(sys::path::parent_path(Program), "../include"));
 }
 
-/// Any other file may be included somewhere, and is taken for a header.
-static bool isSourceFile(StringRef Path) {
-  return is_contained(split(MOVENEXT_SOURCE_EXTENSIONS, ' '), sys::path::extension(Path).lower());
-}
-
 /// Whether a flag is known to Clang, and could change what a source means.
 static bool bearsOnParsing(const opt::Arg &Flag) {
   const opt::Option &Option = Flag.getOption();
@@ -34,13 +30,25 @@ static bool bearsOnParsing(const opt::Arg &Flag) {
   for (const ID Kind : {OPT_UNKNOWN, OPT_INPUT, OPT__DASH_DASH, OPT_o, OPT_x, OPT_Action_Group,
                         OPT_M_Group, OPT_g_Group, OPT_include_pch})
     if (Option.matches(Kind)) return false;
-  // Both compilers have these, but GCC takes values that Clang refuses.
-  static constexpr StringLiteral Prefixes[] = {
-      "-fauto-profile", "-fdiagnostics-format", "-fexec-charset",
-      "-flto",          "-fno-sanitize-",       "-fplugin",
-      "-fprofile-",     "-fsanitize-",          "-mfpmath",
-      "-mtune",         "-save-temps",          "-Wa,"};
-  return none_of(Prefixes, [&](StringRef Start) { return Flag.getSpelling().starts_with(Start); });
+  // These only concern the compiler's output. Clang would also take OpenMP's pragmas apart.
+  static constexpr StringLiteral Prefixes[] = {"-fauto-profile",
+                                               "-fdiagnostics-format",
+                                               "-fexec-charset",
+                                               "-flto",
+                                               "-fno-sanitize-",
+                                               "-fopenacc",
+                                               "-fopenmp",
+                                               "-fplugin",
+                                               "-fprofile-",
+                                               "-fsanitize-",
+                                               "-ftime-",
+                                               "-pedantic",
+                                               "-save-temps",
+                                               "-v",
+                                               "-H",
+                                               "-Wa,"};
+  return !Option.matches(OPT_W_Group) &&
+         none_of(Prefixes, [&](StringRef Start) { return Flag.getSpelling().starts_with(Start); });
 }
 
 static void appendFlag(const opt::Arg &Flag, const opt::ArgList &All,
@@ -60,35 +68,69 @@ static void appendFlag(const opt::Arg &Flag, const opt::ArgList &All,
   }
 }
 
-static Error appendUserFlags(ArrayRef<std::string> Flags, std::vector<std::string> &Result) {
-  const auto Words = map_to_vector(Flags, [](const std::string &Flag) { return Flag.c_str(); });
-  unsigned MissingAt = 0, Missing = 0;
-  const opt::InputArgList All =
-      clang::getDriverOptTable().ParseArgs(Words, MissingAt, Missing, opt::Visibility(ClangOption));
-  if (Missing) return createStringError("the flag '" + Flags[MissingAt] + "' needs a value");
+using Words = std::vector<std::string>;
 
-  bool NamesPrecompiledHeader = false;
+/// The words of each flag that Clang should get.
+static Expected<std::vector<Words>> translateFlags(ArrayRef<std::string> Flags) {
+  std::vector<Argument> Given = parseArguments(Flags);
+  erase_if(Given, [](const Argument &Flag) { return Flag.is({"-include-pch", "-MD", "-MMD"}); });
+  const Words Kept = wordsOf(Given);
+  const auto Strings = map_to_vector(Kept, [](const std::string &Flag) { return Flag.c_str(); });
+  unsigned MissingAt = 0, Missing = 0;
+  const opt::InputArgList All = clang::getDriverOptTable().ParseArgs(Strings, MissingAt, Missing,
+                                                                     opt::Visibility(ClangOption));
+  if (Missing) return createStringError("the flag '" + Kept[MissingAt] + "' needs a value");
+
+  std::vector<Words> Result;
   for (const opt::Arg *Flag : All) {
-    if (std::exchange(NamesPrecompiledHeader, false)) continue;
-    NamesPrecompiledHeader =
-        Flag->getOption().matches(OPT_Xclang) && Flag->containsValue("-include-pch");
-    if (!NamesPrecompiledHeader && bearsOnParsing(*Flag)) appendFlag(*Flag, All, Result);
+    if (!bearsOnParsing(*Flag)) continue;
+    const bool IsValue = Flag->getOption().matches(OPT_Xclang) && Flag->getValue()[0] != '-';
+    appendFlag(*Flag, All, IsValue && !Result.empty() ? Result.back() : Result.emplace_back());
+    if (Result.back().empty()) Result.pop_back();
   }
-  return Error::success();
+  return Result;
 }
 
-Expected<std::vector<std::string>> clangCommandLine(StringRef Input,
-                                                    const CompileCommand &Compile) {
-  std::vector<std::string> Result = clangImitating(Compile.Compiler);
-  Result.emplace_back(DefaultStandard);
-  if (Error Problem = appendUserFlags(Compile.Flags, Result)) return Problem;
-  if (!Compile.Directory.empty())
-    append_values(Result, "-Xclang", "-working-directory", "-Xclang", Compile.Directory);
-  append_values(Result, "-resource-dir", MOVENEXT_CLANG_RESOURCE_DIR, "-idirafter",
-                runtimeIncludeDirectory(), "-fsyntax-only", "-x",
-                isSourceFile(Input) ? "c++" : "c++-header",
-                Compile.Directory.empty() ? Input.str() : absolutePath(Input));
-  return Result;
+/// GCC counts the steps of a constant evaluation in its own way, and allows many more.
+static std::string constantStepLimit(ArrayRef<std::string> Flags) {
+  uint64_t Limit = uint64_t{1} << 25;
+  for (StringRef Flag : Flags)
+    if (uint64_t Given = 0;
+        Flag.consume_front("-fconstexpr-ops-limit=") && !Flag.getAsInteger(0, Given))
+      Limit = std::clamp<uint64_t>(Given, Limit, INT32_MAX);
+  return "-fconstexpr-steps=" + std::to_string(Limit);
+}
+
+Expected<ClangCall> clangCommandLine(StringRef Input, const CompileCommand &Compile,
+                                     const Toolchain &Theirs) {
+  Expected<std::vector<Words>> Flags = translateFlags(Compile.Flags);
+  if (!Flags) return Flags.takeError();
+  const auto With = [&](ArrayRef<Words> Chosen) {
+    Words Result = {MOVENEXT_CLANG_PROGRAM, "--driver-mode=g++", constantStepLimit(Compile.Flags)};
+    append_range(Result, Theirs.Defaults);
+    for (const Words &Flag : Chosen) append_range(Result, Flag);
+    append_range(Result, Theirs.IncludePath);
+    if (!Compile.Directory.empty())
+      append_values(Result, "-Xclang", "-working-directory", "-Xclang", Compile.Directory);
+    // Some of Clang's warnings are errors by default. The compiler has its own opinion of those.
+    append_values(Result, "-Wno-everything", "-resource-dir", MOVENEXT_CLANG_RESOURCE_DIR,
+                  "-idirafter", runtimeIncludeDirectory(), "-fsyntax-only", "-x",
+                  isSourceFile(Input) ? "c++" : "c++-header",
+                  Compile.Directory.empty() ? Input.str() : absolutePath(Input));
+    return Result;
+  };
+
+  ClangCall Call{With(*Flags), Theirs.View};
+  if (objectionTo(Call.Words).empty() || !objectionTo(With({})).empty()) return Call;
+  // Both compilers may have a flag, but take different values, or need different company for it.
+  std::vector<Words> Accepted;
+  for (const Words &Flag : *Flags) {
+    Accepted.push_back(Flag);
+    const bool IsMistake = !Theirs.AcceptsFlags && StringRef(Flag.front()).starts_with("-std=");
+    if (!IsMistake && !objectionTo(With(Accepted)).empty()) Accepted.pop_back();
+  }
+  Call.Words = With(Accepted);
+  return Call;
 }
 
 } // namespace movenext::driver

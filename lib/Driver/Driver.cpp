@@ -2,6 +2,8 @@
 
 #include "Command.h"
 
+#include "movenext/Launch/CompilerCall.h"
+
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/thread.h"
 
@@ -45,12 +47,10 @@ int runDriver(ArrayRef<const char *> Arguments) {
   if (!cl::ParseCommandLineOptions(static_cast<int>(Own.size()), Own.data(), Overview, &errs()))
     return WrongUsage;
 
-  SmallVector<const char *> Rest(Arguments.drop_front(std::min(Own.size() + 1, Arguments.size())));
-  BumpPtrAllocator Strings;
-  if (Error Problem =
-          cl::ExpansionContext(Strings, cl::TokenizeGNUCommandLine).expandResponseFiles(Rest))
-    return report(std::move(Problem));
-  const std::vector<std::string> Flags(Rest.begin(), Rest.end());
+  const ArrayRef<const char *> Rest =
+      Arguments.drop_front(std::min(Own.size() + 1, Arguments.size()));
+  std::vector<std::string> Flags(Rest.begin(), Rest.end());
+  if (Error Problem = expandResponseFiles(Flags).moveInto(Flags)) return report(std::move(Problem));
 
   Command &Chosen = **find_if(Commands, [](const auto &C) { return C->wasChosen(); });
   int Status = Failed;

@@ -30,8 +30,8 @@ Error keepOnly(StringRef Name, Report &Findings) {
 }
 
 /// Returns nothing after printing the errors.
-std::optional<Recording> record(const Explanation &Explained, const HostCompiler &Compiler) {
-  const auto Built = Program::build(*Explained.Unit, Compiler, /*Traced=*/true);
+std::optional<Recording> record(const Explanation &Explained, const CompileCommand &Compile) {
+  const auto Built = Program::build(*Explained.Unit, Compile, /*Traced=*/true);
   if (!Built) return std::nullopt;
   Expected<Recording> Run = Built->record({.CapturesOutput = true, .MaxEvents = MaxEvents});
   if (report(Run.takeError()) != Done) return std::nullopt;
@@ -49,8 +49,7 @@ public:
   int run(ArrayRef<std::string> Flags) override {
     if (const std::string Mistake = findUsageMistake(); !Mistake.empty())
       return reportUsage(Mistake);
-    const HostCompiler Compiler(Flags);
-    Expected<CompileCommand> Compile = Trace ? Compiler.Compile : Lower.commandFor(Input, Flags);
+    Expected<CompileCommand> Compile = Lower.commandFor(Input, Flags);
     if (!Compile) return report(Compile.takeError());
     Expected<ParseRequest> Request = Lower.requestFor(Input, *Compile);
     if (!Request) return report(Request.takeError());
@@ -61,7 +60,7 @@ public:
       if (Error Problem = keepOnly(Function, Explained->Findings))
         return report(std::move(Problem));
     std::optional<Recording> Run;
-    if (Trace) Run = record(*Explained, Compiler);
+    if (Trace) Run = record(*Explained, *Compile);
     if (Trace && !Run) return Failed;
     return report(write(Explained->Findings, Run ? &*Run : nullptr));
   }

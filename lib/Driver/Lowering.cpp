@@ -2,18 +2,43 @@
 
 #include "Command.h"
 #include "Files.h"
+#include "Process.h"
+#include "Redirects.h"
+
+#include "movenext/Emit/Emit.h"
+#include "movenext/Launch/CompilerCall.h"
 
 namespace movenext::driver {
 using namespace llvm;
 
+/// Has the compiler check the output, with the flags that bear on what it means.
+static bool compilerAccepts(const ir::Unit &Lowered, const CompileCommand &Compile,
+                            const Toolchain &Theirs) {
+  std::vector<std::string> Words = {"env", "-C", absolutePath(Compile.Directory),
+                                    Compile.compiler()};
+  if (Theirs.MissingStandard) Words.push_back(*Theirs.MissingStandard);
+  for (const Argument &Flag : parseArguments(Compile.Flags))
+    if (!Flag.isInput() && !Flag.is({"-c", "-E", "-S", "-o", "-x", "-include-pch"}) &&
+        !Flag.startsWith({"-M", "-W", "-R", "-save-temps", "-fdump", "--coverage", "-ftest-cov"}))
+      append_range(Words, Flag.Words);
+  append_values(Words, "-w", "-idirafter", runtimeIncludeDirectory(), "-fsyntax-only", "-x", "c++",
+                "-");
+  const auto Text = expectedToOptional(redirectIncludes(emitUnit(Lowered, {}), Lowered.Path, ""));
+  return Text && outputOf(Words, *Text);
+}
+
 Expected<ParseRequest> Lowering::requestFor(StringRef Input, const CompileCommand &Compile) const {
   if (Error Problem = checkReadable(Input)) return Problem;
-  Expected<std::vector<std::string>> CommandLine = clangCommandLine(Input, Compile);
-  if (!CommandLine) return CommandLine.takeError();
+  const Toolchain Theirs = askCompiler(Compile);
+  Expected<ClangCall> Call = clangCommandLine(Input, Compile, Theirs);
+  if (!Call) return Call.takeError();
   return ParseRequest{.Input = Input.str(),
-                      .CommandLine = std::move(*CommandLine),
+                      .CommandLine = std::move(*Call),
                       .Warnings = Warnings.after(Compile.Flags),
-                      .UsesBacktraces = Backtraces};
+                      .UsesBacktraces = Backtraces,
+                      .CompilerAccepts = [=](const ir::Unit &Unit) {
+                        return compilerAccepts(Unit, Compile, Theirs);
+                      }};
 }
 
 Lowering::Lowering(cl::SubCommand &Sub)
@@ -26,8 +51,8 @@ Lowering::Lowering(cl::SubCommand &Sub)
       Warnings(Sub) {}
 
 Expected<CompileCommand> Lowering::commandFor(StringRef Input, ArrayRef<std::string> Flags) const {
-  Expected<CompileCommand> Compile =
-      BuildDirectory.empty() ? CompileCommand() : findCompileCommand(BuildDirectory, Input);
+  if (BuildDirectory.empty()) return defaultCompileCommand(Flags);
+  Expected<CompileCommand> Compile = findCompileCommand(BuildDirectory, Input);
   if (Compile) append_range(Compile->Flags, Flags);
   return Compile;
 }

@@ -3,48 +3,19 @@
 #include "ClangCommandLine.h"
 #include "Command.h"
 #include "Files.h"
+#include "Process.h"
 
 #include "movenext/Checks/Options.h"
 #include "movenext/Emit/Emit.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/Signals.h"
 
 #include <cstdlib>
 
 namespace movenext::driver {
 using namespace llvm;
-
-/// Runs a program, and returns its exit status. `Output` names a file for its stdout.
-static Expected<int> execute(ArrayRef<std::string> Words, std::optional<StringRef> Output = {}) {
-  const ErrorOr<std::string> Program = sys::findProgramByName(Words.front());
-  if (!Program)
-    return createStringError("cannot run '" + Words.front() + "': " + Program.getError().message());
-  std::string Message;
-  const int Status = sys::ExecuteAndWait(*Program, SmallVector<StringRef>(Words), std::nullopt,
-                                         {std::nullopt, Output, std::nullopt},
-                                         /*SecondsToWait=*/0, /*MemoryLimit=*/0, &Message);
-  if (Status >= 0) return Status;
-  return createStringError("'" + sys::path::filename(*Program) + "' failed: " + Message);
-}
-
-HostCompiler::HostCompiler(ArrayRef<std::string> Flags) {
-  BumpPtrAllocator Strings;
-  StringSaver Saver(Strings);
-  SmallVector<const char *> Words;
-  cl::TokenizeGNUCommandLine(sys::Process::GetEnv("CXX").value_or(""), Saver, Words);
-  if (Words.empty()) Words.push_back("c++");
-
-  // The compiler is the last word before any flag.
-  const auto FirstFlag = std::find_if(Words.begin() + 1, Words.end(),
-                                      [](StringRef Word) { return Word.starts_with("-"); });
-  Call.assign(Words.begin(), FirstFlag);
-  Compile = {Call.back(), {FirstFlag, Words.end()}, {}};
-  append_range(Compile.Flags, Flags);
-}
 
 Program::Program(StringRef Directory, StringRef Name)
     : Directory(Directory), Path(joinPath(Directory, Name)) {
@@ -59,7 +30,7 @@ std::string Program::scratchFile(StringRef Suffix) const {
   return File;
 }
 
-std::unique_ptr<Program> Program::build(const ir::Unit &Lowered, const HostCompiler &Compiler,
+std::unique_ptr<Program> Program::build(const ir::Unit &Lowered, const CompileCommand &Compile,
                                         bool Traced) {
   SmallString<128> Directory;
   if (const std::error_code Reason = sys::fs::createUniqueDirectory("movenext", Directory)) {
@@ -71,10 +42,11 @@ std::unique_ptr<Program> Program::build(const ir::Unit &Lowered, const HostCompi
   if (report(writeFile(Source, emitUnit(Lowered, {.Trace = Traced}))) != Done) return nullptr;
 
   // The user's flags follow the source, since they may name libraries.
-  std::vector<std::string> Build = Compiler.Call;
-  append_values(Build, DefaultStandard.str(), "-pthread", "-iquote",
+  std::vector<std::string> Build = Compile.Program;
+  if (const auto Standard = askCompiler(Compile).MissingStandard) Build.push_back(*Standard);
+  append_values(Build, "-pthread", "-iquote",
                 sys::path::parent_path(absolutePath(Lowered.Path)).str(), Source);
-  copy_if(Compiler.Compile.Flags, std::back_inserter(Build), std::not_fn(CheckOptions::isOwnFlag));
+  copy_if(Compile.Flags, std::back_inserter(Build), std::not_fn(CheckOptions::isOwnFlag));
   // With these, a plug-in shares the program's runtime.
   if (const StringRef LinkFlags = MOVENEXT_LINK_FLAGS; !LinkFlags.empty())
     Build.push_back("-Wl," + LinkFlags.str());

@@ -9,21 +9,11 @@
 
 namespace movenext::driver {
 
-/// The compiler that $CXX names, or else `c++`.
-struct HostCompiler {
-  explicit HostCompiler(llvm::ArrayRef<std::string> Flags);
-
-  /// The words that call it, which may start with a launcher.
-  std::vector<std::string> Call;
-  /// With the flags of $CXX, and then the given ones.
-  CompileCommand Compile;
-};
-
 /// An executable in a temporary directory, which goes when this object does.
 class Program {
 public:
   /// Returns null after printing the errors.
-  static std::unique_ptr<Program> build(const ir::Unit &Lowered, const HostCompiler &Compiler,
+  static std::unique_ptr<Program> build(const ir::Unit &Lowered, const CompileCommand &Compile,
                                         bool Traced);
   ~Program();
 

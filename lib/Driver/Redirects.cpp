@@ -15,6 +15,7 @@ using namespace llvm;
 using CopyTable = std::map<sys::fs::UniqueID, std::string>;
 
 static Expected<CopyTable> readTable(StringRef Path) {
+  if (Path.empty()) return CopyTable();
   Expected<std::string> Text = readFile(Path);
   if (!Text) return Text.takeError();
   SmallVector<StringRef> Lines;

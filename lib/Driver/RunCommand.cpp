@@ -19,10 +19,10 @@ public:
     if (!Trace.empty() && isSameFile(Trace, Input))
       return reportUsage("the trace would overwrite the input, '" + Input + "'");
 
-    const HostCompiler Compiler(Flags);
-    const std::unique_ptr<ir::Unit> Unit = Lower.run(Input, Compiler.Compile);
+    const CompileCommand Compile = defaultCompileCommand(Flags);
+    const std::unique_ptr<ir::Unit> Unit = Lower.run(Input, Compile);
     if (!Unit) return Failed;
-    const auto Built = Program::build(*Unit, Compiler, /*Traced=*/Trace.getNumOccurrences());
+    const auto Built = Program::build(*Unit, Compile, /*Traced=*/Trace.getNumOccurrences());
     if (!Built) return Failed;
     Expected<int> Status = Trace.empty() ? Built->run() : runIntoFile(*Built, *Unit);
     return Status ? *Status : report(Status.takeError());

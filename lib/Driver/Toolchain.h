@@ -1,14 +1,24 @@
+// What the user's compiler says of itself. Its answers are kept in the user's cache directory.
 #pragma once
 
-#include "llvm/ADT/StringRef.h"
+#include "CompileCommand.h"
 
-#include <string>
-#include <vector>
+#include "movenext/Parse/ClangCall.h"
 
 namespace movenext::driver {
 
-/// The start of a Clang command line that has the target, the standard library and the system root
-/// of `Compiler`. It has Clang's own if that compiler is unknown or cannot be run.
-std::vector<std::string> clangImitating(llvm::StringRef Compiler);
+struct Toolchain {
+  /// Flags that give Clang the compiler's target and standard, unless later ones say otherwise.
+  std::vector<std::string> Defaults;
+  /// Flags that replace Clang's own search for the system's headers.
+  std::vector<std::string> IncludePath;
+  CompilerView View;
+  /// The flag that the compiler itself needs, if its default standard is too old.
+  std::optional<std::string> MissingStandard;
+  /// If not, it has refused the flags or could not be run, and Clang keeps its own macros.
+  bool AcceptsFlags = false;
+};
+
+Toolchain askCompiler(const CompileCommand &Compile);
 
 } // namespace movenext::driver

@@ -1,26 +1,44 @@
 #include "Invocation.h"
 
+#include "Imitation.h"
+
+#include "clang/Basic/TargetInfo.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
 namespace movenext {
 using namespace clang;
 
-std::unique_ptr<CompilerInvocation> makeInvocation(ArrayRef<std::string> CommandLine) {
+std::unique_ptr<CompilerInvocation> makeInvocation(ArrayRef<std::string> CommandLine,
+                                                   raw_ostream &Errors) {
   auto Words = llvm::map_to_vector(CommandLine, std::mem_fn(&std::string::c_str));
   Words.insert(Words.begin() + 1, "-ferror-limit=0");
   DiagnosticOptions DriverOptions;
   DriverOptions.IgnoreWarnings = true;
-  TextDiagnosticPrinter DriverPrinter(llvm::errs(), DriverOptions);
+  TextDiagnosticPrinter DriverPrinter(Errors, DriverOptions);
   DriverPrinter.setPrefix("movenext");
   CreateInvocationOptions Options;
   Options.Diags = CompilerInstance::createDiagnostics(
       *llvm::vfs::getRealFileSystem(), DriverOptions, &DriverPrinter, /*ShouldOwnClient=*/false);
   std::unique_ptr<CompilerInvocation> Invocation = createInvocation(Words, Options);
+  // The names of processors and their features are not checked before this.
+  if (Invocation && !Options.Diags->hasErrorOccurred()) {
+    TargetOptions Target = Invocation->getTargetOpts();
+    const IntrusiveRefCntPtr<TargetInfo> Checked =
+        TargetInfo::CreateTargetInfo(*Options.Diags, Target);
+  }
   return Options.Diags->hasErrorOccurred() ? nullptr : std::move(Invocation);
+}
+
+std::string objectionTo(const std::vector<std::string> &Words) {
+  std::string Errors;
+  llvm::raw_string_ostream Stream(Errors);
+  makeInvocation(Words, Stream);
+  return Errors;
 }
 
 std::unique_ptr<CompilerInstance> makeCompiler(const CompilerInvocation &Options,
@@ -34,7 +52,7 @@ std::unique_ptr<CompilerInstance> makeCompiler(const CompilerInvocation &Options
   return Compiler;
 }
 
-bool runCompiler(CompilerInstance &Compiler,
+bool runCompiler(CompilerInstance &Compiler, const ClangCall &Call,
                  llvm::function_ref<std::unique_ptr<ASTConsumer>()> MakeConsumer) {
   struct Action : ASTFrontendAction {
     llvm::function_ref<std::unique_ptr<ASTConsumer>()> Make;
@@ -42,7 +60,15 @@ bool runCompiler(CompilerInstance &Compiler,
       return Make();
     }
   } Parse;
-  Parse.Make = MakeConsumer;
+  const auto Make = [&] {
+    imitate(Compiler.getPreprocessor(), Call.View);
+    return MakeConsumer();
+  };
+  Parse.Make = Make;
+  if (Call.Text)
+    Compiler.getPreprocessorOpts().addRemappedFile(
+        Compiler.getFrontendOpts().Inputs.front().getFile(),
+        llvm::MemoryBuffer::getMemBufferCopy(*Call.Text).release());
   return Compiler.ExecuteAction(Parse);
 }
 

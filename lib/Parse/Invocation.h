@@ -2,13 +2,15 @@
 #pragma once
 
 #include "Clang.h"
+#include "movenext/Parse/ClangCall.h"
 
 #include "clang/Frontend/CompilerInstance.h"
 
 namespace movenext {
 
 /// Reads a `clang++` command line. Returns null after printing the errors.
-std::unique_ptr<clang::CompilerInvocation> makeInvocation(llvm::ArrayRef<std::string> CommandLine);
+std::unique_ptr<clang::CompilerInvocation> makeInvocation(llvm::ArrayRef<std::string> CommandLine,
+                                                          llvm::raw_ostream &Errors = llvm::errs());
 
 /// A compiler for one run, with its own copy of the options. It gives no warnings and no depfile.
 std::unique_ptr<clang::CompilerInstance> makeCompiler(const clang::CompilerInvocation &Options,
@@ -16,7 +18,7 @@ std::unique_ptr<clang::CompilerInstance> makeCompiler(const clang::CompilerInvoc
 
 /// Parses the compiler's input, and returns whether it had no error. The consumer is made once
 /// there is a preprocessor.
-bool runCompiler(clang::CompilerInstance &Compiler,
+bool runCompiler(clang::CompilerInstance &Compiler, const ClangCall &Call,
                  llvm::function_ref<std::unique_ptr<clang::ASTConsumer>()> MakeConsumer);
 
 } // namespace movenext

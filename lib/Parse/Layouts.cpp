@@ -3,7 +3,6 @@
 #include "Invocation.h"
 
 #include "clang/AST/RecordLayout.h"
-#include "clang/Lex/PreprocessorOptions.h"
 
 namespace movenext {
 using namespace clang;
@@ -88,16 +87,14 @@ private:
 
 } // namespace
 
-std::vector<ClassLayout> measureLocalClasses(ArrayRef<std::string> CommandLine, StringRef Code) {
+std::vector<ClassLayout> measureLocalClasses(ClangCall Call, StringRef Code) {
   std::vector<ClassLayout> Layouts;
-  const std::unique_ptr<CompilerInvocation> Options = makeInvocation(CommandLine);
+  const std::unique_ptr<CompilerInvocation> Options = makeInvocation(Call.Words);
   if (!Options) return Layouts;
   Options->getDiagnosticOpts().ErrorLimit = 0;
-  Options->getPreprocessorOpts().addRemappedFile(
-      Options->getFrontendOpts().Inputs.front().getFile(),
-      llvm::MemoryBuffer::getMemBufferCopy(Code).release());
+  Call.Text = Code.str();
   IgnoringDiagConsumer Silence;
-  runCompiler(*makeCompiler(*Options, Silence),
+  runCompiler(*makeCompiler(*Options, Silence), Call,
               [&] { return std::make_unique<Measurer>(Layouts); });
   return Layouts;
 }

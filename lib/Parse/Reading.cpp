@@ -19,17 +19,17 @@ public:
     // A constructor shows whether an object minds being moved.
     if (isa_and_nonnull<CXXConstructorDecl>(D->getAsFunction()) && !isInStd(*D)) return false;
     // No plain function of a library can instantiate a template of the user's.
-    if (!SkipsBodies)
-      return !D->isTemplated() && Compiler.getSourceManager().isInSystemHeader(D->getLocation());
+    if (!SkipsBodies) return !D->isTemplated() && isInLibrary(*D);
     // The checks read the async functions of the project's headers, to see what they borrow.
     if (!Marks.All.empty() && Marks.All.back().Declaration == D->getAsFunction())
-      return Compiler.getSourceManager().isInSystemHeader(D->getLocation());
+      return isInLibrary(*D);
     // An awaiter's `is_completed` shows whether it minds being moved.
     const IdentifierInfo *Name = cast<NamedDecl>(D)->getIdentifier();
     return !Tokens.isInMainFile(D->getLocation()) && !(Name && Name->isStr("is_completed"));
   }
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    for (const Decl *D : Group) adoptCoroutineTraits(*D, Compiler.getSema());
     for (const Decl *D : Group)
       if (const auto *Function = dyn_cast<FunctionDecl>(D);
           Function && Function->isTemplateInstantiation() && Function->hasBody() &&
@@ -64,6 +64,12 @@ private:
   TokenMap Tokens;
   size_t Examined = 0, HeaderMarks = 0;
   std::vector<const FunctionDecl *> Instantiated;
+
+  /// A header that is to be lowered has become a part of the main file.
+  bool isInLibrary(const Decl &D) const {
+    return Compiler.getSourceManager().isInSystemHeader(D.getLocation()) &&
+           !Tokens.isInMainFile(D.getLocation());
+  }
 };
 
 struct AllDependencies : DependencyCollector {
@@ -85,8 +91,8 @@ void allowAsyncSyntax(CompilerInstance &Compiler) {
 
 } // namespace
 
-Reading readInput(const CompilerInvocation &Options, HeaderBodies Bodies, ir::Unit &Unit,
-                  DiagnosticConsumer &Diagnostics, raw_ostream &Summary,
+Reading readInput(const CompilerInvocation &Options, const ClangCall &Call, HeaderBodies Bodies,
+                  ir::Unit &Unit, DiagnosticConsumer &Diagnostics, raw_ostream &Summary,
                   llvm::function_ref<bool(const ParsedFile &)> Use) {
   const std::unique_ptr<CompilerInstance> Compiler = makeCompiler(Options, Diagnostics);
   allowAsyncSyntax(*Compiler);
@@ -96,7 +102,7 @@ Reading readInput(const CompilerInvocation &Options, HeaderBodies Bodies, ir::Un
   Compiler->addDependencyCollector(Dependencies);
 
   bool GaveUp = false;
-  const bool Succeeded = runCompiler(*Compiler, [&] {
+  const bool Succeeded = runCompiler(*Compiler, Call, [&] {
     return std::make_unique<InputConsumer>(*Compiler, Bodies, Unit, Use, GaveUp);
   });
   if (GaveUp) return Reading::GaveUp;

@@ -14,8 +14,8 @@ enum class Reading : unsigned char { Succeeded, Failed, GaveUp };
 
 /// Fills the unit's source and dependencies, and calls `Use` while Clang's tree exists, unless it
 /// has given up. `Use` returns false to give up too. The count of errors goes to `Summary`.
-Reading readInput(const clang::CompilerInvocation &Options, HeaderBodies Bodies, ir::Unit &Unit,
-                  clang::DiagnosticConsumer &Diagnostics, llvm::raw_ostream &Summary,
-                  llvm::function_ref<bool(const ParsedFile &)> Use);
+Reading readInput(const clang::CompilerInvocation &Options, const ClangCall &Call,
+                  HeaderBodies Bodies, ir::Unit &Unit, clang::DiagnosticConsumer &Diagnostics,
+                  llvm::raw_ostream &Summary, llvm::function_ref<bool(const ParsedFile &)> Use);
 
 } // namespace movenext

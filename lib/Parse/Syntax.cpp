@@ -46,6 +46,14 @@ bool leavesOperandUnevaluated(const Stmt &Node) {
          (Typeid && !Typeid->isPotentiallyEvaluated());
 }
 
+void adoptCoroutineTraits(const Decl &D, Sema &S) {
+  const auto *Scope = dyn_cast<NamespaceDecl>(&D);
+  if (!Scope || Scope->getName() != "movenext") return;
+  if (auto *Traits =
+          Scope->lookup(&S.Context.Idents.get("parsing_traits")).find_first<ClassTemplateDecl>())
+    S.StdCoroutineTraitsCache = Traits;
+}
+
 namespace {
 
 struct AsyncAttribute : ParsedAttrInfo {

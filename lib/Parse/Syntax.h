@@ -38,6 +38,10 @@ const clang::Expr *awaitOperand(const clang::Stmt &Node, const clang::ASTContext
 /// Whether the node is `sizeof`, `noexcept` or another operator that does not run its operand.
 bool leavesOperandUnevaluated(const clang::Stmt &Node);
 
+/// Call with each top-level declaration. Makes Clang take the promise of a `co_return` from the
+/// runtime's traits, once it has read them.
+void adoptCoroutineTraits(const clang::Decl &D, clang::Sema &S);
+
 /// Watches the tokens on their way to the parser, and turns
 ///
 ///   * each `await` into what AwaitParser.h reads;

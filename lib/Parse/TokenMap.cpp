@@ -11,9 +11,10 @@ class TokenMap::Callbacks : public PPCallbacks {
 public:
   explicit Callbacks(TokenMap &Map) : Map(Map) {}
 
-  void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange Range,
+  void MacroExpands(const Token &Name, const MacroDefinition &Macro, SourceRange Range,
                     const MacroArgs *) override {
     if (!Map.isInMainFile(Range.getBegin())) return;
+    Map.MacroCalls.note(Name, *Macro.getMacroInfo(), Range);
     if (Range.getBegin().isFileID() && Range.getEnd().isFileID())
       Map.Output.File.Invocations[Map.offsetOf(Range.getBegin())] = Map.endOf(Range.getEnd());
     if (!Name.getIdentifierInfo()->isStr("__COUNTER__")) return;
@@ -152,6 +153,7 @@ void TokenMap::finish() {
     Tok.MustExpand = Unrepeatable.contains(Tok.Begin);
     Next = &Tok;
   }
+  MacroCalls.find(Locations, Output.File);
 }
 
 ir::TokenIndex TokenMap::at(SourceLocation Loc) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "MacroCalls.h"
 #include "Pragmas.h"
 #include "Syntax.h"
 #include "movenext/IR/Function.h"
@@ -45,6 +46,7 @@ private:
   ir::Unit &Output;
   TokenRewriter Rewriter;
   PragmaWatcher Pragmas;
+  MacroCallFinder MacroCalls{SM};
   std::vector<clang::SourceLocation> Locations;
   llvm::DenseMap<clang::SourceLocation, ir::TokenIndex> Indices;
   /// Where the macro invocations begin that use `__COUNTER__` or `#pragma pack`.

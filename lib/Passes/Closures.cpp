@@ -23,22 +23,40 @@ static void callFactory(const Function &Fn, Lambda &Lam) {
   Lam.After = ")";
 }
 
+static bool needsBinding(const Variable &Var) {
+  const bool IsPlainLocal =
+      !Var.IsField && Var.Role != Variable::Binding && Var.StorageName.empty();
+  return !IsPlainLocal && !Var.IsThis && !Var.IsPack;
+}
+
 static void bindNames(Lambda &Lam) {
   Text Bindings;
-  for (Variable *Var : Lam.Uses) {
-    const bool IsPlainLocal =
-        !Var->IsField && Var->Role != Variable::Binding && Var->StorageName.empty();
-    if (!IsPlainLocal && !Var->IsThis && !Var->IsPack)
-      Bindings += ", &" + Var->Name + " = " + Text::use(*Var);
-  }
+  for (Variable *Var : Lam.Uses)
+    if (needsBinding(*Var)) Bindings += ", &" + Var->Name + " = " + Text::use(*Var);
   if (Bindings.empty()) return;
   Lam.Before = "[&" + Bindings + "] { return ";
   Lam.After = "; }()";
 }
 
+/// Unlike a capture, a declaration hides the name from its own initialiser, hence the two steps.
+static void declareNames(Function &Fn, Lambda &Block) {
+  Text Outer, Inner;
+  for (Variable *Var : Block.Uses) {
+    if (!needsBinding(*Var)) continue;
+    const std::string Step = Fn.Namer->unique(llvm::StringRef(Var->Name).rtrim('_') + "_ref");
+    Outer += "auto& " + Step + " = " + Text::use(*Var) + "; ";
+    Inner += "[[maybe_unused]] auto& " + Var->Name + " = " + Step + "; ";
+  }
+  if (Outer.empty()) return;
+  Block.Before = "{ " + Outer + "{ " + Inner;
+  Block.After = " } }";
+}
+
 void bindClosures(Function &Fn) {
   for (Lambda &Lam : Fn.Lambdas) {
-    if (Lam.Factory.empty())
+    if (Lam.IsStatement)
+      declareNames(Fn, Lam);
+    else if (Lam.Factory.empty())
       bindNames(Lam);
     else
       callFactory(Fn, Lam);

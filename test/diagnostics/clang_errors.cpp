@@ -3,6 +3,7 @@
 #include "Inputs/common.hpp"
 
 #include <memory>
+#include <string>
 
 [[async]] task<int> wrong_type() {
   await step();
@@ -25,11 +26,25 @@
   return held; // error: deleted constructor
 }
 
+task<int> unmarked(bool early) {
+  if (early) return 1;
+  return await number(); // error: 'unmarked' is not one
+}
+task<int> unmarked_without_await() { // note: mark it
+  return 1; // error: only an async function can return its task's result
+}
+
+task<std::string> name();
 [[async]] task<int> forgotten() {
-  int n = number();      // error: no viable conversion // fix: int n = await number();
-  use(number() + 1);     // error: invalid operands // note: await the task
+  int n = number();      // error: missing 'await' // fix: int n = await number();
+  use(number() + 1);     // error: missing 'await' // note: invalid operands
+  std::string text;
+  text += name();        // error: missing 'await' // fix: text += await name();
+  text.append(name());   // error: missing 'await' // fix: text.append(await name());
+  n = number();          // error: missing 'await'
+  text.append(text, text); // error: no matching member function
   await number().digits; // error: no member named 'digits' // note: (await task).member
-  return number();       // error: no viable conversion // fix: return await number();
+  return number();       // error: missing 'await' // fix: return await number();
 }
 
 [[async]] task<> result_type() {

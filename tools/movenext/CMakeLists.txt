@@ -2,7 +2,7 @@ add_executable(movenext Main.cpp)
 add_executable(movenext::movenext ALIAS movenext)
 target_link_libraries(movenext PRIVATE
   movenextDriver movenextExplain movenextFrontend movenextBuild movenextChecks movenextAnalysis
-  movenextParse movenextEmit movenextPasses movenextIR)
+  movenextParse movenextEmit movenextPasses movenextIR movenextLaunch)
 
 # The tool looks for the runtime in ../include, here as in the install tree. The generator
 # expression stops CMake from adding a folder for each configuration.

@@ -3,6 +3,7 @@
 
 #include "movenext/Checks/Options.h"
 #include "movenext/IR/Function.h"
+#include "movenext/Parse/ClangCall.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 
@@ -14,13 +15,15 @@ namespace movenext {
 
 struct ParseRequest {
   std::string Input;
-  /// A `clang++` command line for that file, starting with the program's name.
-  std::vector<std::string> CommandLine;
+  ClangCall CommandLine;
   CheckOptions Warnings = {};
   /// Fills `Function::Flow`, which lowering does not need.
   bool FindsFlow = false;
   /// Some other file of the program calls `async_backtrace`.
   bool UsesBacktraces = false;
+  /// Asked if Clang has refused only code that the lowering does not depend on: whether the user's
+  /// compiler accepts the output. If it does, Clang's errors do not count.
+  std::function<bool(const ir::Unit &)> CompilerAccepts = nullptr;
 };
 
 /// Parses the input and calls `Lower` on it. Diagnostics go to stderr in Clang's form, including

@@ -59,6 +59,19 @@ struct Pragma {
   std::string Text;
 };
 
+/// An invocation of a macro that neither quotes nor pastes, perhaps inside another's expansion.
+struct MacroCall {
+  struct Argument {
+    unsigned Number;
+    TokenRange Range;
+  };
+  std::string Name;
+  /// The first and the last token are in no argument.
+  TokenRange Range;
+  /// Each place where one stands, in order. No two are neighbours.
+  std::vector<Argument> Arguments;
+};
+
 class Source {
 public:
   std::string Text;
@@ -72,6 +85,8 @@ public:
   std::map<unsigned, unsigned> Directives;
   /// By the token that follows.
   std::multimap<TokenIndex, Pragma> Pragmas;
+  /// By their first token.
+  std::multimap<TokenIndex, MacroCall> MacroCalls;
 
   const Token &operator[](TokenIndex Index) const { return Tokens[Index]; }
   bool is(TokenIndex Index, llvm::StringRef Spelling) const {

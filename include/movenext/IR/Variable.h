@@ -126,6 +126,8 @@ struct Lambda {
   /// The function's variables that it mentions.
   std::vector<Variable *> Uses;
   const Branch *Under = nullptr;
+  /// It is no lambda, but a block that has to see the variables by their own names too.
+  bool IsStatement = false;
   /// Set by hoisting if a field's type depends on the closure type. The lambda then moves to the
   /// prologue, inside a function of this name.
   std::string Factory;

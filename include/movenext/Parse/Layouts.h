@@ -1,8 +1,7 @@
 // The sizes of machines, as Clang lays out the lowered code.
 #pragma once
 
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringRef.h"
+#include "movenext/Parse/ClangCall.h"
 
 #include <cstdint>
 #include <string>
@@ -26,10 +25,9 @@ struct ClassLayout {
   std::vector<Field> Fields;
 };
 
-/// Parses `Code` in place of the input of a `clang++` command line, and measures each local class
+/// Parses `Code` in place of the input of the call, and measures each local class
 /// that is defined or instantiated there. Nothing is reported: a class that Clang refuses is left
 /// out.
-std::vector<ClassLayout> measureLocalClasses(llvm::ArrayRef<std::string> CommandLine,
-                                             llvm::StringRef Code);
+std::vector<ClassLayout> measureLocalClasses(ClangCall Call, llvm::StringRef Code);
 
 } // namespace movenext

@@ -14,7 +14,8 @@ BUILDS_ON: dict[str, list[str]] = {
     "Build": ["Analysis"],
     "Frontend": ["Checks", "Build"],
     "Explain": ["Frontend", "Passes", "Emit"],
-    "Driver": ["Explain"],
+    "Launch": [],
+    "Driver": ["Explain", "Launch"],
 }
 INCLUDE = re.compile(r'\s*#\s*include\s*["<](?:\.\./|movenext/)*(\w+)/')
 

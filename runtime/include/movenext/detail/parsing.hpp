@@ -43,15 +43,10 @@ struct parsing_promise : parsing_result<typename builder_for<Return>::result_typ
 
 } // namespace movenext::detail
 
-// NOLINTBEGIN(cert-dcl58-cpp,bugprone-std-namespace-modification)
 #if defined(__cpp_impl_coroutine)
 #include <coroutine>
-template <class Return, class... Parameters>
-  requires movenext::detail::is_valid<movenext::builder_for, Return>
-struct std::coroutine_traits<Return, Parameters...> {
-  using promise_type = movenext::detail::parsing_promise<Return>;
-};
 #else
+// NOLINTBEGIN(cert-dcl58-cpp,bugprone-std-namespace-modification)
 namespace std {
 template <class Return, class...> struct coroutine_traits {
   using promise_type = movenext::detail::parsing_promise<Return>;
@@ -60,5 +55,19 @@ template <class = void> struct coroutine_handle {
   static coroutine_handle from_address(void*) noexcept { return {}; }
 };
 } // namespace std
-#endif
 // NOLINTEND(cert-dcl58-cpp,bugprone-std-namespace-modification)
+#endif
+
+namespace movenext {
+namespace detail {
+template <class Return> struct async_traits {
+  using promise_type = parsing_promise<Return>;
+};
+} // namespace detail
+
+// The tool has Clang use this in place of `std::coroutine_traits`.
+template <class Return, class... Parameters>
+struct parsing_traits
+    : std::conditional_t<detail::is_valid<builder_for, Return>, detail::async_traits<Return>,
+                         std::coroutine_traits<Return, Parameters...>> {};
+} // namespace movenext

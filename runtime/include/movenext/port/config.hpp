@@ -9,6 +9,14 @@
 #include <exception>
 #include <utility>
 
+// A header that only declares an [[async]] function is not lowered, and neither compiler can be
+// told to ignore just that attribute.
+#if defined(__clang__)
+#pragma clang diagnostic ignored "-Wunknown-attributes"
+#else
+#pragma GCC diagnostic ignored "-Wattributes"
+#endif
+
 #define MOVENEXT_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), 1)
 #define MOVENEXT_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
 #if defined(__OPTIMIZE__)
