@@ -266,8 +266,9 @@ private:
         });
     if (IsEntered)
       C.File.error(C.at(Implied.Var->getLocation()),
-                   "a jump cannot pass this variable, which has 'dispose_async'; put it and its "
-                   "uses in braces");
+                   Twine("a jump cannot pass this variable, which ") +
+                       (Implied.Reach == Disposal::Unseen ? "may have" : "has") +
+                       " 'dispose_async'; put it and its uses in braces");
   }
 
   bool addJump(const Stmt &Statement, const Stmt *Target) {

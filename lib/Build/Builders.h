@@ -44,6 +44,8 @@ public:
   ir::Expr &build(const clang::Expr &E);
   /// The same, as one leaf if nothing in it has to be lowered.
   ir::Expr &buildIfNeeded(const clang::Expr &E);
+  /// A full expression that gives a variable its type, so that braces make a list.
+  ir::Expr &buildDeduced(const clang::Expr &E);
   /// The brackets and arguments of a direct initialiser, written over `Range`.
   ir::Expr &buildArguments(const clang::Expr &Init, ir::TokenRange Range);
   ir::TokenRange rangeOf(const clang::Expr &E) const;

@@ -86,6 +86,10 @@ ir::Expr *DeclBuilder::buildInit(WrittenVariable &Written) {
     Written.Style = InitStyle::Copy;
     return &Exprs.build(*Argument);
   }
+  if (Written.Style == InitStyle::CopyList &&
+      Var.getTypeSourceInfo()->getType()->getAs<AutoType>() &&
+      Var.getInit()->isInstantiationDependent())
+    return &Exprs.buildDeduced(*Var.getInit());
   if (!IsReference) return &Exprs.buildArguments(*Var.getInit(), Written.Init);
   Written.Style = InitStyle::Copy;
   return &Exprs.build(*Var.getInit());

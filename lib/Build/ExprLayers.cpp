@@ -12,11 +12,34 @@ using ir::Keeping, ir::Text;
 using Chain = llvm::SmallVector<Layer, 2>;
 
 /// Returns the braces themselves, unless there is an array behind them that has to last.
-ir::Expr &ExprBuilder::asList(ir::PlainExpr &Braces, llvm::ArrayRef<Use> Known) {
-  auto &Node = C.Fn.addExpr<ir::ListExpr>(Braces.Code, Braces.Range);
+static ir::ListExpr &addList(ir::Function &Fn, const ir::Expr &Braces) {
+  auto &Node = Fn.addExpr<ir::ListExpr>(Braces.Code, Braces.Range);
   static_cast<ir::ValueFacts &>(Node) = Braces;
   static_cast<ir::SubtreeFacts &>(Node) = Braces;
   Node.Operands = Braces.Operands;
+  Node.Keep = Keeping::Value;
+  return Node;
+}
+
+/// With no `Element`, that is deduced as the length is.
+static Text deducedArray(const Text &Element) {
+  return "typename decltype(" + runtime::BackingArray +
+         (Element.empty() ? Text() : "<" + Element + ">") + "(" + Text::operand(0) + "))::type";
+}
+
+ir::Expr &ExprBuilder::buildDeduced(const Expr &E) {
+  ir::Expr &Value = build(E);
+  if (!Value.isBraced() || isa<ir::ListExpr>(Value) || !E.isInstantiationDependent()) return Value;
+  // No instantiation has shown the array, which the variable keeps alive.
+  ir::ListExpr &List = addList(C.Fn, Value);
+  List.IsTemporary = List.IsExtended = true;
+  List.ArrayType = deducedArray({});
+  List.summarise();
+  return List;
+}
+
+ir::Expr &ExprBuilder::asList(ir::PlainExpr &Braces, llvm::ArrayRef<Use> Known) {
+  ir::ListExpr &Node = addList(C.Fn, Braces);
   std::vector<TypeInInstance> Elements;
   std::set<uint64_t> Sizes;
   bool AreAlike = true; // The elements have the array's type before any conversion.
@@ -37,15 +60,12 @@ ir::Expr &ExprBuilder::asList(ir::PlainExpr &Braces, llvm::ArrayRef<Use> Known) 
     });
   }
   if (!Node.IsTemporary && !Node.IsExtended) return Braces;
-  Node.Keep = Keeping::Value;
   Node.ArrayType = spellType(C, Elements, Node.Range.First);
   if (Elements.size() != Known.size() || (Node.ArrayType.empty() && !AreAlike) || Sizes.contains(0))
     Node.Refusal = "the array behind this list has to outlast an await, and its type cannot be "
                    "written here; put the elements in a container first";
   if (Node.ArrayType.empty() || Sizes.size() != 1)
-    Node.ArrayType = "typename decltype(" + runtime::BackingArray +
-                     (Node.ArrayType.empty() ? Text() : "<" + Node.ArrayType + ">") + "(" +
-                     Text::operand(0) + "))::type";
+    Node.ArrayType = deducedArray(Node.ArrayType);
   else
     Node.ArrayType += "[" + std::to_string(*Sizes.begin()) + "]";
   if (Node.Refusal.empty()) Node.Members = membersOf(Braces, Known);

@@ -63,7 +63,7 @@ ir::Stmt &StmtBuilder::buildRangeFor(const CXXForRangeStmt &For, TokenRange Rang
   };
   const Text Items =
       Text::use(Decls.buildHidden(Declared(For.getRangeStmt()), "range", /*IsReference=*/true,
-                                  Exprs.build(*For.getRangeInit()), Header));
+                                  Exprs.buildDeduced(*For.getRangeInit()), Header));
   const auto Iterator = [&](const DeclStmt *Part, StringRef Name, const Text &Member,
                             const Text &Function) {
     const VarDecl *Var = Declared(Part);

@@ -10,6 +10,14 @@ namespace movenext {
 using namespace clang;
 namespace {
 
+/// The braces of `auto list = {a, b}` or of a range-based `for`, whose array the header provides.
+bool isDeducedList(const Stmt &Node) {
+  const auto *List = dyn_cast<CXXStdInitializerListExpr>(&Node);
+  const auto *Array = List ? dyn_cast<MaterializeTemporaryExpr>(List->getSubExpr()) : nullptr;
+  const auto *Var = Array ? dyn_cast_or_null<VarDecl>(Array->getExtendingDecl()) : nullptr;
+  return Var && (Var->isImplicit() || Var->getTypeSourceInfo()->getType()->getAs<AutoType>());
+}
+
 /// Looks at one instantiation.
 class HiddenTemporaries {
 public:
@@ -22,8 +30,8 @@ public:
   bool visit(const Stmt *Parent, bool IsOutlasted) {
     if (!Parent || isa<LambdaExpr>(Parent)) return false;
     const bool IsAwait = awaitOperand(*Parent, File.AST);
-    const bool IsUnknown =
-        !IsAwait && Unknown.contains({Parent->getBeginLoc(), Parent->getEndLoc()});
+    const bool IsUnknown = !IsAwait && !isDeducedList(*Parent) &&
+                           Unknown.contains({Parent->getBeginLoc(), Parent->getEndLoc()});
     llvm::SmallVector<const Stmt *, 4> Children = childrenInOrder(*Parent);
     if (const auto *Return = dyn_cast<CoreturnStmt>(Parent)) Children = {returnedValue(*Return)};
 

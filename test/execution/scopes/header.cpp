@@ -20,6 +20,11 @@ template <class T> task<> deduced() {
   return deduces([](auto) { return T("made"); });
 }
 
+template <class T> [[async]] task<> list() {
+  T first("a"), second("b");
+  await lists(first, second);
+}
+
 [[async]] task<> refer() {
   Res outer("outer");
   await refers<Res&>(outer);
@@ -43,6 +48,8 @@ template <class T> task<> member() {
 int main() {
   EXPECT(holds<Plain>("a"), "~b ~c ~a");
   EXPECT(holds<Res>("a"), "b() ~b c() ~c a() ~a");
+  EXPECT(list<Plain>(), "a'' ~a'' b'' ~b'' ~b' ~a' ~b ~a");
+  EXPECT(list<Res>(), "a'' a''() ~a'' b'' b''() ~b'' ~b' ~a' b() ~b a() ~a");
   EXPECT(deduced<Plain>(), "4 ~made certain() ~certain");
   EXPECT(deduced<Res>(), "4 made() ~made certain() ~certain");
   EXPECT(refer(), "outer outer' outer'() ~outer' outer() ~outer");

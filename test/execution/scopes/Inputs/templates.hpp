@@ -14,6 +14,12 @@ template <class T> [[async]] task<std::string> holds(const char* name) {
   throw std::string("never");
 }
 
+// The arrays behind these lists become fields of the second machine.
+template <class T> [[async]] task<> lists(T& first, T& second) {
+  auto both = {&first, &second};
+  for (auto each : {**both.begin(), second}) note(each.name);
+}
+
 template <class Make> [[async]] task<> deduces(Make make) {
   struct Local {
     int count = 1;
