@@ -1,6 +1,7 @@
 // Running async code on one thread, in virtual time, and in an order that a seed decides.
 #pragma once
 
+#include <movenext/async.hpp>
 #include <movenext/backtrace.hpp>
 #include <movenext/detail/simulated_world.hpp>
 #include <movenext/now.hpp>

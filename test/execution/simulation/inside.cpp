@@ -2,7 +2,6 @@
 // RUN: %lower_and_run -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror | FileCheck %s
 // RUN: %gxx -O2 %t.lowered.cpp -o %t.optimised && %t.optimised | diff - %t.gcc.out
 // RUN: %clangxx -fsanitize=thread %t.lowered.cpp -o %t.races && %t.races threads | FileCheck %s --check-prefix=THREADS
-#include <movenext/async.hpp>
 #include <movenext/simulation.hpp>
 
 #include <cstdio>
