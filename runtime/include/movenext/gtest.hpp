@@ -33,10 +33,18 @@ public:
   explicit test_simulation(std::uint64_t repetition)
       : seed_(seed_from_environment() + repetition) {}
 
-  template <class Start> void run(Start start) { world_.run(start); }
+  template <class Start> void run(Start start) {
+    task<> body = world_.run_to_end(start, &is_cut_short);
+    if (!is_cut_short() || body.status() == task_status::faulted) body.get();
+  }
   void abandon_all() noexcept { world_.abandon_all(); }
 
 private:
+  // The `return` of an ASSERT or a skip may pass over the code that stops a task_group's tasks.
+  static bool is_cut_short() {
+    return ::testing::Test::HasFatalFailure() || ::testing::Test::IsSkipped();
+  }
+
   static const ::testing::TestInfo& test() {
     return *::testing::UnitTest::GetInstance()->current_test_info();
   }

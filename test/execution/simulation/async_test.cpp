@@ -91,6 +91,30 @@ ASYNC_TEST(Failing, Assertion) {
   std::puts("unreachable");
 }
 
+[[async]] task<> tick(movenext::cancellation_token token) {
+  for (;;) await movenext::delay(1s, token);
+}
+
+// FAIL:     RUN {{.*}} Failing.BeforeItStopsATimer
+// FAIL-NOT: exception
+// FAIL:     FAILED
+ASYNC_TEST(Failing, BeforeItStopsATimer) {
+  movenext::task_group group;
+  group.add(tick(group.token()));
+  ASSERT_EQ(await slowly(1), 2);
+  group.cancel();
+}
+
+// FAIL-NEXT: RUN {{.*}} Failing.SkipsBeforeItStopsAReader
+// FAIL-NOT:  Failure
+// FAIL:      SKIPPED
+ASYNC_TEST(Failing, SkipsBeforeItStopsAReader) {
+  movenext::channel<int> silent(1);
+  movenext::task_group group;
+  group.add(silent.receive(group.token()));
+  GTEST_SKIP();
+}
+
 ASYNC_TEST(Failing, Deadlock) {
   movenext::channel<int> silent(1);
   // FAIL: deadlock in the simulation with seed 17

@@ -45,13 +45,20 @@ public:
 
   // See `simulation::run`. Outside it, the thread may block, and the world goes on meanwhile.
   template <class Start> unwrapped_result_t<Start> run(Start& start) {
+    return run_to_end(start, [] { return false; }).get();
+  }
+
+  // Gives the task. Now and then, and before a deadlock, it asks whether to abandon that instead.
+  template <class Start>
+  task<unwrapped_result_t<Start>> run_to_end(Start& start, bool (*gives_up)()) {
     task<unwrapped_result_t<Start>> started;
     {
       const scoped_value blocking(this_thread.must_not_block, true);
       started = invoke_as_task(start);
     }
-    finish(task_access::has_finished(started) ? nullptr : task_access::local(started).state());
-    return std::move(started).get();
+    finish(task_access::has_finished(started) ? nullptr : task_access::local(started).state(),
+           gives_up);
+    return started;
   }
 
   // Cancelling every wait brings the paused functions into the queue. The youngest is abandoned
@@ -133,10 +140,20 @@ private:
   }
 
   // Takes null for a task that has finished.
-  void finish(const shared_state_base* root) {
+  void finish(const shared_state_base* root, bool (*gives_up)()) {
+    constexpr std::uint64_t patience = 100'000;
     const scoped_value running(root_, root);
     const rollback at_end([this] { abandon_all(); });
-    while (root && !root->is_finished()) step(true);
+    for (std::uint64_t steps = 1; root && !root->is_finished(); ++steps) {
+      if ((steps % patience == 0 || is_stuck()) && gives_up()) return;
+      step(true);
+    }
+  }
+
+  bool is_stuck() noexcept {
+    if (timers_->first_deadline() != never) return false;
+    const std::lock_guard<std::mutex> hold(lock_);
+    return ready_.empty();
   }
 
   // A timer that is due is one more piece of ready work.
