@@ -92,6 +92,7 @@ using object_of = std::remove_cv_t<std::remove_pointer_t<std::remove_reference_t
 template <class Self, class = void> struct owner_watch {
   template <class Any> MOVENEXT_INLINE explicit owner_watch(const Any&) noexcept {}
   MOVENEXT_INLINE static constexpr bool is_gone() noexcept { return false; }
+  MOVENEXT_INLINE static void abandon() noexcept {}
 };
 
 template <class Self>
@@ -102,6 +103,17 @@ public:
   explicit owner_watch(const volatile object* self)
       : object_(const_cast<const object*>(self)), watch_(object_) {}
   explicit owner_watch(const volatile object& self) : owner_watch(__builtin_addressof(self)) {}
+  owner_watch(const owner_watch&) = delete;
+  owner_watch& operator=(const owner_watch&) = delete;
+  ~owner_watch() {
+    if (!object_) --detail::ending_orphans;
+  }
+
+  // The function's locals end next, and then the machine with this field.
+  void abandon() noexcept {
+    object_ = nullptr;
+    ++detail::ending_orphans;
+  }
 
   // A base class learns of the end last, when the members are gone.
   bool is_gone() const noexcept {

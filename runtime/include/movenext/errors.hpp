@@ -145,11 +145,18 @@ MOVENEXT_COLD inline void report_unhandled(const std::exception_ptr& error) noex
   std::terminate();
 }
 
+inline namespace process_wide {
+// The member functions whose object is gone, and whose locals this thread is destroying.
+MOVENEXT_SHARED inline thread_local unsigned ending_orphans = 0;
+} // namespace process_wide
+
+inline bool is_abandoning() noexcept { return ending_orphans || is_ghost(this_thread.context); }
+
 MOVENEXT_COLD inline void report_unobserved(const std::exception_ptr& error) noexcept {
   if (is_cancellation(error)) return;
-  // What an abandoned function was waiting for is often torn down along with its context.
-  if (is_ghost(this_thread.context) &&
-      (is_error<broken_promise>(error) || is_error<channel_closed>(error)))
+  // What an abandoned function was waiting for is often torn down along with its context or
+  // its object.
+  if (is_abandoning() && (is_error<broken_promise>(error) || is_error<channel_closed>(error)))
     return;
   if (const handler_pointer handler = copy_of(handlers().unobserved)) return (*handler)(error);
   print("unobserved exception in a dropped task", error);

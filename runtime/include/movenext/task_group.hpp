@@ -19,7 +19,7 @@ namespace movenext {
 
 // A set of running tasks that may grow while it is awaited. Each is freed as it ends, and the first
 // fault cancels the group's token. An async function waits for its own groups when it leaves
-// their scope. The destructor neither cancels nor waits.
+// their scope. The destructor does not wait.
 class task_group {
 public:
   task_group() : task_group(cancellation_token()) {}
@@ -28,6 +28,14 @@ public:
       : state_(std::make_shared<group_state>(cancellation_source::linked(parent))) {}
   task_group(const task_group&) = delete;
   task_group& operator=(const task_group&) = delete;
+
+  // An abandoned function cannot wait for its tasks, and the locals that they use end next.
+  ~task_group() {
+    if (MOVENEXT_UNLIKELY(detail::is_abandoning()) && !detached_ && is_running()) {
+      const detail::scoped_value others(detail::ending_orphans, 0U);
+      detail::cancel_and_report(detail::token_access::state(token()));
+    }
+  }
 
   // The task's value, if it has one, is discarded.
   template <class T> void add(task<T>&& started) {
@@ -168,6 +176,11 @@ private:
     std::shared_ptr<group_state> owner;
     task<T> watched;
   };
+
+  bool is_running() const noexcept {
+    const std::lock_guard<std::mutex> hold(state_->lock);
+    return state_->running > 0;
+  }
 
   task<> start_join(std::unique_lock<std::mutex>& hold, bool takes_faults) {
     auto* const joining = new join_operation(state_, takes_faults);

@@ -29,6 +29,13 @@ template <class T> void report(const char* what, task<T>& ended) {
   return value;
 }
 
+[[async]] static task<> fill(std::vector<int>& items, channel<int>& from, cancellation_token token) {
+  {
+    while (const auto item = await from.receive(token)) items.push_back(*item);
+  }
+  [[finally]] { std::printf("the child stops after %d\n", items.back()); }
+}
+
 struct plain {
   [[async]] task<int> get(task<int> input) { return await input; }
 };
@@ -69,6 +76,17 @@ public:
   [[async]] lazy_task<int> later() { return base + await from_result(1); }
   [[async]] stream<int> items() {
     for (;;) await emit(base);
+  }
+  [[async]] task<> collect(channel<int>& from, task<int> input) {
+    std::vector<int> items{7};
+    task_group group;
+    group.add(fill(items, from, group.token()));
+    await input;
+    group.cancel();
+  }
+  [[async]] task<> wait_for_own() {
+    task<int> reply = own.get_task();
+    std::printf("never %d\n", await reply);
   }
   [[async]] task<> drain() {
     while (await inbox.receive()) {}
@@ -168,6 +186,16 @@ int main() {
     const auto object = std::make_unique<widget>();
     return caller(*object, object->indirect[0].get_task());
   });
+
+  // CHECK-NEXT: with no fault to report: canceled
+  set_unobserved_exception_handler([](const std::exception_ptr&) { std::puts("never unobserved"); });
+  orphan("with no fault to report", [](widget& w, task<int>) { return w.wait_for_own(); });
+
+  // CHECK-NEXT: the child stops after 7
+  // CHECK-NEXT: with a group: canceled
+  channel<int> feed(1);
+  orphan("with a group", [&](widget& w, task<int> in) { return w.collect(feed, std::move(in)); });
+  feed.try_send(1);
 
   // CHECK-NEXT: lazy: canceled
   // CHECK-NEXT: unstarted stream: canceled

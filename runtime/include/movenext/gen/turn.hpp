@@ -63,8 +63,9 @@ template <class T> struct result_turn : turn_base {
 
   // The same for a member function whose object is gone: at its start, and after each await.
   template <class Watch, class... Awaiter>
-  MOVENEXT_INLINE bool outlives(const Watch& owner, Awaiter&... ended) noexcept {
+  MOVENEXT_INLINE bool outlives(Watch& owner, Awaiter&... ended) noexcept {
     if (MOVENEXT_LIKELY(!owner.is_gone())) return false;
+    owner.abandon();
     result.set_error(detail::abandonment_by(detail::cancellation_error()));
     (ended.~Awaiter(), ...);
     return true;
