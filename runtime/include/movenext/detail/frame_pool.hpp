@@ -2,13 +2,14 @@
 //
 // The frame that was freed last is used next, while it is still in the cache. Frames may be freed
 // on another thread than made them, so a thread that has freed a batch more than it allocated gives
-// its list to the depot. Slabs are kept for reuse.
+// its list to the depot.
 //
 // Reuse would hide a use after free from AddressSanitizer. In a program that has it, the lists are
 // kept empty, so that every frame takes the slow paths, which call `operator new` and `delete`.
 // That is decided as the program runs, since only some of its files may have been built so.
 #pragma once
 
+#include <movenext/detail/frame_depot.hpp>
 #include <movenext/port/config.hpp>
 #include <movenext/port/process.hpp>
 
@@ -23,7 +24,7 @@ class MOVENEXT_SHARED frame_pool {
 public:
   MOVENEXT_INLINE static constexpr bool is_pooled(std::size_t size,
                                                   std::size_t alignment) noexcept {
-    return size >= sizeof(block) && size <= largest && alignment <= slab_alignment;
+    return size >= sizeof(block) && size <= largest && alignment <= frame_depot::alignment;
   }
 
   // `size` must be a multiple of `alignment`, which is at least that of a pointer.
@@ -75,17 +76,11 @@ public:
   }
 
 private:
-  static constexpr std::size_t granule = alignof(void*);
-  static constexpr std::size_t largest = 2048;
-  static constexpr std::size_t classes = largest / granule + 1;
-  static constexpr std::size_t slab_size = std::size_t{32} * 1024;
-  static constexpr std::size_t slab_alignment = __STDCPP_DEFAULT_NEW_ALIGNMENT__;
+  static constexpr std::size_t granule = frame_depot::granule, largest = frame_depot::largest,
+                               classes = frame_depot::classes;
   static constexpr int batch_size = 1024;
 
-  struct block {
-    block* next;
-    block* next_batch; // In the first block of each of the depot's lists.
-  };
+  using block = frame_depot::block;
   struct free_list {
     block* head;
     // How many more may be freed. Zero until the thread is enrolled, so that its first free takes
@@ -95,10 +90,6 @@ private:
   struct thread_cache {
     free_list lists[classes];
     bool exited;
-  };
-  struct shared_depot {
-    block* batches[classes];
-    block* slabs; // Keeps every slab reachable for leak checkers.
   };
 
   // Gives a thread's blocks to the depot when it exits.
@@ -119,8 +110,8 @@ private:
   }
 
   // Needs the lock of the frames.
-  static shared_depot& depot() noexcept {
-    static shared_depot instance{};
+  static frame_depot& depot() noexcept {
+    static frame_depot instance;
     return instance;
   }
 
@@ -148,7 +139,7 @@ private:
       while (list) ::operator delete(std::exchange(list, list->next));
     if (!list) return;
     const std::lock_guard<std::mutex> hold(process.locks.frames);
-    list->next_batch = std::exchange(depot().batches[index], list);
+    depot().deposit(index, list);
   }
 
   MOVENEXT_COLD static void make_room(std::size_t index) noexcept {
@@ -165,25 +156,11 @@ private:
       push(list, ::operator new(index * granule));
     } else {
       const std::lock_guard<std::mutex> hold(process.locks.frames);
-      list = depot().batches[index];
-      if (list)
-        depot().batches[index] = list->next_batch;
-      else
-        list = carve_slab(index * granule);
+      list = depot().withdraw(index);
     }
     // Nothing would hand the rest of the list on after the thread's enrolment has ended.
     if (cache().exited) deposit(index, std::exchange(list->next, nullptr));
     cache().lists[index].room = keeps_lists() ? batch_size : -1;
-    return list;
-  }
-
-  static block* carve_slab(std::size_t size) {
-    static_assert(sizeof(block) <= slab_alignment);
-    auto* slab = static_cast<unsigned char*>(::operator new(slab_size));
-    push(depot().slabs, slab);
-    block* list = nullptr;
-    for (std::size_t count = (slab_size - slab_alignment) / size; count-- > 0;)
-      push(list, slab + slab_alignment + count * size);
     return list;
   }
 };

@@ -3,8 +3,10 @@
 
 #include <movenext/port/config.hpp>
 
+#include <cerrno>
 #include <cstddef>
 #include <cstdint>
+#include <ctime>
 
 #include <pthread.h>
 #include <sched.h>
@@ -13,8 +15,8 @@
 #include <sys/prctl.h>
 #endif
 
-// <signal.h> and <unistd.h> would take names such as `pause`, `link` and `sync` from every user. So
-// where the numbers are known, the little that is needed is declared here.
+// <signal.h>, <unistd.h> and <sys/mman.h> would take names such as `pause`, `link` and `MAP_TYPE`
+// from every user. So where the numbers are known, the little that is needed is declared here.
 #if defined(__GLIBC__) && __GLIBC_MINOR__ >= 30 && (defined(__x86_64__) || defined(__aarch64__))
 #include <sys/select.h>
 namespace movenext::detail {
@@ -25,19 +27,39 @@ MOVENEXT_SHARED int sigfillset(sigset_t*) noexcept;
 MOVENEXT_SHARED int sigdelset(sigset_t*, int) noexcept;
 MOVENEXT_SHARED pid_t getpid() noexcept;
 MOVENEXT_SHARED pid_t gettid() noexcept;
+MOVENEXT_SHARED int get_nprocs() noexcept;
+MOVENEXT_SHARED int getpagesize() noexcept;
+MOVENEXT_SHARED int madvise(void*, std::size_t, int) noexcept;
+MOVENEXT_SHARED long syscall(long, ...) noexcept;
 }
 // NOLINTEND(readability-redundant-declaration)
-inline constexpr int replace_signal_mask = 2;
+inline constexpr int replace_signal_mask = 2, pages_not_needed = 4;
+#if defined(__x86_64__)
+inline long call_membarrier(int command) noexcept { return syscall(324, command, 0, 0); }
+#else
+inline long call_membarrier(int command) noexcept { return syscall(283, command, 0, 0); }
+#endif
 inline constexpr int fault_signals[] = {4, 5, 7, 8, 11, 31}; // As in the other branch.
 inline bool is_surely_main_thread() noexcept { return gettid() == getpid(); }
+inline long online_cores() noexcept { return get_nprocs(); }
 } // namespace movenext::detail
 #else
 #include <csignal>
+#include <sys/mman.h>
 #include <unistd.h>
+#if defined(__linux__)
+#include <sys/syscall.h>
+#endif
 namespace movenext::detail {
-inline constexpr int replace_signal_mask = SIG_SETMASK;
+inline constexpr int replace_signal_mask = SIG_SETMASK, pages_not_needed = MADV_DONTNEED;
+#if defined(SYS_membarrier)
+inline long call_membarrier(int command) noexcept { return syscall(SYS_membarrier, command, 0, 0); }
+#else
+inline long call_membarrier(int) noexcept { return -1; }
+#endif
 inline constexpr int fault_signals[] = {SIGILL, SIGTRAP, SIGBUS, SIGFPE, SIGSEGV, SIGSYS};
 inline bool is_surely_main_thread() noexcept { return is_only_thread(); }
+inline long online_cores() noexcept { return sysconf(_SC_NPROCESSORS_ONLN); }
 } // namespace movenext::detail
 #endif
 
@@ -121,6 +143,8 @@ public:
   void apply() const noexcept {
     if (is_known_) sched_setaffinity(0, sizeof cores_, &cores_);
   }
+  // Zero if it is unknown.
+  int count() const noexcept { return is_known_ ? CPU_COUNT(&cores_) : 0; }
 
 private:
   cpu_set_t cores_{};
@@ -128,8 +152,51 @@ private:
 #else
   void capture() noexcept {}
   void apply() const noexcept {}
+  int count() const noexcept { return 0; }
 #endif
 };
+
+// Less than a second. A signal does not cut it short.
+inline void sleep_nanoseconds(long count) noexcept {
+  for (std::timespec rest{0, count}; nanosleep(&rest, &rest) != 0 && errno == EINTR;) {
+  }
+}
+
+// One half of a fence between a thread that passes it often and one that seldom does. The frequent
+// side need only keep the compiler from reordering, since `pass` has the system put a full fence
+// into every thread of the process.
+class process_barrier {
+public:
+  // Returns whether there is one. The first call takes milliseconds if the process has threads.
+  static bool enable() noexcept { return command(register_private_expedited); }
+
+  // A process that has forbidden itself the call since waits until any store is long visible.
+  static void pass() noexcept {
+    if (!command(private_expedited) && !(enable() && command(private_expedited)))
+      sleep_nanoseconds(10'000'000);
+  }
+
+private:
+  static constexpr int private_expedited = 8, register_private_expedited = 16;
+
+  static bool command(int number) noexcept { return call_membarrier(number) == 0; }
+};
+
+// Tells the processor that the thread is waiting in a loop.
+MOVENEXT_INLINE void relax_processor() noexcept {
+#if defined(__x86_64__) || defined(__i386__)
+  __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  asm volatile("isb");
+#else
+  asm volatile("");
+#endif
+}
+
+// Lets the system have the memory until it is next written. `address` is a multiple of `size`.
+inline void discard_pages(void* address, std::size_t size) noexcept {
+  if (size % static_cast<std::size_t>(getpagesize()) == 0) madvise(address, size, pages_not_needed);
+}
 
 // By default every sleep may be 50 microseconds late.
 inline void ask_for_punctual_sleep() noexcept {
