@@ -32,8 +32,9 @@ endfunction()
 add_runtime_test(unit FLAGS ${address}
   SOURCES task_test.cpp scheduling_test.cpp cancellation_test.cpp composition_test.cpp
           synchronization_test.cpp stream_test.cpp race_test.cpp allocation_failure_test.cpp
-          withdrawal_test.cpp context_test.cpp timer_test.cpp heap.cpp)
-add_runtime_test(races FLAGS ${thread} SOURCES race_test.cpp timer_test.cpp stream_test.cpp)
+          withdrawal_test.cpp context_test.cpp timer_test.cpp pool_test.cpp heap.cpp)
+add_runtime_test(races FLAGS ${thread} SOURCES race_test.cpp timer_test.cpp stream_test.cpp
+  pool_test.cpp)
 add_runtime_test(scale SOURCES scale_test.cpp heap.cpp)
 add_runtime_test(exit NO_GTEST FLAGS ${address} SOURCES exit_test.cpp)
 add_runtime_test(no-exceptions NO_GTEST STANDARD 23 FLAGS -fno-exceptions -fno-rtti

@@ -4,6 +4,7 @@
 #include <movenext/detail/link.hpp>
 #include <movenext/detail/ring.hpp>
 #include <movenext/detail/simulator.hpp>
+#include <movenext/detail/spinner.hpp>
 #include <movenext/detail/waiting_thread.hpp>
 #include <movenext/timer_scheduler.hpp>
 
@@ -16,7 +17,6 @@
 #include <new>
 #include <optional>
 #include <stdexcept>
-#include <thread>
 #include <utility>
 
 namespace movenext {
@@ -61,7 +61,6 @@ public:
   }
 
 private:
-  static constexpr unsigned spin_rounds = 64;      // Before an idle loop goes to sleep.
   static constexpr std::size_t longest_round = 64; // Pieces of work between looks at the clock.
   // How late Linux ends a timed sleep.
   static constexpr std::chrono::microseconds timer_slack{50};
@@ -219,15 +218,15 @@ private:
 
   // May return early.
   void wait_for_news(time_point until) noexcept {
-    if (!detail::is_only_thread())
-      for (unsigned round = 0; round < spin_rounds && !has_news(); ++round) {
-        if (until != detail::never && detail::clock::now() + timer_slack >= until) break;
-        std::this_thread::yield();
-      }
+    const auto is_far = [&](auto time) {
+      return until == detail::never || detail::clock::now() + time < until;
+    };
+    if (!detail::is_only_thread() && !has_news() && is_far(timer_slack + detail::spinner::patience))
+      spinner_.wait_until([this] { return has_news(); });
     std::unique_lock<std::mutex> hold(door_->lock);
     if (until == detail::never)
       door_->arrived.wait(hold, [this] { return has_news(); });
-    else if (!has_news() && detail::clock::now() + timer_slack < until)
+    else if (!has_news() && is_far(timer_slack))
       door_->arrived.wait_until(hold, until - timer_slack);
     local_.swap(remote_);
     has_news_.store(false, std::memory_order_relaxed);
@@ -235,6 +234,7 @@ private:
 
   // The running thread's own queue, which needs no lock. All of it is older than `remote_`.
   detail::ring<continuation> local_;
+  detail::spinner spinner_;
   bool timers_are_queued_ = false;
   std::atomic<bool> has_news_{false}; // There is work in `remote_`, or the alarm is sooner.
   std::atomic<time_point> alarm_{detail::never};

@@ -6,7 +6,6 @@
 #include <movenext/detail/threads.hpp>
 #include <movenext/thread_pool.hpp>
 
-#include <memory>
 #include <type_traits>
 #include <utility>
 
@@ -17,20 +16,44 @@ struct long_running_t {
 };
 inline constexpr long_running_t long_running{};
 
+namespace detail {
+
+// The calling thread, if it is one of that pool's. Here and below, null is the default pool.
+MOVENEXT_INLINE worker* worker_of(const scheduler* pool) noexcept {
+  worker* const own = this_worker;
+  if (MOVENEXT_UNLIKELY(!own) || MOVENEXT_UNLIKELY(simulating)) return nullptr;
+  return MOVENEXT_LIKELY(pool ? own->serves(*pool) : own->serves_default_pool()) ? own : nullptr;
+}
+
+template <class Operation> MOVENEXT_NOINLINE void submit(scheduler* where, void* state) {
+  rollback undo([state] { Operation::discard(state); });
+  if (worker* const own = worker_of(where))
+    own->fork({&Operation::kind, state});
+  else
+    (where ? *where : default_pool()).post({&Operation::start, state});
+  undo.dismiss();
+}
+
+template <class Function> MOVENEXT_INLINE auto run_on(scheduler* where, Function&& function) {
+  using operation_type = call_operation<std::decay_t<Function>>;
+  auto& state = operation_type::make(static_cast<Function&&>(function));
+  worker* const own = worker_of(where);
+  if (MOVENEXT_UNLIKELY(!own) || MOVENEXT_UNLIKELY(!own->try_fork({&operation_type::kind, &state})))
+    submit<operation_type>(where, &state);
+  return operation_type::task_of(state);
+}
+
+} // namespace detail
+
 template <class Function>
-task<detail::unwrapped_result_t<std::decay_t<Function>>> run(scheduler& where,
-                                                             Function&& function) {
-  using operation_type = detail::call_operation<std::decay_t<Function>>;
-  task<typename operation_type::value_type> result;
-  auto operation = std::make_unique<operation_type>(result, std::forward<Function>(function));
-  where.post(operation->starter());
-  static_cast<void>(operation.release());
-  return result;
+MOVENEXT_INLINE task<detail::unwrapped_result_t<std::decay_t<Function>>> run(scheduler& where,
+                                                                             Function&& function) {
+  return detail::run_on(&where, static_cast<Function&&>(function));
 }
 
 template <class Function>
-task<detail::unwrapped_result_t<std::decay_t<Function>>> run(Function&& function) {
-  return movenext::run(default_pool(), std::forward<Function>(function));
+MOVENEXT_INLINE task<detail::unwrapped_result_t<std::decay_t<Function>>> run(Function&& function) {
+  return detail::run_on(nullptr, static_cast<Function&&>(function));
 }
 
 // Runs on a thread of its own, for work that would keep a pool thread from others.
@@ -42,6 +65,7 @@ task<detail::unwrapped_result_t<std::decay_t<Function>>> run(long_running_t, Fun
       detail::start_thread([work] {
         const detail::exit_watch watch;
         detail::pause_during_exit(true);
+        const detail::resumption_scope scope;
         work();
       }).detach();
     }

@@ -30,10 +30,9 @@ template <class T, class Function> struct follower {
 template <class T> template <class Function> auto task<T>::then(Function&& function) {
   using operation_type = detail::call_operation<detail::follower<T, std::decay_t<Function>>>;
   detail::task_access::require_unawaited(*this);
-  task<typename operation_type::value_type> result;
-  auto* operation = new operation_type(result, std::forward<Function>(function), *this);
-  operation->start_after(operation->function.antecedent);
-  return result;
+  auto& state = operation_type::make(std::forward<Function>(function), *this);
+  operation_type::start_after(state, operation_type::function_in(state).antecedent);
+  return operation_type::task_of(state);
 }
 
 } // namespace movenext

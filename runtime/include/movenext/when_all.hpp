@@ -4,6 +4,7 @@
 
 #include <movenext/detail/failures.hpp>
 #include <movenext/detail/gathering.hpp>
+#include <movenext/detail/joining.hpp>
 #include <movenext/detail/operation.hpp>
 #include <movenext/detail/relay.hpp>
 
@@ -43,6 +44,17 @@ template <class T> bool has_word(task<T>& input, const waiter_word* word) noexce
   return local.kind() >= holds::elsewhere && &local.state()->word == word;
 }
 
+// Whether the task holds its value itself, and that can be taken without fail.
+template <class T> MOVENEXT_INLINE bool is_at_hand(task<T>& input) noexcept {
+  return std::is_nothrow_move_constructible_v<boxed<T>> &&
+         task_access::local(input).kind() == holds::value;
+}
+
+inline bool join_backwards() noexcept { return true; }
+template <class First, class... Rest> bool join_backwards(First& first, Rest&... rest) noexcept {
+  return detail::join_backwards(rest...) && detail::join(first);
+}
+
 template <class T> class vector_inputs {
 public:
   using result_type = typename vector_of<T>::type;
@@ -52,6 +64,30 @@ public:
     for (const task<T>& input : tasks) task_access::require_unawaited(input);
     if constexpr (!std::is_void_v<T>) values_.reserve(tasks.size());
     tasks_.swap(tasks);
+  }
+
+  // Returns whether every value is at hand. The newest job is the last.
+  MOVENEXT_INLINE static bool settle(bool may_join, std::vector<task<T>>& tasks) noexcept {
+    bool are_at_hand = true;
+    for (task<T>*const first = tasks.data(), *next = first + tasks.size(); next != first;) {
+      if (may_join ? !join(*--next) : !is_at_hand(*--next)) return false;
+      are_at_hand &= is_at_hand(*next);
+    }
+    return are_at_hand;
+  }
+
+  MOVENEXT_INLINE static void take_values(outcome<result_type>& result,
+                                          std::vector<task<T>>& tasks) {
+    if constexpr (std::is_void_v<T>) {
+      result.set_value();
+    } else {
+      result_type values;
+      values.reserve(tasks.size());
+      for (task<T>& input : tasks)
+        values.push_back(std::forward<T>(task_access::local(input).get()));
+      result.set_value(std::move(values));
+    }
+    std::vector<task<T>>().swap(tasks);
   }
 
   // From the back: tasks tend to finish in the order they started, so that takes the fewest wakes.
@@ -110,6 +146,15 @@ public:
   using result_type = std::tuple<element_t<Ts>...>;
 
   explicit tuple_inputs(task<Ts>&... tasks) : tasks_(std::move(tasks)...) {}
+
+  static bool settle(bool may_join, task<Ts>&... tasks) noexcept {
+    return (!may_join || join_backwards(tasks...)) && (is_at_hand(tasks) && ...);
+  }
+
+  static void take_values(outcome<result_type>& result, task<Ts>&... tasks) {
+    result.set_value(take_element(tasks)...);
+    (tasks.forget(), ...);
+  }
 
   template <class Relay> bool wait_for_one(Relay& relay) {
     return std::apply([&](auto&... input) { return (relay.wait_for(input) || ...); }, tasks_);
@@ -201,18 +246,30 @@ private:
   gathering listing_;
 };
 
+// Tasks that hold their values already, or do after their jobs have run in place, need no
+// operation.
+template <class Inputs, class... Tasks>
+task<typename Inputs::result_type> gather_all(Tasks&... tasks) {
+  task<typename Inputs::result_type> all;
+  if (Inputs::settle(/*may_join=*/last_call == call_mark(&all), tasks...))
+    Inputs::take_values(task_access::local(all), tasks...);
+  else
+    ::new (place{&all}) decltype(all)(when_all_operation<Inputs>::start(tasks...));
+  return all;
+}
+
 } // namespace detail
 
 // A task of a vector of the results, in input order, or a `task<>` for tasks without results.
 template <class T>
 task<typename detail::vector_of<T>::type> when_all(std::vector<task<T>>&& tasks) {
-  return detail::when_all_operation<detail::vector_inputs<T>>::start(tasks);
+  return detail::gather_all<detail::vector_inputs<T>>(tasks);
 }
 
 // A task of a tuple of the results, with std::monostate for a task that has none.
 template <class... Ts> task<std::tuple<detail::element_t<Ts>...>> when_all(task<Ts>&&... tasks) {
   (detail::task_access::require_unawaited(tasks), ...);
-  return detail::when_all_operation<detail::tuple_inputs<Ts...>>::start(tasks...);
+  return detail::gather_all<detail::tuple_inputs<Ts...>>(tasks...);
 }
 
 } // namespace movenext

@@ -76,10 +76,14 @@ private:
 // The values in force when it was made, for a call that happens later.
 class captured_locals {
 public:
-  captured_locals() noexcept : values_(retain(this_thread.locals)) {}
+  MOVENEXT_INLINE captured_locals() noexcept : values_(retain(this_thread.locals)) {}
   captured_locals(const captured_locals&) = delete;
   captured_locals& operator=(const captured_locals&) = delete;
-  ~captured_locals() { release(values_); }
+  MOVENEXT_INLINE ~captured_locals() {
+    if (MOVENEXT_UNLIKELY(values_)) release(values_);
+  }
+
+  MOVENEXT_INLINE bool is_empty() const noexcept { return !values_; }
 
   template <class Call> void apply(Call call) const {
     const ambient_scope outer;

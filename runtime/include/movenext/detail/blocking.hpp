@@ -4,9 +4,11 @@
 #include <movenext/detail/shared_state.hpp>
 #include <movenext/detail/simulator.hpp>
 #include <movenext/detail/waiting_thread.hpp>
+#include <movenext/detail/worker.hpp>
 
 #include <condition_variable>
 #include <mutex>
+#include <type_traits>
 
 namespace movenext::detail {
 
@@ -37,6 +39,9 @@ template <class Node, class State> void block_on(State& state) {
   }
   if (post_target* const own = own_scheduler(); own && own->runs_while_blocked())
     return run_context_until<Node>(state, *own);
+
+  if constexpr (std::is_same_v<State, shared_state_base>)
+    if (worker* const own = this_worker) own->help(state);
 
   struct sleeper : Node {
     std::mutex lock;

@@ -1,13 +1,17 @@
+// A call that is made later, with the async_local values of now. It lies in the same block as the
+// shared state of its task. The function object lives until the task that it returns has finished,
+// since that task may refer to its captures.
 #pragma once
 
 #include <movenext/detail/activation.hpp>
 #include <movenext/detail/ambient.hpp>
 #include <movenext/detail/invoke.hpp>
+#include <movenext/detail/joining.hpp>
 #include <movenext/detail/operation.hpp>
-#include <movenext/detail/pooled.hpp>
-#include <movenext/detail/promise.hpp>
 #include <movenext/detail/relay.hpp>
+#include <movenext/detail/task_frame.hpp>
 
+#include <cstddef>
 #include <exception>
 #include <memory>
 #include <type_traits>
@@ -15,106 +19,216 @@
 
 namespace movenext::detail {
 
-// A promise whose value, if nobody reads it, goes back to the task that it came from, and so to a
-// channel. That task is never withdrawn, since the call's function object must live until its end.
-template <class T> class returning_promise {
-public:
-  explicit returning_promise(task<T>& consumer) : state_(new state) {
-    consumer = state_->make_task();
-  }
-  returning_promise(returning_promise&& other) noexcept
-      : state_(std::exchange(other.state_, nullptr)) {}
-  ~returning_promise() {
-    if (MOVENEXT_UNLIKELY(state_)) state_->finish();
-  }
+// A block whose outcome takes the place of the call, as it does that of a machine.
+template <class T, std::size_t Size, std::size_t Alignment> struct plain_call_block {
+  using frame = sized_frame<T, Size, Alignment>;
+  static constexpr holds kind = holds::elsewhere;
 
-  const waiter_word* awaiters() const noexcept { return state_->awaiters(); }
-
-  void set_error(std::exception_ptr error) noexcept {
-    state_->result().set_error(std::move(error));
-    std::exchange(state_, nullptr)->finish();
+  MOVENEXT_INLINE static shared_state<T>& make() { return *frame().release(); }
+  MOVENEXT_INLINE static void* call_in(shared_state<T>& state) noexcept {
+    return frame::machine(&state);
+  }
+  MOVENEXT_INLINE static void discard(shared_state<T>& state) noexcept {
+    frame_pool::deallocate(&state, frame::size, frame::alignment);
   }
 
-  void finish_as(task<T>& finished) noexcept {
-    state& own = *std::exchange(state_, nullptr);
+  static void finish_as(shared_state<T>& state, task<T>& finished) noexcept {
+    static_assert(frame::size >= sizeof(shared_state<T>) + sizeof(void*), "room for a fault_list*");
     std::unique_ptr<fault_list> faults = task_access::take_fault_list(finished);
-    own.result().take_over(task_access::peek(finished));
-    if (task_access::operation_of(finished)) own.origin = std::move(finished);
-    own.finish(std::move(faults));
+    ::new (place{&state.result}) outcome<T>(std::move(task_access::finished(finished)));
+    state.finish(frame::finished_word, std::move(faults));
   }
-
-private:
-  struct state final : operation<T> {
-    using operation<T>::awaiters, operation<T>::finish;
-
-    bool withdraw(withdrawal) noexcept override { return false; }
-    bool take_back() noexcept override {
-      if (task_access::operation_of(origin)) task_access::peek(origin).take_over(this->result());
-      return false;
-    }
-
-    task<T> origin;
-  };
-
-  state* state_;
 };
 
-// A received item is always inside an object: an optional, or a tuple or vector of those.
-template <class Returned, class T>
-using promise_for_call =
-    std::conditional_t<std::is_class_v<T> && std::is_same_v<plain_t<Returned>, task<T>>,
-                       returning_promise<T>, promise<T>>;
+// A block whose value, if nobody reads it, goes back to the task that it came from, and so to a
+// channel. That task is never withdrawn, since the call's function object must live until its end.
+template <class T, std::size_t Size, std::size_t Alignment>
+class returning_call_block final : public operation<T> {
+public:
+  static constexpr holds kind = holds::operation;
 
-// A call that is made later, with the async_local values of now. The function object lives until
-// the task that it returns has finished, since that task may refer to its captures.
-template <class Function> struct call_operation : relay<call_operation<Function>>, pooled {
-  using value_type = unwrapped_result_t<Function>;
+  static shared_state<T>& make() { return (new returning_call_block)->state(); }
+  static void* call_in(shared_state<T>& state) noexcept { return of(state).call_; }
+  static void discard(shared_state<T>& state) noexcept { delete &of(state); }
 
-  template <class... From>
-  explicit call_operation(task<value_type>& consumer, From&&... from)
-      : done(consumer), function(std::forward<From>(from)...) {
-    this->onward = done.awaiters();
+  static void finish_as(shared_state<T>& state, task<T>& finished) noexcept {
+    std::unique_ptr<fault_list> faults = task_access::take_fault_list(finished);
+    state.result.take_over(task_access::peek(finished));
+    if (task_access::operation_of(finished)) of(state).origin_ = std::move(finished);
+    of(state).finish(std::move(faults));
   }
-
-  // Makes the call. The operation deletes itself when it is over.
-  continuation starter() noexcept { return this->calling(&execute); }
-
-  // Makes the call on this thread's context when the task has finished, or at once if it has.
-  template <class T> void start_after(task<T>& first) {
-    this->resume = starter();
-    this->context = this_thread.context;
-    if (task_access::try_wait(first, *this)) return;
-    call_function();
-    watch_returned();
-  }
-
-  void on_wake() noexcept {
-    task<value_type> finished = std::move(returned);
-    retire(this).finish_as(finished);
-  }
-
-  promise_for_call<std::invoke_result_t<Function&>, value_type> done;
-  Function function;
-  captured_locals locals;
-  task<value_type> returned;
 
 private:
-  static void execute(void* address) noexcept {
-    auto& self = static_cast<call_operation&>(link::from_argument(address));
+  static returning_call_block& of(shared_state<T>& state) noexcept {
+    return static_cast<returning_call_block&>(state.operation());
+  }
+
+  bool withdraw(withdrawal) noexcept override { return false; }
+  bool take_back() noexcept override {
+    if (task_access::operation_of(origin_)) task_access::peek(origin_).take_over(this->result());
+    return false;
+  }
+
+  task<T> origin_;
+  alignas(Alignment) unsigned char call_[Size];
+};
+
+// The functions that take an address take that of the shared state.
+template <class Function> class call_operation {
+public:
+  using value_type = unwrapped_result_t<Function>;
+  using state_type = shared_state<value_type>;
+
+  template <class... From> MOVENEXT_INLINE static state_type& make(From&&... from) {
+    state_type& state = block::make();
+    rollback undo([&]() MOVENEXT_INLINE_LAMBDA { block::discard(state); });
+    ::new (place{block::call_in(state)}) call(std::in_place, static_cast<From&&>(from)...);
+    undo.dismiss();
+    return state;
+  }
+
+  // There is one task, which may be made even after the call has ended.
+  MOVENEXT_INLINE static task<value_type> task_of(state_type& state) noexcept {
+    task<value_type> made;
+    task_access::local(made).adopt({&state, block::kind});
+    return made;
+  }
+
+  static Function& function_in(state_type& state) noexcept { return call_in(state).function; }
+
+  // For a call that has no task, and that no other thread has seen.
+  MOVENEXT_INLINE static void discard(void* address) noexcept {
+    auto& state = *static_cast<state_type*>(address);
+    call_in(state).~call();
+    block::discard(state);
+  }
+
+  // Makes the call, for any scheduler.
+  static void start(void* address) noexcept { execute(*static_cast<state_type*>(address), false); }
+
+  // Makes it on this thread's context when the task has finished, or at once if it has.
+  template <class T> static void start_after(state_type& state, task<T>& first) {
+    watcher& node = make_watcher(state);
+    node.context = this_thread.context;
+    node.resume = node.calling(
+        [](void* argument) { start(static_cast<watcher&>(link::from_argument(argument)).state); });
+    if (task_access::try_wait(first, node)) return;
+    call_function(make_watcher(state), false);
+    node.watch();
+  }
+
+private:
+  struct watcher : relay<watcher> {
+    explicit watcher(state_type& of) noexcept : state(&of) { this->onward = &of.word; }
+
+    void watch() noexcept {
+      if (!this->wait_for(returned)) on_wake();
+    }
+
+    // Whatever the call held is gone before anyone resumes.
+    void on_wake() noexcept {
+      task<value_type> finished = std::move(returned);
+      state_type& own = *state;
+      call_in(own).~call();
+      block::finish_as(own, finished);
+    }
+
+    state_type* state;
+    task<value_type> returned;
+  };
+
+  struct call {
+    template <class... From>
+    MOVENEXT_INLINE explicit call(std::in_place_t, From&&... from)
+        : function(static_cast<From&&>(from)...) {}
+    MOVENEXT_INLINE ~call() {} // NOLINT(modernize-use-equals-default): the union would delete it.
+
+    Function function;
+    captured_locals locals;
+    union {
+      watcher node; // Left unset by a call that ends in place, and holds nothing at the end.
+    };
+  };
+
+  // A received item is always inside an object: an optional, or a tuple or vector of those.
+  using returned_type = std::invoke_result_t<Function&>;
+  using block = std::conditional_t<std::is_class_v<value_type> &&
+                                       std::is_same_v<plain_t<returned_type>, task<value_type>>,
+                                   returning_call_block<value_type, sizeof(call), alignof(call)>,
+                                   plain_call_block<value_type, sizeof(call), alignof(call)>>;
+  static constexpr bool can_be_last =
+      is_last_caller<Function> && std::is_same_v<returned_type, task<value_type>>;
+
+  MOVENEXT_INLINE static call& call_in(state_type& state) noexcept {
+    return *static_cast<call*>(block::call_in(state));
+  }
+  static watcher& make_watcher(state_type& state) noexcept {
+    return *::new (place{&call_in(state).node}) watcher(state);
+  }
+
+  MOVENEXT_NOINLINE static void execute(state_type& state, bool is_last) noexcept {
+    watcher& node = make_watcher(state);
     if (const std::exception_ptr* reason = take_abandonment_reason())
-      return retire(&self).set_error(*reason);
-    call_for(self.onward, [&] { self.call_function(); });
-    self.watch_returned();
+      task_access::local(node.returned).set_error(*reason);
+    else
+      call_for(node.onward, [&] { call_function(node, is_last); });
+    node.watch();
   }
 
-  void call_function() noexcept {
-    locals.apply([&] { returned = invoke_as_task(function); });
+  static void call_function(watcher& node, [[maybe_unused]] bool is_last) noexcept {
+    call& own = call_in(*node.state);
+    own.locals.apply([&] {
+      if constexpr (can_be_last)
+        call_into(&node.returned, own.function, is_last);
+      else
+        ::new (place{&node.returned}) task<value_type>(invoke_as_task(own.function));
+    });
   }
 
-  void watch_returned() noexcept {
-    this->relay_again();
-    if (!this->wait_for(returned)) on_wake();
+  MOVENEXT_INLINE static void call_into(task<value_type>* result, Function& function,
+                                        bool is_last) noexcept {
+    const std::uintptr_t outer = last_call;
+    if (is_last) last_call = call_mark(result);
+    MOVENEXT_TRY { ::new (place{result}) task<value_type>(function()); }
+    MOVENEXT_CATCH_ALL {
+      task_access::local(*::new (place{result}) task<value_type>).adopt(caught_error());
+    }
+    last_call = outer;
   }
+
+  static void start_last(void* address) noexcept {
+    execute(*static_cast<state_type*>(address), true);
+  }
+
+  // The function builds its task over the one that is awaited. If that has a value at once, nobody
+  // has needed the shared state.
+  static void run_in_place(void* address, [[maybe_unused]] void* holder) noexcept {
+    auto& state = *static_cast<state_type*>(address);
+    if constexpr (can_be_last) {
+      call& own = call_in(state);
+      if (MOVENEXT_LIKELY(own.locals.is_empty() && !this_thread.locals)) {
+        auto* const awaited = static_cast<task<value_type>*>(holder);
+        call_into(awaited, own.function, true);
+        install(nullptr);
+        if (MOVENEXT_LIKELY(task_access::local(*awaited).kind() == holds::value))
+          return discard(address);
+        return watch_instead(state, *awaited);
+      }
+    }
+    execute(state, true);
+  }
+
+  MOVENEXT_NOINLINE static void watch_instead(state_type& state,
+                                              task<value_type>& awaited) noexcept {
+    watcher& node = make_watcher(state);
+    task_access::local(node.returned).take_over(task_access::local(awaited));
+    task_access::local(awaited).adopt({&state, block::kind});
+    node.watch();
+  }
+
+public:
+  // For a worker's deque.
+  static constexpr job_kind kind{&start_last, &run_in_place};
 };
 
 } // namespace movenext::detail

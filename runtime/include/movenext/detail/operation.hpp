@@ -53,12 +53,12 @@ protected:
     return node && node->context == context;
   }
 
-private:
-  static constexpr std::size_t offset = alignof(shared_state<T>);
-
   shared_state<T>& state() noexcept {
     return *std::launder(reinterpret_cast<shared_state<T>*>(block_ + offset));
   }
+
+private:
+  static constexpr std::size_t offset = alignof(shared_state<T>);
 
   // A pointer to the operation, the shared state, and room for a fault_list*.
   alignas(offset) unsigned char block_[offset + sizeof(shared_state<T>) + sizeof(void*)];

@@ -46,6 +46,11 @@ public:
     std::swap(tail_, other.tail_);
   }
 
+  // Gives back the room that a burst took. Needs an empty ring.
+  void shrink() noexcept {
+    if (MOVENEXT_UNLIKELY(capacity_ * sizeof(T) > kept_bytes)) ring().swap(*this);
+  }
+
   // Doubles the capacity.
   MOVENEXT_COLD void grow() {
     ring larger;
@@ -58,6 +63,8 @@ public:
   }
 
 private:
+  static constexpr std::size_t kept_bytes = std::size_t{1024} * 1024;
+
   T* slot(std::size_t position) const noexcept { return slots_ + (position & (capacity_ - 1)); }
 
   T* slots_ = nullptr;

@@ -2,6 +2,7 @@
 // context that has fallen behind.
 #pragma once
 
+#include <movenext/detail/spinner.hpp>
 #include <movenext/detail/threads.hpp>
 #include <movenext/detail/timer_queue.hpp>
 
@@ -42,9 +43,6 @@ public:
   }
 
 private:
-  // Before sleeping, since the function that a timer resumes often arms the next one.
-  static constexpr unsigned spin_rounds = 16;
-
   timer_thread() noexcept : threaded_service(lock_level::timer_thread) {
     static timer_thread* ordinary = nullptr;
     if (!serves_exit_) {
@@ -57,6 +55,7 @@ private:
 
   void on_new_first_deadline() noexcept override {
     const clock::time_point first = heap_.first_deadline();
+    has_news_.store(true, std::memory_order_relaxed);
     if (!is_started_.load(std::memory_order_relaxed) && !serves_exit_) {
       process.timer_thread_due.store(first, std::memory_order_release); // See `rescue_timers`.
     } else if (first < asleep_until_) {
@@ -69,15 +68,16 @@ private:
     this_thread.serves_exit = serves_exit_;
     ask_for_punctual_sleep();
     std::unique_lock<std::mutex> hold(lock_);
-    for (unsigned idle_rounds = 0;;) {
+    for (spinner waiting;;) {
       expiring_on_ = &this_thread;
-      if (expire_until(clock::now(), hold, context_id::none, true)) idle_rounds = 0;
+      const bool has_expired = expire_until(clock::now(), hold, context_id::none, true);
       expiring_on_ = nullptr;
       const clock::time_point next = heap_.first_deadline();
-      if (next == never && idle_rounds < spin_rounds) {
-        ++idle_rounds;
+      // The function that a timer resumes often arms the next one.
+      if (next == never && has_expired) {
+        has_news_.store(false, std::memory_order_relaxed);
         hold.unlock();
-        std::this_thread::yield();
+        waiting.wait_until([this] { return has_news_.load(std::memory_order_relaxed); });
         hold.lock();
         continue;
       }
@@ -115,6 +115,7 @@ private:
 
   const bool serves_exit_ = this_thread.serves_exit;
   std::atomic<bool> is_started_{false};
+  std::atomic<bool> has_news_{false}; // Relaxed: it only says when to take the lock.
   std::condition_variable changed_;
   clock::time_point asleep_until_ = clock::time_point::min(); // The minimum while awake.
   const thread_state* expiring_on_ = nullptr;

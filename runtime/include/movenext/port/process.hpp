@@ -156,6 +156,7 @@ private:
 
 inline bool join_process() noexcept {
   process.cores.capture();
+  if (is_only_thread()) process_barrier::enable(); // While that is quick.
   pthread_atfork(&before_fork, [] { after_fork(false); }, [] { after_fork(true); });
   if (is_surely_main_thread()) watch_for_exit();
   return true;

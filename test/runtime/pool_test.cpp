@@ -1,0 +1,114 @@
+// The parts of the thread pool. test/execution/runtime/fork_join.cpp has it as a whole.
+#include "support.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <random>
+
+#include <unistd.h>
+
+namespace testing_support {
+
+// The owner takes jobs from anywhere in its deque, while thieves steal and seize.
+TEST(JobDeque, EachJobIsTakenOnce) {
+  static constexpr detail::job_kind kind{};
+  for (const bool has_barrier : {false, detail::process_barrier::enable()}) {
+    detail::job_deque jobs(has_barrier);
+    std::vector<int> times_taken(40'000); // Not atomic, so that ThreadSanitizer checks the order.
+    const auto count = [](detail::job taken) {
+      if (taken) ++*static_cast<int*>(taken.state);
+    };
+    std::atomic<bool> is_over{false};
+    const auto thief = [&] {
+      for (unsigned round = 0; !is_over; ++round) count(round % 4 ? jobs.steal() : jobs.seize());
+    };
+    std::thread first(thief), second(thief);
+
+    std::minstd_rand random(1);
+    for (std::size_t pushed = 0; pushed < times_taken.size();) {
+      for (auto burst = random() % (random() % 500 ? 4 : 1000);
+           burst > 0 && pushed < times_taken.size(); --burst) {
+        const detail::job added{&kind, &(times_taken[pushed++] = 0)};
+        if (!jobs.try_push(added)) jobs.push(added);
+      }
+      if (pushed == 0) continue;
+      const int* const recent = &times_taken[pushed - 1 - random() % 40 % pushed];
+      if (const detail::job* newest = jobs.try_take_newest(&times_taken[pushed - 1]))
+        count(*newest);
+      count(jobs.take(recent, 32));
+      if (random() % 8 == 0) count(jobs.take_oldest());
+      if (random() % 8 == 0) jobs.offer();
+      if (random() % 2 == 0) count(jobs.take_newest());
+      jobs.shrink();
+    }
+    while (!jobs.is_empty()) count(jobs.take_newest());
+    is_over = true;
+    first.join(), second.join();
+    EXPECT_EQ(std::count(times_taken.begin(), times_taken.end(), 1), 40'000);
+  }
+}
+
+// Files in the form of those under /proc and /sys. An `@` stands for their folder.
+class CpuQuota : public testing::Test {
+protected:
+  ~CpuQuota() override { std::filesystem::remove_all(folder_); }
+
+  void write(const std::string& name, std::string text) const {
+    for (std::size_t at; (at = text.find('@')) != std::string::npos;) text.replace(at, 1, folder_);
+    const std::filesystem::path path = folder_ + "/" + name;
+    std::filesystem::create_directories(path.parent_path());
+    std::ofstream(path) << text;
+  }
+
+  long cores() const {
+    return detail::cpu_quota::in_cores((folder_ + "/groups").c_str(),
+                                       (folder_ + "/mounts").c_str());
+  }
+
+private:
+  std::string folder_ = testing::TempDir() + "movenext-quota-" + std::to_string(::getpid());
+};
+
+TEST_F(CpuQuota, IsTheLeastOfAGroupAndThoseAroundIt) {
+  EXPECT_EQ(cores(), 0);
+  write("groups", "0::/outer/inner\n");
+  write("mounts", "20 1 8:1 / / rw - ext4 /dev/sda1 rw\n"
+                  "30 20 0:26 / @/two\\040words rw shared:4 - cgroup2 cgroup2 rw\n");
+  write("two words/outer/inner/cpu.max", "max 100000\n");
+  EXPECT_EQ(cores(), 0);
+  write("two words/outer/inner/cpu.max", "800000 100000\n");
+  EXPECT_EQ(cores(), 8);
+  write("two words/outer/cpu.max", "250000 100000\n");
+  EXPECT_EQ(cores(), 3);
+  write("two words/cpu.max", "1000 100000\n");
+  EXPECT_EQ(cores(), 1);
+}
+
+TEST_F(CpuQuota, IsFoundInAContainerWithTheFirstVersion) {
+  write("groups", "5:cpuset:/elsewhere\n4:cpu,cpuacct:/docker/abc\n0::/\n");
+  write("mounts", "30 20 0:26 /docker/abc @/cpuset ro - cgroup cgroup rw,cpuset\n"
+                  "31 20 0:27 /docker/ab @/other ro - cgroup cgroup rw,cpu,cpuacct\n"
+                  "32 20 0:27 /docker/abc @/cpu ro - cgroup cgroup rw,cpu,cpuacct\n");
+  for (const std::string place : {"cpuset", "other", "cpu"}) {
+    write(place + "/cpu.cfs_period_us", "50000\n");
+    write(place + "/cpu.cfs_quota_us", place == "cpu" ? "-1\n" : "50000\n");
+  }
+  EXPECT_EQ(cores(), 0);
+  write("cpu/cpu.cfs_quota_us", "200000\n");
+  EXPECT_EQ(cores(), 4);
+}
+
+TEST(UsableCores, AreNoMoreThanTheAffinityAllows) {
+  cpu_set_t allowed, one;
+  ASSERT_EQ(sched_getaffinity(0, sizeof allowed, &allowed), 0);
+  CPU_ZERO(&one);
+  CPU_SET(static_cast<std::size_t>(sched_getcpu()), &one);
+  ASSERT_EQ(sched_setaffinity(0, sizeof one, &one), 0);
+  detail::affinity narrow;
+  narrow.capture();
+  ASSERT_EQ(sched_setaffinity(0, sizeof allowed, &allowed), 0);
+  EXPECT_EQ(detail::usable_cores(narrow), 1);
+}
+
+} // namespace testing_support
