@@ -51,7 +51,8 @@ public:
   ~async_semaphore() {
     const detail::part_ending scope(this);
     detail::served_waits<wait> served;
-    const std::lock_guard<std::mutex> hold(state_->lock);
+    served.note_end();
+    const std::lock_guard hold(state_->lock);
     if (state_->available != state_->total) state_->self = state_;
     while (wait* next = served.take_from(state_->waiting))
       next->result().set_error(detail::make_error<broken_promise>());
@@ -60,7 +61,7 @@ public:
   // Dropping the task gives up its place in line, or its permit.
   task<permit> acquire(cancellation_token token = {}) {
     if (token.is_cancellation_requested()) return from_canceled<permit>();
-    const std::lock_guard<std::mutex> hold(state_->lock);
+    const std::lock_guard hold(state_->lock);
     if (state_->available == 0) return (new wait(state_))->join(state_->waiting, std::move(token));
     --state_->available;
     return from_result(permit(*state_));
@@ -68,14 +69,14 @@ public:
 
   // An empty permit if none is free.
   permit try_acquire() noexcept {
-    const std::lock_guard<std::mutex> hold(state_->lock);
+    const std::lock_guard hold(state_->lock);
     if (state_->available == 0) return {};
     --state_->available;
     return permit(*state_);
   }
 
   std::size_t available() const noexcept {
-    const std::lock_guard<std::mutex> hold(state_->lock);
+    const std::lock_guard hold(state_->lock);
     return state_->available;
   }
 
@@ -86,7 +87,7 @@ private:
   struct state {
     explicit state(std::size_t permits) noexcept : total(permits), available(permits) {}
 
-    std::mutex lock;
+    detail::brief_lock lock;
     const std::size_t total;
     std::size_t available;
     detail::intrusive_list<wait> waiting;
@@ -97,7 +98,7 @@ private:
   static void give_back(state& to) noexcept {
     std::shared_ptr<state> last;
     detail::served_waits<wait> served;
-    const std::lock_guard<std::mutex> hold(to.lock);
+    const std::lock_guard hold(to.lock);
     if (wait* next = served.take_from(to.waiting))
       next->result().set_value(permit(to));
     else if (++to.available == to.total)

@@ -29,7 +29,7 @@ public:
     close();
     detail::ring<T> items; // They go with the channel, and not with its last task.
     {
-      const std::lock_guard<std::mutex> hold(state_->lock);
+      const std::lock_guard hold(state_->lock);
       state_->is_gone = true;
       items.swap(state_->buffer);
     }
@@ -40,7 +40,7 @@ public:
   task<> send(T value, cancellation_token token = {}) {
     if (token.is_cancellation_requested()) return from_canceled();
     served_receivers served;
-    const std::lock_guard<std::mutex> hold(state_->lock);
+    const std::lock_guard hold(state_->lock);
     if (state_->is_closed) return from_exception(detail::make_error<channel_closed>());
     if (state_->offer(std::move(value), served)) return completed_task();
     // NOLINTNEXTLINE(bugprone-use-after-move): `offer` takes the value only if it succeeds.
@@ -52,7 +52,7 @@ public:
   task<std::optional<T>> receive(cancellation_token token = {}) {
     if (token.is_cancellation_requested()) return from_canceled<std::optional<T>>();
     served_senders served;
-    const std::lock_guard<std::mutex> hold(state_->lock);
+    const std::lock_guard hold(state_->lock);
     if (!state_->returned.empty()) return state_->take_returned(served).make_finished_task();
     if (state_->has_new_item()) return receive_now(served);
     if (!state_->is_closed)
@@ -70,7 +70,7 @@ public:
   std::optional<T> try_receive() {
     std::optional<T> item;
     served_senders served;
-    const std::lock_guard<std::mutex> hold(state_->lock);
+    const std::lock_guard hold(state_->lock);
     if (receiver* unread = state_->returned.front()) {
       item.emplace(std::move(*unread->result().get()));
       destroy(state_->take_returned(served));
@@ -84,7 +84,7 @@ public:
   bool close(std::exception_ptr error = nullptr) noexcept {
     served_receivers ended;
     served_senders refused;
-    const std::lock_guard<std::mutex> hold(state_->lock);
+    const std::lock_guard hold(state_->lock);
     return state_->close(std::move(error), ended, refused);
   }
 
@@ -104,7 +104,7 @@ private:
 
   template <class From> bool try_offer(From&& value) {
     served_receivers served;
-    const std::lock_guard<std::mutex> hold(state_->lock);
+    const std::lock_guard hold(state_->lock);
     return !state_->is_closed && state_->offer(std::forward<From>(value), served);
   }
 

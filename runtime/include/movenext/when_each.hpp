@@ -34,7 +34,7 @@ public:
 
   task<> close() noexcept override {
     {
-      const std::lock_guard<std::mutex> hold(state().lock);
+      const std::lock_guard hold(state().lock);
       is_closed_ = true;
     }
     while (finished_.try_receive()) {
@@ -69,7 +69,7 @@ private:
     served_waits<typename queue::sending> none;
     task<T> finished;
     {
-      const std::lock_guard<std::mutex> hold(state().lock);
+      const std::lock_guard hold(state().lock);
       finished = std::move(input);
       if (is_wanted()) state().offer(std::move(finished), served);
       if (--unfinished_ == 0) state().close(nullptr, served, none);
@@ -79,7 +79,7 @@ private:
 
   // Gives up an unfinished input, unless an item is still wanted.
   task<T> withdraw(slot& watcher) noexcept {
-    const std::lock_guard<std::mutex> hold(state().lock);
+    const std::lock_guard hold(state().lock);
     const outcome<T>& input = task_access::local(watcher.input);
     if (is_wanted() || input.kind() < holds::elsewhere || !watcher.stop_waiting(watcher.input))
       return {};

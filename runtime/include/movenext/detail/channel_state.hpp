@@ -42,7 +42,7 @@ template <class T> struct channel_state {
     bool take_back() noexcept override {
       if (!this->result().get()) return false;
       served_waits<receiving> served;
-      const std::lock_guard<std::mutex> hold(this->owner->lock);
+      const std::lock_guard hold(this->owner->lock);
       return this->owner->put_back(*this, served);
     }
 
@@ -130,6 +130,7 @@ template <class T> struct channel_state {
              served_waits<sending>& refused) noexcept {
     if (std::exchange(is_closed, true)) return false;
     error = std::move(reason);
+    ended.note_end(), refused.note_end();
     while (receiving* next = ended.take_from(receivers)) store_end(next->result());
     while (sending* next = refused.take_from(senders))
       next->result().set_error(make_error<channel_closed>());
@@ -143,7 +144,7 @@ template <class T> struct channel_state {
       result.set_value();
   }
 
-  std::mutex lock;
+  brief_lock lock;
   const std::size_t capacity;
   ring<T> buffer;
   intrusive_list<receiver> returned; // Ahead of the buffer, and oldest first. Owned.

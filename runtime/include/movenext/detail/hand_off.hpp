@@ -5,12 +5,16 @@
 
 namespace movenext::detail {
 
+inline void post_to_default_pool(continuation work) { default_pool().post(work); }
+inline void post_to_own_pool(continuation work) { this_worker->pool().post(work); }
+
 // Calls `complete()`, which finishes tasks, and resumes no function inside that call: each goes to
-// its context, or else to the default pool. Relays still run here, so that a combinator or a
+// its context, or else to `post`. Relays still run here, so that a combinator or a
 // blocked thread does not depend on the pool having a thread to spare.
-template <class Complete> void hand_off_resumptions(Complete complete) noexcept {
-  const scoped_value<void (*)(continuation)> hand_off(
-      this_thread.hand_off, [](continuation work) { default_pool().post(work); });
+template <class Complete>
+void hand_off_resumptions(Complete complete,
+                          void (*post)(continuation) = &post_to_default_pool) noexcept {
+  const scoped_value hand_off(this_thread.hand_off, post);
   const scoped_value others(this_thread.resumptions.waiting, postponed_list{});
   complete();
   if (this_thread.resumptions.waiting.first) run_deferred();

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <movenext/cancellation_token.hpp>
+#include <movenext/detail/brief_lock.hpp>
+#include <movenext/detail/hand_off.hpp>
 #include <movenext/detail/intrusive_list.hpp>
 #include <movenext/detail/operation.hpp>
 #include <movenext/detail/simulator.hpp>
@@ -29,6 +31,7 @@ public:
       return from_canceled<T>();
     }
     queue.push_back(*this);
+    waited_in_ = piece_of_work::current();
     note_.begin({[](void* self) { static_cast<hook*>(self)->on_cancel(); }, &hook_});
     return this->make_task();
   }
@@ -40,9 +43,16 @@ public:
     this->finish();
   }
 
+  // Resumed here, the waiter would hold up the one who has served it while other threads of their
+  // pool stand idle, and any number of functions that share a lock would end up on one thread.
+  void complete_in_parallel() noexcept {
+    if (!waited_in_.is_beside_current() || simulating) return complete();
+    hand_off_resumptions([this] { complete(); }, &post_to_own_pool);
+  }
+
   bool withdraw(withdrawal) noexcept override {
     {
-      const std::lock_guard<std::mutex> hold(owner->lock);
+      const std::lock_guard hold(owner->lock);
       if (this->result().kind() != holds::nothing) return true; // It has been served.
       unlink();
       this->result().set_error(cancellation_error());
@@ -66,6 +76,7 @@ private:
 
   hook hook_{*this};
   wait_note note_;
+  piece_of_work waited_in_;
 };
 
 // Waiters that have been served under a lock, and are completed at the end of the scope. Declare it
@@ -76,8 +87,12 @@ public:
   served_waits(const served_waits&) = delete;
   served_waits& operator=(const served_waits&) = delete;
   ~served_waits() {
-    while (Wait* wait = waits_.pop_front()) wait->complete();
+    while (Wait* wait = waits_.pop_front())
+      is_ending_ ? wait->complete() : wait->complete_in_parallel();
   }
+
+  // What they have waited for is ending, and may be gone soon. So none is left to resume later.
+  void note_end() noexcept { is_ending_ = true; }
 
   // Takes the first of `queue`, whose result the caller then stores. Null if there is none.
   Wait* take_from(intrusive_list<Wait>& queue) noexcept {
@@ -88,6 +103,7 @@ public:
 
 private:
   intrusive_list<Wait> waits_;
+  bool is_ending_ = false;
 };
 
 } // namespace movenext::detail
