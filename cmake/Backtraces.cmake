@@ -42,7 +42,7 @@ function(_movenext_add_backtrace_searches)
       if(TARGET ${part}_movenext_backtraces)
         _movenext_work_directory(work ${part})
         set_property(TARGET ${target} APPEND PROPERTY _movenext_searches ${part}_movenext_backtraces)
-        set_property(TARGET ${target} APPEND PROPERTY _movenext_search_results
+        set_property(TARGET ${target} APPEND PROPERTY _movenext_option_files
                      "${work}/_movenext/backtraces")
       endif()
     endforeach()

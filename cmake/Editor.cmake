@@ -4,7 +4,8 @@
 function(_movenext_add_editor_target target)
   add_library(${target}_movenext_editor OBJECT EXCLUDE_FROM_ALL)
   set_target_properties(${target}_movenext_editor PROPERTIES
-    _movenext_is_editor ON EXPORT_COMPILE_COMMANDS ON UNITY_BUILD OFF AUTOMOC OFF)
+    _movenext_is_editor ON EXPORT_COMPILE_COMMANDS ON UNITY_BUILD OFF AUTOMOC OFF AUTOUIC OFF
+    AUTORCC OFF)
 endfunction()
 
 # A header gets an entry only if its LANGUAGE is set, which holds for a whole directory. In one of
@@ -16,14 +17,7 @@ function(_movenext_add_editor_directory target)
 endfunction()
 
 function(_movenext_describe_to_editor target)
-  if(NOT ARGN)
-    return()
-  endif()
   set(editor ${target}_movenext_editor)
-  if(NOT TARGET ${editor})
-    _movenext_add_editor_target(${target})
-  endif()
-
   get_target_property(type ${target} TYPE)
   set(prefix "")
   if(type STREQUAL "INTERFACE_LIBRARY")
@@ -34,12 +28,11 @@ function(_movenext_describe_to_editor target)
       set_property(TARGET ${editor} PROPERTY ${property} ${value})
     endforeach()
   endif()
-  foreach(property COMPILE_DEFINITIONS COMPILE_FEATURES COMPILE_OPTIONS PRECOMPILE_HEADERS)
+  foreach(property COMPILE_DEFINITIONS COMPILE_FEATURES COMPILE_OPTIONS INCLUDE_DIRECTORIES
+                   PRECOMPILE_HEADERS)
     set_property(TARGET ${editor} PROPERTY ${property}
                  "$<TARGET_PROPERTY:${target},${prefix}${property}>")
   endforeach()
-  set_property(TARGET ${editor} PROPERTY INCLUDE_DIRECTORIES
-    "$<FILTER:$<TARGET_PROPERTY:${target},${prefix}INCLUDE_DIRECTORIES>,EXCLUDE,/_movenext/include$>")
   get_target_property(source_dir ${target} SOURCE_DIR)
   get_directory_property(definitions DIRECTORY "${source_dir}" COMPILE_DEFINITIONS)
   set_property(TARGET ${editor} APPEND PROPERTY COMPILE_DEFINITIONS ${definitions} MOVENEXT_EDITOR)

@@ -2,7 +2,7 @@
 
 #include "Files.h"
 
-#include "movenext/Launch/CompilerCall.h"
+#include "movenext/Launch/Launch.h"
 
 #include "clang/Basic/Sanitizers.h"
 #include "clang/Options/Options.h"
@@ -16,12 +16,6 @@
 namespace movenext::driver {
 using namespace llvm;
 using namespace clang::options;
-
-std::string runtimeIncludeDirectory() {
-  static char Anchor;
-  const std::string Program = sys::fs::getMainExecutable("movenext", &Anchor);
-  return resolveDotDots(joinPath(sys::path::parent_path(Program), "../include"));
-}
 
 /// Whether a flag is known to Clang, and could change what a source means.
 static bool bearsOnParsing(const opt::Arg &Flag) {

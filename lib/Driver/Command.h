@@ -21,7 +21,7 @@ public:
 
   bool wasChosen() const { return static_cast<bool>(Sub); }
 
-  /// Takes the arguments after `--`, and returns the exit status.
+  /// Takes the arguments after `--`, or from the compiler on, and returns the exit status.
   virtual int run(llvm::ArrayRef<std::string> Flags) = 0;
 
 protected:
@@ -38,10 +38,10 @@ protected:
 };
 
 std::unique_ptr<Command> makeLowerCommand();
+std::unique_ptr<Command> makeLaunchCommand();
 std::unique_ptr<Command> makeCheckCommand();
 std::unique_ptr<Command> makeRunCommand();
 std::unique_ptr<Command> makeExplainCommand();
-std::unique_ptr<Command> makeCopyCommand();
 std::unique_ptr<Command> makeSelectFlagsCommand();
 std::unique_ptr<Command> makeFindBacktracesCommand();
 std::unique_ptr<Command> makeRequirePlainCommand();

@@ -42,7 +42,9 @@ Expected<CompileCommand> findCompileCommand(StringRef BuildDirectory, StringRef 
           ->getCompileCommands(absolutePath(File));
   if (Found.empty() || Found.front().CommandLine.empty())
     return createStringError("'" + Path + "' has no command for '" + File + "'");
-  return CompileCommand(Found.front().CommandLine, Found.front().Directory);
+  CompileCommand Compile(Found.front().CommandLine, Found.front().Directory);
+  erase(Compile.Flags, "-DMOVENEXT_EDITOR");
+  return Compile;
 }
 
 } // namespace movenext::driver

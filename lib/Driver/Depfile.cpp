@@ -10,11 +10,15 @@
 namespace movenext::driver {
 using namespace llvm;
 
-static std::string escapeForMake(StringRef Path) {
+std::string quoteForMake(StringRef Path) {
   SmallString<128> Quoted;
   clang::quoteMakeTarget(Path, Quoted);
+  return std::string(Quoted);
+}
+
+static std::string escapeForMake(StringRef Path) {
   std::string Result;
-  for (const char Next : Quoted) {
+  for (const char Next : quoteForMake(Path)) {
     if (Next == ':') Result += '\\';
     Result += Next;
   }

@@ -2,7 +2,7 @@
 
 #include "Command.h"
 
-#include "movenext/Launch/CompilerCall.h"
+#include "movenext/Launch/Launch.h"
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/thread.h"
@@ -19,6 +19,10 @@ constexpr StringLiteral Overview = R"(async/await for C++17
   follow "--":
 
     movenext client.cpp -o client.lowered.cpp -- -std=c++20 -Iinclude
+
+  Or it runs the compiler, and lowers whatever that needs:
+
+    make CXX="movenext compile g++"
 )";
 
 /// Clang and the passes recurse as deeply as the input nests.
@@ -40,17 +44,19 @@ int runDriver(ArrayRef<const char *> Arguments) {
   });
   const std::array Commands = {
       makeLowerCommand(),          makeCheckCommand(),       makeRunCommand(),
-      makeExplainCommand(),        makeCopyCommand(),        makeSelectFlagsCommand(),
+      makeExplainCommand(),        makeLaunchCommand(),      makeSelectFlagsCommand(),
       makeFindBacktracesCommand(), makeRequirePlainCommand()};
 
-  const ArrayRef<const char *> Own = Arguments.take_until([](StringRef A) { return A == "--"; });
-  if (!cl::ParseCommandLineOptions(static_cast<int>(Own.size()), Own.data(), Overview, &errs()))
+  std::vector<std::string> Flags(Arguments.begin(), Arguments.end());
+  const bool Launches = Flags.size() > 1 && Flags[1] == "compile";
+  const size_t Own = Launches ? 2 + countOwnOptions(ArrayRef(Flags).drop_front(2))
+                              : static_cast<size_t>(find(Flags, "--") - Flags.begin());
+  if (!cl::ParseCommandLineOptions(static_cast<int>(Own), Arguments.data(), Overview, &errs()))
     return WrongUsage;
-
-  const ArrayRef<const char *> Rest =
-      Arguments.drop_front(std::min(Own.size() + 1, Arguments.size()));
-  std::vector<std::string> Flags(Rest.begin(), Rest.end());
-  if (Error Problem = expandResponseFiles(Flags).moveInto(Flags)) return report(std::move(Problem));
+  Flags = ArrayRef(Flags).drop_front(std::min(Own + !Launches, Flags.size())).vec();
+  if (!Launches)
+    if (Error Problem = expandResponseFiles(Flags).moveInto(Flags))
+      return report(std::move(Problem));
 
   Command &Chosen = **find_if(Commands, [](const auto &C) { return C->wasChosen(); });
   int Status = Failed;

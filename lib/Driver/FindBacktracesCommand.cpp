@@ -9,76 +9,38 @@
 #include "Files.h"
 #include "Output.h"
 
+#include "movenext/Launch/TextScan.h"
 #include "movenext/Parse/RawText.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
+
+#include <map>
 
 namespace movenext::driver {
 using namespace llvm;
 namespace {
 
-class BacktraceSearch {
-public:
-  /// Each line is `source`, `generated` or `directory`, then a space and a path. With a line
-  /// `simulations`, running one counts too, since a deadlock is reported with backtraces.
-  explicit BacktraceSearch(StringRef Table) {
-    for (const StringRef Line : split(Table, '\n')) {
-      const auto [Kind, Path] = Line.split(' ');
-      if (Kind == "directory") Directories.push_back(Path);
-      if (Kind == "generated") Seen.insert(Path);
-      if (Kind == "source") Sources.push_back(Path);
-      CountsSimulations |= Kind == "simulations";
-    }
-    for (const StringRef Source : Sources) add(Source);
-  }
+/// Each line of the table is `source`, `generated` or `directory`, then a space and a path.
+IncludeWalk walkOf(StringRef Table) {
+  std::map<StringRef, std::vector<StringRef>> Paths;
+  for (const StringRef Line : split(Table, '\n'))
+    Paths[Line.split(' ').first].push_back(Line.split(' ').second);
+  std::vector<IncludeWalk::Directory> Directories;
+  for (const StringRef Path : Paths["directory"]) Directories.push_back({Path.str()});
+  IncludeWalk Walk(std::move(Directories));
+  for (const StringRef Path : Paths["generated"]) Walk.skip(Path);
+  for (const StringRef Path : Paths["source"]) Walk.add(Path);
+  return Walk;
+}
 
-  Expected<bool> run() {
-    // The list grows meanwhile.
-    for (size_t Index = 0; Index < Files.size(); ++Index) { // NOLINT(modernize-loop-convert)
-      const std::string Path = Files[Index];
-      Expected<std::string> Text = readFile(Path);
-      if (!Text) return Text.takeError();
-      const RawText Raw(*Text);
-      if (any_of(Raw.Tokens, [](const RawToken &Next) { return Next.Text == "async_backtrace"; }))
-        return true;
-      for (const RawText::Include File : Raw.includes()) {
-        if (CountsSimulations &&
-            is_contained({"movenext/simulation.hpp", "movenext/gtest.hpp"}, File.Name))
-          return true;
-        add(File, sys::path::parent_path(Path));
-      }
-    }
-    return false;
-  }
-
-  ArrayRef<std::string> files() const { return Files; }
-
-private:
-  std::vector<StringRef> Sources, Directories;
-  std::vector<std::string> Files;
-  StringSet<> Seen;
-  bool CountsSimulations = false;
-
-  /// Returns whether there is such a file.
-  bool add(StringRef Path) {
-    if (!sys::fs::is_regular_file(Path)) return false;
-    SmallString<128> Name(resolveDotDots(Path));
-    sys::path::remove_dots(Name);
-    if (Seen.insert(Name).second) Files.emplace_back(Name);
-    return true;
-  }
-
-  void add(RawText::Include File, StringRef Beside) {
-    // The runtime only defines the function.
-    if (File.Name.starts_with("movenext/")) return;
-    if (File.IsQuoted && add(joinPath(Beside, File.Name))) return;
-    for (const StringRef Directory : Directories)
-      if (add(joinPath(Directory, File.Name))) return;
-  }
-};
+/// A simulation reports a deadlock with backtraces.
+bool needsBacktraces(StringRef Text, bool CountsSimulations) {
+  const RawText Raw(Text);
+  return any_of(Raw.Tokens, [](const RawToken &Next) { return Next.Text == "async_backtrace"; }) ||
+         (CountsSimulations && any_of(Raw.includes(), [](RawText::Include File) {
+            return is_contained({"movenext/simulation.hpp", "movenext/gtest.hpp"}, File.Name);
+          }));
+}
 
 class FindBacktracesCommand : public Command {
 public:
@@ -90,12 +52,17 @@ public:
       return reportUsage("the output would overwrite the input, '" + Table + "'");
     Expected<std::string> Text = readFile(Table);
     if (!Text) return report(Text.takeError());
-    BacktraceSearch Search(*Text);
-    Expected<bool> IsFound = Search.run();
-    if (!IsFound) return report(IsFound.takeError());
-    if (Error Problem = writeDepfile(Depfile, Out.buildTarget(), Table, Search.files()))
+    const bool CountsSimulations = is_contained(split(*Text, '\n'), "simulations");
+    IncludeWalk Walk = walkOf(*Text);
+    // The runtime only defines the function.
+    const bool IsFound = Walk.any([&](const IncludeWalk::File &Next, StringRef Source) {
+      return !Next.isRuntime() && needsBacktraces(Source, CountsSimulations);
+    });
+    std::vector<std::string> Searched;
+    for (const IncludeWalk::File &Next : Walk.Files) Searched.push_back(absolutePath(Next.Path));
+    if (Error Problem = writeDepfile(Depfile, Out.buildTarget(), Table, Searched))
       return report(std::move(Problem));
-    return report(Out.write(*IsFound ? "--backtraces\n" : "\n"));
+    return report(Out.write(IsFound ? "--backtraces\n" : "\n"));
   }
 
 private:

@@ -5,9 +5,9 @@
 #include "Files.h"
 #include "Lowering.h"
 #include "Output.h"
-#include "Redirects.h"
 
 #include "movenext/Emit/Emit.h"
+#include "movenext/Launch/Launch.h"
 
 namespace movenext::driver {
 using namespace llvm;
@@ -20,17 +20,9 @@ public:
 
     Expected<CompileCommand> Compile = Lower.commandFor(FlagsOf.empty() ? Input : FlagsOf, Flags);
     if (!Compile) return report(Compile.takeError());
-    for (const std::string &Flag : DroppedFlags) erase(Compile->Flags, Flag);
+    if (!HeaderDirectory.empty()) return runWithHeaders(*Compile);
     const std::unique_ptr<ir::Unit> Unit = Lower.run(Input, *Compile);
-    if (!Unit) return Failed;
-
-    Expected<std::string> Text = emitUnit(*Unit, {.LineDirectives = !NoLineDirectives});
-    if (Text && !Redirects.empty()) Text = redirectIncludes(*Text, Input, Redirects);
-    if (!Text) return report(Text.takeError());
-    if (!Depfile.empty())
-      if (Error Problem = writeDepfile(Depfile, Out.buildTarget(), Input, Unit->Dependencies))
-        return report(std::move(Problem));
-    return report(Out.write(*Text));
+    return Unit ? report(write(*Unit, emit(*Unit))) : Failed;
   }
 
 private:
@@ -44,10 +36,36 @@ private:
   // For movenext_target_sources.
   cl::opt<std::string> FlagsOf{"flags-of", cl::Hidden, cl::value_desc("file"),
                                cl::desc("With -p, take the flags of this file")};
-  cl::list<std::string> DroppedFlags{"drop-flag", cl::Hidden, cl::value_desc("flag"),
-                                     cl::desc("Parse without this flag")};
-  cl::opt<std::string> Redirects{"redirects", cl::Hidden, cl::value_desc("file"),
-                                 cl::desc("Redirect includes, as 'movenext copy' does")};
+  cl::opt<std::string> HeaderDirectory{
+      "headers", cl::Hidden, cl::value_desc("dir"),
+      cl::desc("Lower the headers too, and keep their copies in this directory")};
+
+  std::string emit(const ir::Unit &Unit) const {
+    return emitUnit(Unit, {.LineDirectives = !NoLineDirectives});
+  }
+
+  Error write(const ir::Unit &Unit, StringRef Text) const {
+    if (!Depfile.empty())
+      if (Error Problem = writeDepfile(Depfile, Out.buildTarget(), Input, Unit.Dependencies))
+        return Problem;
+    return Out.write(Text);
+  }
+
+  int runWithHeaders(const CompileCommand &Compile) const {
+    Expected<ParseRequest> Request = Lower.requestFor(Input, Compile);
+    if (!Request) return report(Request.takeError());
+    const std::optional<Inclusions> Files = findInclusions(Request->CommandLine);
+    const auto Unit = Files ? Lower.runJoined(*Request, Files->Source, Compile.Directory) : nullptr;
+    if (!Unit) return Failed;
+    Unit->Dependencies.push_back(programPath());
+    Expected<std::vector<Copy>> Copies =
+        splitInclusions(Files->Source, emit(*Unit), /*Path=*/"", HeaderDirectory);
+    if (!Copies) return report(Copies.takeError());
+    const ArrayRef<Copy> Headers = ArrayRef(*Copies).drop_back();
+    removeOtherCopies(HeaderDirectory, Headers);
+    if (Error Problem = writeCopies(Headers)) return report(std::move(Problem));
+    return report(write(*Unit, Copies->back().Text));
+  }
 
   std::string usageMistake() const {
     if (Input.empty()) return "no input file; try 'movenext --help'";

@@ -3,10 +3,9 @@
 #include "Command.h"
 #include "Files.h"
 #include "Process.h"
-#include "Redirects.h"
 
 #include "movenext/Emit/Emit.h"
-#include "movenext/Launch/CompilerCall.h"
+#include "movenext/Launch/Launch.h"
 
 namespace movenext::driver {
 using namespace llvm;
@@ -23,7 +22,7 @@ static bool compilerAccepts(const ir::Unit &Lowered, const CompileCommand &Compi
       append_range(Words, Flag.Words);
   append_values(Words, "-w", "-idirafter", runtimeIncludeDirectory(), "-fsyntax-only", "-x", "c++",
                 "-");
-  const auto Text = expectedToOptional(redirectIncludes(emitUnit(Lowered, {}), Lowered.Path, ""));
+  const auto Text = expectedToOptional(anchorIncludes(emitUnit(Lowered, {}), Lowered.Path, ""));
   return Text && outputOf(Words, *Text);
 }
 
@@ -66,12 +65,32 @@ std::unique_ptr<ir::Unit> Lowering::run(StringRef Input, ArrayRef<std::string> F
 
 std::unique_ptr<ir::Unit> Lowering::run(StringRef Input, const CompileCommand &Compile) const {
   Expected<ParseRequest> Request = requestFor(Input, Compile);
-  if (report(Request.takeError()) != Done) return nullptr;
+  return report(Request.takeError()) == Done ? run(*Request, Compile.Directory) : nullptr;
+}
 
+std::unique_ptr<ir::Unit> Lowering::run(const ParseRequest &Request, StringRef Directory) const {
   std::unique_ptr<ir::Unit> Unit =
-      parse(*Request, [&](ir::Unit &Parsed) { lower(Parsed, options()); });
-  if (!Unit || Compile.Directory.empty()) return Unit;
-  for (std::string &Path : Unit->Dependencies) Path = joinPath(Compile.Directory, Path);
+      parse(Request, [&](ir::Unit &Parsed) { lower(Parsed, options()); });
+  if (!Unit || Directory.empty()) return Unit;
+  for (std::string &Path : Unit->Dependencies) Path = joinPath(Directory, Path);
+  return Unit;
+}
+
+static void addHeaders(const Inclusion &File, StringRef Directory,
+                       std::vector<std::string> &Paths) {
+  for (const Inclusion::Directive &Include : File.Directives)
+    for (const Inclusion &Header : Include.Inner) {
+      Paths.push_back(joinPath(Directory, Header.Path));
+      addHeaders(Header, Directory, Paths);
+    }
+}
+
+std::unique_ptr<ir::Unit> Lowering::runJoined(ParseRequest Request, const Inclusion &Source,
+                                              StringRef Directory) const {
+  if (report(joinInclusions(Source, Directory).moveInto(Request.CommandLine.Text)) != Done)
+    return nullptr;
+  std::unique_ptr<ir::Unit> Unit = run(Request, Directory);
+  if (Unit) addHeaders(Source, Directory, Unit->Dependencies);
   return Unit;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ClangCommandLine.h"
+#include "Copies.h"
 #include "WarningOptions.h"
 
 #include "movenext/Frontend/Frontend.h"
@@ -24,6 +25,9 @@ public:
   /// from the current directory.
   std::unique_ptr<ir::Unit> run(llvm::StringRef Input, llvm::ArrayRef<std::string> Flags) const;
   std::unique_ptr<ir::Unit> run(llvm::StringRef Input, const CompileCommand &Compile) const;
+  /// The same for a source together with its headers, which count among the dependencies.
+  std::unique_ptr<ir::Unit> runJoined(ParseRequest Request, const Inclusion &Source,
+                                      llvm::StringRef Directory) const;
 
   /// The entry for `Input` in the compilation database, if -p names one, followed by `Flags`.
   llvm::Expected<CompileCommand> commandFor(llvm::StringRef Input,
@@ -32,6 +36,8 @@ public:
                                           const CompileCommand &Compile) const;
 
 private:
+  std::unique_ptr<ir::Unit> run(const ParseRequest &Request, llvm::StringRef Directory) const;
+
   llvm::cl::opt<std::string> BuildDirectory;
   llvm::cl::opt<bool> NoFusion, Compact, Backtraces;
   WarningOptions Warnings;

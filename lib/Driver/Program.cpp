@@ -1,12 +1,13 @@
 #include "Program.h"
 
-#include "ClangCommandLine.h"
 #include "Command.h"
 #include "Files.h"
 #include "Process.h"
+#include "Toolchain.h"
 
 #include "movenext/Checks/Options.h"
 #include "movenext/Emit/Emit.h"
+#include "movenext/Launch/Launch.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -42,17 +42,22 @@ std::string objectionTo(const std::vector<std::string> &Words) {
 }
 
 std::unique_ptr<CompilerInstance> makeCompiler(const CompilerInvocation &Options,
+                                               const ClangCall &Call,
                                                DiagnosticConsumer &Diagnostics) {
   auto Compiler = std::make_unique<CompilerInstance>(std::make_shared<CompilerInvocation>(Options));
   // The compiler that builds the output gives both.
   Compiler->getDependencyOutputOpts() = {};
   Compiler->getDiagnosticOpts().IgnoreWarnings = true;
+  if (Call.Text)
+    Compiler->getPreprocessorOpts().addRemappedFile(
+        Compiler->getFrontendOpts().Inputs.front().getFile(),
+        llvm::MemoryBuffer::getMemBufferCopy(*Call.Text).release());
   Compiler->createVirtualFileSystem();
   Compiler->createDiagnostics(&Diagnostics, /*ShouldOwnClient=*/false);
   return Compiler;
 }
 
-bool runCompiler(CompilerInstance &Compiler, const ClangCall &Call,
+bool runCompiler(CompilerInstance &Compiler, const CompilerView &View,
                  llvm::function_ref<std::unique_ptr<ASTConsumer>()> MakeConsumer) {
   struct Action : ASTFrontendAction {
     llvm::function_ref<std::unique_ptr<ASTConsumer>()> Make;
@@ -61,14 +66,10 @@ bool runCompiler(CompilerInstance &Compiler, const ClangCall &Call,
     }
   } Parse;
   const auto Make = [&] {
-    imitate(Compiler.getPreprocessor(), Call.View);
+    imitate(Compiler.getPreprocessor(), View);
     return MakeConsumer();
   };
   Parse.Make = Make;
-  if (Call.Text)
-    Compiler.getPreprocessorOpts().addRemappedFile(
-        Compiler.getFrontendOpts().Inputs.front().getFile(),
-        llvm::MemoryBuffer::getMemBufferCopy(*Call.Text).release());
   return Compiler.ExecuteAction(Parse);
 }
 

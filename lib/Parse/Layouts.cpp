@@ -94,7 +94,7 @@ std::vector<ClassLayout> measureLocalClasses(ClangCall Call, StringRef Code) {
   Options->getDiagnosticOpts().ErrorLimit = 0;
   Call.Text = Code.str();
   IgnoringDiagConsumer Silence;
-  runCompiler(*makeCompiler(*Options, Silence), Call,
+  runCompiler(*makeCompiler(*Options, Call, Silence), Call.View,
               [&] { return std::make_unique<Measurer>(Layouts); });
   return Layouts;
 }

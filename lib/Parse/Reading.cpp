@@ -76,6 +76,8 @@ struct AllDependencies : DependencyCollector {
   bool needSystemDependencies() override { return true; }
 };
 
+} // namespace
+
 void allowAsyncSyntax(CompilerInstance &Compiler) {
   Compiler.getPreprocessorOpts().addMacroDef("__MOVENEXT__");
   // Clang needs its coroutine built-ins to check a `co_return`. The input must not see them
@@ -89,12 +91,10 @@ void allowAsyncSyntax(CompilerInstance &Compiler) {
     Compiler.getDiagnostics().setSeverity(Limit, diag::Severity::Ignored, {});
 }
 
-} // namespace
-
 Reading readInput(const CompilerInvocation &Options, const ClangCall &Call, HeaderBodies Bodies,
                   ir::Unit &Unit, DiagnosticConsumer &Diagnostics, raw_ostream &Summary,
                   llvm::function_ref<bool(const ParsedFile &)> Use) {
-  const std::unique_ptr<CompilerInstance> Compiler = makeCompiler(Options, Diagnostics);
+  const std::unique_ptr<CompilerInstance> Compiler = makeCompiler(Options, Call, Diagnostics);
   allowAsyncSyntax(*Compiler);
   Compiler->getFrontendOpts().SkipFunctionBodies = true;
   Compiler->setVerboseOutputStream(Summary);
@@ -102,7 +102,7 @@ Reading readInput(const CompilerInvocation &Options, const ClangCall &Call, Head
   Compiler->addDependencyCollector(Dependencies);
 
   bool GaveUp = false;
-  const bool Succeeded = runCompiler(*Compiler, Call, [&] {
+  const bool Succeeded = runCompiler(*Compiler, Call.View, [&] {
     return std::make_unique<InputConsumer>(*Compiler, Bodies, Unit, Use, GaveUp);
   });
   if (GaveUp) return Reading::GaveUp;

@@ -12,6 +12,9 @@ enum class HeaderBodies : unsigned char { Skipped, Read };
 
 enum class Reading : unsigned char { Succeeded, Failed, GaveUp };
 
+/// Call before the compiler runs.
+void allowAsyncSyntax(clang::CompilerInstance &Compiler);
+
 /// Fills the unit's source and dependencies, and calls `Use` while Clang's tree exists, unless it
 /// has given up. `Use` returns false to give up too. The count of errors goes to `Summary`.
 Reading readInput(const clang::CompilerInvocation &Options, const ClangCall &Call,
