@@ -42,7 +42,8 @@ OPTIONAL_PROGRAMS = ["aarch64-linux-gnu-g++", "arm-none-eabi-g++", "ccache", "ch
                      "meson", "qemu-aarch64", "spin"]
 OPTIONAL_FILES = {"asio": "/usr/include/asio.hpp", "boost": "/usr/include/boost/version.hpp",
                   "fmt": "/usr/include/fmt/core.h",
-                  "googletest": "/usr/src/googletest/googletest/test", "qt": "/usr/lib/qt6/libexec/moc"}
+                  "googletest": "/usr/src/googletest/googletest/test",
+                  "qt": "/usr/lib/qt6/libexec/moc"}
 OPTIONAL_MODULES = {"python-clang": "clang", "selenium": "selenium"}
 
 tests = Path(__file__).resolve().parent

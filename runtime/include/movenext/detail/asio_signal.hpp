@@ -182,8 +182,8 @@ private:
   }
 
   void look_again() {
-    const std::optional<sightings> before = std::exchange(seen_, steps_.look(most_followers_));
-    const sightings& now = *seen_;
+    const sightings now = steps_.look(most_followers_);
+    const std::optional<sightings> before = std::exchange(seen_, now);
     const auto is_aborted = [](const auto& step) { return step.is_aborted; };
     if (!before || std::any_of(now.begin(), now.end(), is_aborted)) return;
     if (now == *before) {

@@ -12,7 +12,7 @@ namespace movenext {
 
 namespace detail {
 struct movenext_stack_policy {}; // Inside a machine, this name hides the user's.
-}
+} // namespace detail
 
 // A machine derives from this to start so. Its bytes must be able to move while it pauses, because
 // nothing knows their address, and it must have nothing to destroy once it has ended.
