@@ -3,6 +3,7 @@
 #include "DebugPrinter.h"
 #include "ProloguePrinter.h"
 #include "StmtPrinter.h"
+#include "movenext/IR/Purposes.h"
 #include "movenext/IR/Runtime.h"
 #include "movenext/IR/Walk.h"
 
@@ -51,6 +52,7 @@ private:
   TextPrinter Code;
   std::string Machine, Turn;
   std::optional<TraceProbes> Probes;
+  llvm::DenseMap<const Variable *, Purpose> Purposes = findPurposes(Fn);
   bool IgnoresWarnings = false;
   /// The fields that are kept in tuples.
   std::vector<const Variable *> Packs;
@@ -169,7 +171,9 @@ private:
 
   void printField(const Variable &Var, const Text &Before = {}, const Text &After = {}) {
     Out.moveNear(Var.Where);
-    line(Before + field(Var) + After);
+    Code.print(Before + field(Var) + After, Place::Field);
+    if (Purposes.contains(&Var)) Out.remark(Purposes.at(&Var).Words);
+    Out.endLine();
     Out.moveToNowhere();
   }
 
@@ -279,8 +283,8 @@ private:
     const std::string Done = Namer.unique("done");
     StmtPrinter Body(Out, Fn, Turn, Done, Probes ? &*Probes : nullptr);
     if (Probes) Probes->printEntry(Turn);
-    Out.moveToNowhere();
     if (!Fn.ResumedAt.empty()) Out.line("int " + Fn.ResumedAt + " = state;");
+    Out.moveToNowhere();
     if (Fn.HasExceptions) Out.write("try");
     Out.open();
     // Any other kind of function may be started long after it was called.

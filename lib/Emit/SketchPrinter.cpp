@@ -6,7 +6,7 @@ namespace movenext {
 using namespace ir;
 
 SketchPrinter::SketchPrinter(Writer &Out, const Function &Fn)
-    : StmtPrinter(Out, Fn, "turn", "done", /*Probes=*/nullptr) {
+    : StmtPrinter(Out, Fn, "turn", "done", /*Probes=*/nullptr), Purposes(findPurposes(Fn)) {
   Code.KeepsLambdas = true;
   for (const Stmt *Await : awaitsOf(Fn))
     if (Await->IsFused) Fused.insert(Await->Var);
@@ -43,7 +43,9 @@ void SketchPrinter::printBuild(const Stmt &Build) {
   else if (Build.Value)
     Code.print((Build.Style == InitStyle::Direct ? "" : " = ") + valueOf(Build));
   Out.write(";");
-  if (Declares && Var.IsField && Var.Role != Variable::Awaiter)
+  if (Declares && Purposes.contains(&Var) && !Purposes.at(&Var).IsQuotation)
+    Out.write("  // " + Purposes.at(&Var).Words);
+  else if (Declares && Var.IsField && Var.Role != Variable::Awaiter)
     Out.write("  // " + Var.Reason);
   else if (Declares && !Var.SlotType.empty())
     Out.write("  // needs a slot, should it become a field");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "StmtPrinter.h"
+#include "movenext/IR/Purposes.h"
 
 namespace movenext {
 
@@ -28,6 +29,7 @@ private:
   void printFinally(const ir::Stmt &Finally);
 
   llvm::DenseSet<const ir::Variable *> Fused;
+  llvm::DenseMap<const ir::Variable *, ir::Purpose> Purposes;
 };
 
 } // namespace movenext

@@ -1,6 +1,7 @@
 #include "StmtPrinter.h"
 
 #include "Tidying.h"
+#include "movenext/IR/Purposes.h"
 #include "movenext/IR/Runtime.h"
 #include "movenext/IR/Walk.h"
 
@@ -127,6 +128,13 @@ void StmtPrinter::printConstruction(const Stmt &Statement) {
   Code.print(New);
   Out.allowBreak();
   Code.print(Object);
+
+  bool HidesLambda = false;
+  forEachPiece(Statement, [&](const Piece &Part) {
+    HidesLambda |= Part.Kind == Piece::Closure && !Part.Lam->Factory.empty();
+  });
+  if (HidesLambda && Statement.Var->Role != Variable::Awaiter)
+    Out.remark(excerpt(Out.source(), Statement.Range));
 }
 
 void StmtPrinter::printDeclare(const Stmt &Declare) {
@@ -252,7 +260,8 @@ void StmtPrinter::printTry(const Stmt &Try) {
   Out.write("try");
   printBlock(*Try.Children[0]);
   for (const Stmt *Catch : llvm::drop_begin(Try.Children)) {
-    Code.print(" catch (" + Catch->Code + ")");
+    Out.continueOnLineOf(Catch->Code.firstToken());
+    Code.print("catch (" + Catch->Code + ")");
     printBlock(*Catch->Children[0]);
   }
 }
@@ -261,6 +270,7 @@ void StmtPrinter::print(const Stmt &Statement) {
   if (Statement.Kind == Stmt::Comments) return Out.writeComments(Statement.Range.First);
   Variable *Var = Statement.Var;
   Out.moveTo(Statement.Range.First);
+  if (Probes) Probes->printPlace(Statement);
 
   switch (Statement.Kind) {
   case Stmt::Block:

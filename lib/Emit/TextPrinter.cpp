@@ -1,6 +1,8 @@
 #include "TextPrinter.h"
 
 #include "MachinePrinter.h"
+#include "TraceProbes.h"
+#include "movenext/IR/Macros.h"
 
 namespace movenext {
 using namespace ir;
@@ -89,12 +91,21 @@ void TextPrinter::print(const Text &Code, Place Where) {
     const Piece &Part = Rest.front();
     const TokenIndex Index = Part.Written.First;
     size_t Count = 1;
-    if (Part.Kind == Piece::Token) {
+    const bool MayBeCall = Part.Kind == Piece::Token && !intactMacro(Rest);
+    if (const auto Call = MayBeCall ? matchMacroCall(File, Rest) : std::nullopt) {
+      Count = Call->Count;
+      Out.separateFrom(Call->Name);
+      Out.writeSource(Index, Call->Name, KeepLayout);
+      Text Arguments;
+      for (const Text &Next : Call->Arguments) Arguments += (Arguments.empty() ? "" : ", ") + Next;
+      print("(" + Arguments + ")", Where);
+    } else if (Part.Kind == Piece::Token) {
       const size_t Macro = intactMacro(Rest);
       Count = std::max(Count, Macro);
       const std::string Painted = !Macro && File[Index].IsPainted ? File[Index].Spelling.str() : "";
       if (!Painted.empty())
         Out.directive("#pragma push_macro(\"" + Painted + "\")\n#undef " + Painted);
+      if (Fn && Where == Place::Body) TraceProbes::printPlace(Out, Index);
       Out.writeSource(Index,
                       Macro ? File.bytes(File[Index].Begin, File[Index].End) : File[Index].Spelling,
                       KeepLayout);

@@ -3,6 +3,7 @@
 #include "Writer.h"
 
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace movenext {
 
@@ -16,6 +17,10 @@ public:
   void printBefore(const ir::Stmt &Await);
   void printAfter();
   void printCaught();
+  /// Goes before each statement, so that an exception can be traced to its line.
+  void printPlace(const ir::Stmt &Statement);
+  /// Goes before each token of a statement, and does the same for a `throw` inside it.
+  static void printPlace(Writer &Out, ir::TokenIndex Token);
 
 private:
   void findUnset(const ir::Stmt &Statement);
@@ -26,6 +31,8 @@ private:
   std::string Call, Step;
   /// Variables that are declared without a value.
   llvm::DenseSet<const ir::Variable *> Unset;
+  /// For each exception that waits for a `[[finally]]`, the field that has the line it came from.
+  llvm::MapVector<const ir::Variable *, std::string> ThrowLines;
 };
 
 } // namespace movenext

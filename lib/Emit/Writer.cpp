@@ -54,6 +54,13 @@ void Writer::writeSource(TokenIndex Index, StringRef Text, bool KeepLine) {
   write(Text);
 }
 
+void Writer::continueOnLineOf(TokenIndex Index) {
+  if (Options.LineDirectives && Index != NoToken && current().Origin != File[Index].Line)
+    startLine(Indent, File[Index].Line);
+  else
+    write(" ");
+}
+
 /// Whether two tokens would become one if nothing stood between them.
 static bool wouldJoin(char Left, char Right) {
   const auto IsWordy = [](char C) {
@@ -234,7 +241,9 @@ void Writer::finish(Listing &Into, unsigned FirstLine, unsigned LastLine) const 
   auto Mark = Landmarks.begin();
   for (const auto &[Index, Next] : llvm::enumerate(Lines)) {
     if (Index) Into.append("\n");
-    if (Options.LineDirectives && Index && Next.Origin && Next.Origin != Assumed) {
+    const bool OnlyOpensScope = Next.Code == "{" || Next.Code == "try {";
+    if (Options.LineDirectives && Index && Next.Origin && Next.Origin != Assumed &&
+        !OnlyOpensScope) {
       Assumed = Next.Origin;
       Into.append("#line " + std::to_string(Assumed) + "\n");
     }

@@ -28,6 +28,10 @@ public:
   void write(const llvm::Twine &Text);
   /// Writes the text of a source token, or of the macro invocation that starts with it.
   void writeSource(ir::TokenIndex Index, llvm::StringRef Text, bool KeepLine);
+  /// Writes a space, or starts a line if this one stands for another source line than the token's.
+  void continueOnLineOf(ir::TokenIndex Index);
+  /// Ends the line being written with a comment.
+  void remark(const llvm::Twine &Text) { current().Comment = ("  // " + Text).str(); }
   /// Writes what stands before a token: as it is, or else as one space.
   void writeGap(ir::TokenIndex Index, bool KeepLayout);
   /// Writes a space if `Next` would otherwise run into the word before it.

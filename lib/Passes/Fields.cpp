@@ -117,7 +117,7 @@ private:
   void requireFactory(Lambda &Lam, bool InPrologue) {
     for (Variable *Var : Lam.Uses) requireUse(*Var, InPrologue);
     if (!Lam.Factory.empty()) return;
-    Lam.Factory = Fn.numbered("lambda");
+    Lam.Factory = Fn.numbered("make_lambda");
     Fn.InvitesWarnings |= !Lam.Uses.empty();
     require(Lam.Under);
     for (Variable *Var : Lam.Uses) {

@@ -14,7 +14,7 @@ movenext::task<int> next(const std::string &from);
   return total;
 }
 // CHECK-NOT:  using total_type = int;
-// CHECK:      lambda0 = [](int& total) {
+// CHECK:      make_lambda0 = [](int& total) {
 // CHECK-NEXT:   return [&total]
 // CHECK:        resume0:
 // CHECK:      struct tidy_machine {

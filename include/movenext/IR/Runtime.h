@@ -85,6 +85,7 @@ inline const std::string PlaceFunction = "movenext_place";
 
 // Only traced output has these.
 inline const std::string TraceHeader = "<movenext/gen/trace.hpp>";
+inline const std::string TraceAt = "movenext::trace::at";
 inline const std::string TraceCall = "movenext::trace::call";
 inline const std::string TraceStep = "movenext::trace::step";
 inline const std::string TraceWatch = "movenext::trace::watch";

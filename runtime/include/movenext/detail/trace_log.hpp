@@ -81,7 +81,8 @@ public:
     if (!has_paused) write(kind::ready, running.call, passing);
   }
 
-  void leave(const activation& running, kind how) {
+  // An exception is from `thrown_at`, or else from the last await.
+  void leave(const activation& running, kind how, int thrown_at = 0) {
     const exclusive access(*this);
     --this_thread().depth;
     this_thread().innermost = running.outer;
@@ -89,7 +90,10 @@ public:
     if (found == calls_.end() || found->second.serial != running.serial) return;
     record& leaving = found->second;
     leaving.serial = 0;
-    if (how != kind::suspend) leaving.at = {-2, leaving.traced.last_line, {}};
+    const int line = how == kind::end ? leaving.traced.last_line
+                     : thrown_at      ? thrown_at
+                                      : leaving.at.line;
+    if (how != kind::suspend) leaving.at = {-2, line, {}};
     write(how, running.call, leaving);
     if (how != kind::suspend) calls_.erase(found);
   }

@@ -41,11 +41,24 @@ template <class Field> watched watch(const char* name, [[maybe_unused]] const Fi
   }
 }
 
+// The lines of the function that this thread runs, and the last that it has reached, or 0.
+struct place {
+  int first_line, last_line, line;
+};
+inline thread_local place current_place{};
+
+// A lambda may run inside another function than the one that it is written in.
+inline void at(int line) noexcept {
+  if (current_place.first_line <= line && line <= current_place.last_line)
+    current_place.line = line;
+}
+
 // Lives on the stack for one call of `move_next`, and reports how that call begins and ends.
 template <class Turn> class step {
 public:
   step(call& machine, const Turn& turn, function traced) : turn_(turn), is_resuming_(machine.id) {
     running_ = log::instance().enter(machine.id, traced);
+    outer_place_ = std::exchange(current_place, {traced.first_line, traced.last_line, 0});
   }
   step(const step&) = delete;
   step& operator=(const step&) = delete;
@@ -53,9 +66,10 @@ public:
     if (turn_.suspending)
       log::instance().leave(running_, kind::suspend);
     else if (has_caught_)
-      log::instance().leave(running_, kind::thrown);
+      log::instance().leave(running_, kind::thrown, line());
     else
       log::instance().leave(running_, turn_.result.has_error() ? kind::forward : kind::end);
+    current_place = outer_place_;
   }
 
   void before_await(int state, int line, bool is_fused, std::initializer_list<watched> fields) {
@@ -69,10 +83,12 @@ public:
 
   void after_await() { log::instance().pass(running_, std::exchange(is_resuming_, false)); }
   void caught() noexcept { has_caught_ = true; }
+  int line() const noexcept { return current_place.line; }
 
 private:
   const Turn& turn_;
   activation running_;
+  place outer_place_;
   bool is_resuming_, has_caught_ = false;
 };
 
