@@ -27,16 +27,7 @@ movenext_add_stage(IR)
 movenext_add_stage(Passes)
 movenext_add_stage(Emit)
 movenext_add_stage(Explain)
-file(GLOB page_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/Explain Explain/page/*)
-foreach(page_file IN LISTS page_files)
-  set(original ${CMAKE_CURRENT_SOURCE_DIR}/Explain/${page_file})
-  set(literal ${CMAKE_CURRENT_BINARY_DIR}/${page_file}.inc)
-  add_custom_command(OUTPUT ${literal} DEPENDS ${original} Explain/Embed.cmake VERBATIM
-    COMMAND ${CMAKE_COMMAND} -DINPUT=${original} -DOUTPUT=${literal}
-            -P ${CMAKE_CURRENT_SOURCE_DIR}/Explain/Embed.cmake)
-  target_sources(movenextExplain PRIVATE ${literal})
-endforeach()
-target_include_directories(movenextExplain PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+include(Explain/Page.cmake)
 
 # These read Clang's AST, and include each other's headers by folder.
 foreach(stage Parse Analysis Checks Build Frontend)

@@ -10,7 +10,7 @@ source utils/prerequisites.sh
 
 packages=("${tool_packages[@]}" libclang-rt-22-dev clang-14 clangd-22 libc++-22-dev
   googletest libgtest-dev libasio-dev libboost-dev libfmt-dev csmith libcsmith-dev ccache chromium
-  chromium-driver file gdb git graphviz make meson pkgconf python3 python3-clang-22 python3-selenium
+  chromium-driver file gdb git make meson pkgconf python3 python3-clang-22 python3-selenium
   qt6-base-dev spin libtbb-dev)
 slow=OFF
 if [[ ${1-} == --slow ]]; then

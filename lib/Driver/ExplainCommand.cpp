@@ -1,16 +1,16 @@
-// movenext explain INPUT [--function NAME] [--json | --html FILE] [--trace]
+// movenext explain INPUT [--function NAME] [--json | --html FILE [--watch]] [--trace]
 
 #include "Command.h"
 #include "Files.h"
 #include "Lowering.h"
 #include "Program.h"
+#include "Watch.h"
 
 #include "movenext/Explain/Views.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/WithColor.h"
 
 namespace movenext::driver {
 using namespace llvm;
@@ -49,23 +49,19 @@ public:
   int run(ArrayRef<std::string> Flags) override {
     if (const std::string Mistake = findUsageMistake(); !Mistake.empty())
       return reportUsage(Mistake);
-    Expected<CompileCommand> Compile = Lower.commandFor(Input, Flags);
-    if (!Compile) return report(Compile.takeError());
-    Expected<ParseRequest> Request = Lower.requestFor(Input, *Compile);
-    if (!Request) return report(Request.takeError());
-
-    std::optional<Explanation> Explained = explain(*Request, Lower.options());
-    if (!Explained) return Failed;
-    if (Function.getNumOccurrences())
-      if (Error Problem = keepOnly(Function, Explained->Findings))
-        return report(std::move(Problem));
-    std::optional<Recording> Run;
-    if (Trace) Run = record(*Explained, *Compile);
-    if (Trace && !Run) return Failed;
-    return report(write(Explained->Findings, Run ? &*Run : nullptr));
+    if (Watch) return report(watch(Input, Html, [&] { return pageData(Flags); }));
+    const std::optional<Result> Found = examine(Flags);
+    return Found ? report(writeFile(Html.empty() ? "-" : Html.getValue(), view(*Found))) : Failed;
   }
 
 private:
+  struct Result {
+    Explanation Explained;
+    std::optional<Recording> Run;
+
+    json::Value asJSON() const { return toJSON(Explained.Findings, Run ? &*Run : nullptr); }
+  };
+
   cl::opt<std::string> Input{cl::Positional, cl::sub(Sub), cl::desc("INPUT [-- FLAGS]")};
   cl::opt<std::string> Function{"function", cl::sub(Sub), cl::value_desc("name"),
                                 cl::desc("Show only the functions of this unqualified name")};
@@ -74,11 +70,14 @@ private:
                             cl::desc("Write a page that works offline")};
   cl::opt<bool> Trace{"trace", cl::sub(Sub),
                       cl::desc("Also run the program, and put that run in the page or the JSON")};
+  cl::opt<bool> Watch{"watch", cl::sub(Sub),
+                      cl::desc("Write the page again on each save; an open page follows")};
   Lowering Lower{Sub};
 
   std::string findUsageMistake() const {
     if (Input.empty()) return "no input file; try 'movenext explain --help'";
     if (Html.getNumOccurrences() && Html.empty()) return "--html needs the name of a file";
+    if (Watch && (Html.empty() || Html == "-")) return "--watch needs --html and a file";
     if (Json && !Html.empty()) return "give either --json or --html";
     if (!Html.empty() && isSameFile(Html, Input))
       return "the page would overwrite the input, '" + Input + "'";
@@ -88,19 +87,38 @@ private:
     return {};
   }
 
-  Error write(const Report &Findings, const Recording *Run) const {
+  /// Returns nothing after printing the errors.
+  std::optional<Result> examine(ArrayRef<std::string> Flags) const {
+    Expected<CompileCommand> Compile = Lower.commandFor(Input, Flags);
+    if (report(Compile.takeError()) != Done) return std::nullopt;
+    Expected<ParseRequest> Request = Lower.requestFor(Input, *Compile);
+    if (report(Request.takeError()) != Done) return std::nullopt;
+
+    std::optional<Explanation> Explained = explain(*Request, Lower.options());
+    if (!Explained) return std::nullopt;
+    if (Function.getNumOccurrences() && report(keepOnly(Function, Explained->Findings)) != Done)
+      return std::nullopt;
+    for (std::string &Path : Explained->Unit->Dependencies)
+      Path = joinPath(Compile->Directory, Path);
+    std::optional<Recording> Run;
+    if (Trace) Run = record(*Explained, *Compile);
+    if (Trace && !Run) return std::nullopt;
+    return Result{std::move(*Explained), std::move(Run)};
+  }
+
+  std::optional<PageData> pageData(ArrayRef<std::string> Flags) const {
+    const std::optional<Result> Found = examine(Flags);
+    if (!Found) return std::nullopt;
+    return PageData{Found->asJSON(), Found->Explained.Unit->Dependencies};
+  }
+
+  std::string view(const Result &Found) const {
+    if (Json) return formatv("{0:2}\n", Found.asJSON());
+    if (!Html.empty()) return makePage(Found.asJSON());
     std::string Text;
     raw_string_ostream Out(Text);
-    if (Json)
-      Out << formatv("{0:2}\n", json::Value(toJSON(Findings, Run)));
-    else if (Html.empty())
-      writeText(Findings, Out);
-    else
-      writePage(Findings, Run, Out, [](Error Problem) {
-        WithColor::warning(errs(), "movenext")
-            << "the page lacks state diagrams: " << toString(std::move(Problem)) << '\n';
-      });
-    return writeFile(Html.empty() ? "-" : Html.getValue(), Text);
+    writeText(Found.Explained.Findings, Out);
+    return Text;
   }
 };
 

@@ -1,5 +1,6 @@
 // movenext INPUT
 
+#include "Colours.h"
 #include "Command.h"
 #include "Depfile.h"
 #include "Files.h"
@@ -31,7 +32,8 @@ private:
   Lowering Lower{Sub};
   cl::opt<std::string> Depfile{"depfile", cl::value_desc("file"),
                                cl::desc("List the files that were read, for Make or Ninja")};
-  cl::opt<bool> NoLineDirectives{"no-line-directives", cl::desc("Leave out #line")};
+  cl::opt<bool> NoLineDirectives{"no-line-directives",
+                                 cl::desc("Leave out #line, as in a terminal")};
 
   // For movenext_target_sources.
   cl::opt<std::string> FlagsOf{"flags-of", cl::Hidden, cl::value_desc("file"),
@@ -40,15 +42,17 @@ private:
       "headers", cl::Hidden, cl::value_desc("dir"),
       cl::desc("Lower the headers too, and keep their copies in this directory")};
 
+  bool isForReading() const { return Out.isStandardOutput() && outs().is_displayed(); }
+
   std::string emit(const ir::Unit &Unit) const {
-    return emitUnit(Unit, {.LineDirectives = !NoLineDirectives});
+    return emitUnit(Unit, {.LineDirectives = !NoLineDirectives && !isForReading()});
   }
 
   Error write(const ir::Unit &Unit, StringRef Text) const {
     if (!Depfile.empty())
       if (Error Problem = writeDepfile(Depfile, Out.buildTarget(), Input, Unit.Dependencies))
         return Problem;
-    return Out.write(Text);
+    return isForReading() ? Out.write(inColour(Text.str())) : Out.write(Text);
   }
 
   int runWithHeaders(const CompileCommand &Compile) const {

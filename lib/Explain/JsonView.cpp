@@ -1,5 +1,7 @@
 #include "movenext/Explain/Views.h"
 
+#include <array>
+
 namespace movenext {
 using llvm::json::Array, llvm::json::Object, llvm::json::Value;
 
@@ -20,7 +22,7 @@ static Value describeListing(const Listing &Code) {
   return Object{{"text", text(Code.Text)}, {"sourceLines", each(Code.SourceLines, lineOrNull)}};
 }
 
-Value describeNode(int Node) {
+static Value describeNode(int Node) {
   using Transition = FunctionReport::Transition;
   if (Node >= 0) return Node;
   return Node == Transition::Start ? "start" : Node == Transition::Result ? "result" : "exception";
@@ -33,7 +35,11 @@ static Value describeTransition(const FunctionReport::Transition &Step) {
 }
 
 static Value describeState(size_t Number, const FunctionReport::State &State) {
+  constexpr std::array Kinds = {"await", "yield", "disposal"};
   return Object{{"number", Number},
+                {"kind", Kinds[llvm::to_underlying(State.Kind)]},
+                {"scopeEnd", lineOrNull(State.ScopeEnd)},
+                {"callee", State.NotFused.empty() ? Value(State.CalleeId) : Value(nullptr)},
                 {"line", State.Line},
                 {"await", text(State.Await)},
                 {"alive", each(State.Alive, text)},
@@ -47,7 +53,7 @@ static Value describeState(size_t Number, const FunctionReport::State &State) {
 static Value describePlacement(const FunctionReport::Placement &Var) {
   return Object{{"name", text(Var.Name)},
                 {"line", lineOrNull(Var.Line)},
-                {"reason", Var.Reason},
+                {"reason", text(Var.Reason)},
                 {"wholeCall", Var.LastsWholeCall}};
 }
 

@@ -1,4 +1,3 @@
-#include "Diagram.h"
 #include "movenext/Explain/Views.h"
 
 namespace movenext {
@@ -10,16 +9,27 @@ constexpr llvm::StringLiteral Skeleton =
 constexpr llvm::StringLiteral Style =
 #include "page/page.css.inc"
     ;
+// clang-format off: the order matters.
+constexpr char Library[] = ""
+#ifdef MOVENEXT_HAS_DAGRE
+#include "page/dagre-notice.js.inc"
+#include "dagre.js.inc"
+#endif
+    ;
 constexpr llvm::StringLiteral Script =
-// clang-format off: each script uses those before it.
 #include "page/dom.js.inc"
+#include "page/highlight.js.inc"
+#include "page/diff.js.inc"
 #include "page/code.js.inc"
+#include "page/tabs.js.inc"
 #include "page/diagram.js.inc"
 #include "page/frame.js.inc"
 #include "page/run.js.inc"
+#include "page/address.js.inc"
+#include "page/watch.js.inc"
 #include "page/main.js.inc"
-    // clang-format on
     ;
+// clang-format on
 
 /// A `<` can stand only inside a JSON string, where its escape means the same. Without one, no text
 /// can end the script element that holds the data.
@@ -33,25 +43,9 @@ static void writeData(const llvm::json::Value &Data, llvm::raw_ostream &Out) {
       Out << Byte;
 }
 
-static llvm::json::Array layOutDiagrams(const Report &Findings,
-                                        llvm::function_ref<void(llvm::Error)> Warn) {
-  llvm::json::Array Diagrams;
-  for (const FunctionReport &Fn : Findings.Functions) {
-    llvm::Expected<llvm::json::Object> Diagram = layOutDiagram(Fn);
-    if (!Diagram) {
-      Warn(Diagram.takeError());
-      break;
-    }
-    Diagrams.push_back(std::move(*Diagram));
-  }
-  return Diagrams;
-}
-
-void writePage(const Report &Findings, const Recording *Run, llvm::raw_ostream &Out,
-               llvm::function_ref<void(llvm::Error)> Warn) {
-  llvm::json::Object Data = toJSON(Findings, Run);
-  Data["diagrams"] = layOutDiagrams(Findings, Warn);
-
+std::string makePage(const llvm::json::Value &Data) {
+  std::string Page;
+  llvm::raw_string_ostream Out(Page);
   llvm::StringRef Rest = Skeleton;
   const auto CopyUpTo = [&](llvm::StringRef Placeholder) -> llvm::raw_ostream & {
     const auto [Before, After] = Rest.split(Placeholder);
@@ -59,8 +53,10 @@ void writePage(const Report &Findings, const Recording *Run, llvm::raw_ostream &
     return Out << Before;
   };
   CopyUpTo("@STYLE@") << Style;
-  writeData(std::move(Data), CopyUpTo("@DATA@"));
+  writeData(Data, CopyUpTo("@DATA@"));
+  CopyUpTo("@LIBRARY@") << Library;
   CopyUpTo("@SCRIPT@") << Script << Rest;
+  return Page;
 }
 
 } // namespace movenext

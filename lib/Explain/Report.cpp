@@ -1,7 +1,10 @@
 #include "movenext/Explain/Report.h"
 
 #include "movenext/Emit/Emit.h"
+#include "movenext/IR/Purposes.h"
 #include "movenext/IR/Walk.h"
+
+#include "llvm/Support/FormatVariadic.h"
 
 namespace movenext {
 using namespace ir;
@@ -34,10 +37,34 @@ static std::string fieldName(const Variable &Var) {
 static void describeVariables(const Function &Fn, FunctionReport &Into) {
   Into.Fields = {{"state", 0, "says where to resume", true},
                  {"builder", 0, "completes the task", true}};
+  const auto Purposes = findPurposes(Fn);
+  llvm::StringMap<unsigned> Namesakes;
+  for (const Variable &Var : Fn.Variables) ++Namesakes[Var.Name];
   for (const Variable &Var : Fn.Variables) {
+    const auto [Words, IsQuotation] = Purposes.lookup(&Var);
     const unsigned Line = Var.Where == NoToken ? 0 : (*Fn.File)[Var.Where].Line;
-    if (Var.IsField) Into.Fields.push_back({fieldName(Var), Line, Var.Reason, Var.isFromStub()});
-    if (const char *Reason = whyOnStack(Var)) Into.OnStack.push_back({Var.Name, Line, Reason});
+    std::string What = Words;
+    if (Namesakes[Var.Name] > 1 && Line)
+      What = llvm::formatv("is the {0} of line {1}", Var.Name, Line);
+    const auto And = [&](const std::string &Why) {
+      return What.empty() ? Why : What + ", and " + Why;
+    };
+    const bool SaysEnough = !Words.empty() && !IsQuotation;
+    if (Var.IsField)
+      Into.Fields.push_back(
+          {fieldName(Var), Line, SaysEnough ? What : And(Var.Reason), Var.isFromStub()});
+    if (const char *Reason = whyOnStack(Var)) Into.OnStack.push_back({Var.Name, Line, And(Reason)});
+  }
+}
+
+static void classify(const Function &Fn, const Stmt &Await, FunctionReport::State &Into) {
+  using Kind = enum FunctionReport::State::Kind;
+  if (Await.IsFused) Into.CalleeId = traceId(*Await.awaited().Call.Callee);
+  if (Await.awaited().Exit) Into.Kind = Kind::Yield;
+  for (const Variable &Var : Fn.Variables) {
+    if (!Var.isDisposed() || Var.Where != Await.Range.First) continue;
+    Into.Kind = Kind::Disposal;
+    Into.ScopeEnd = (*Fn.File)[Var.Scope.Last].Line;
   }
 }
 
@@ -53,6 +80,7 @@ static void describeStates(const Function &Fn, const LoweringOptions &Options,
     State.Line = (*Fn.File)[Await->Range.First].Line;
     State.Await = Fn.File->quote(Await->Range);
     State.NotFused = whyNotFused(*Await, Options);
+    classify(Fn, *Await, State);
     for (const Variable &Var : Fn.Variables)
       if (isAliveAt(Var, *Await)) State.Alive.push_back(fieldName(Var));
   }

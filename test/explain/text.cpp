@@ -35,7 +35,7 @@ task<int> opaque(const Buffer& = {});
 // CHECK:      4 given comes from the caller int
 // CHECK-NEXT: 8 kept is used after an await long
 // CHECK-NEXT: [[#SHARED:]] 100 buffer is destroyed after an await Buffer
-// CHECK-NEXT: [[#SHARED]] 100 temp0 belongs to an expression that awaits
+// CHECK-NEXT: [[#SHARED]] 100 temp0 holds a default argument, and belongs to an expression that awaits
 // CHECK:      On the stack
 // CHECK:      brief [[#FIRST+1]] is not needed after the next await
 // CHECK-NEXT: late [[#FIRST+8]] leaves its scope before any await

@@ -5,7 +5,7 @@
 // CHROME: thread 1: main unfinished
 //
 // RUN: %movenext explain %s --json --trace > %t.report
-// RUN: grep -c '"kind": ' %t.report | FileCheck %s --check-prefix=EVENTS
+// RUN: grep -c '"thread": ' %t.report | FileCheck %s --check-prefix=EVENTS
 // RUN: FileCheck %s --check-prefix=JSON < %t.report
 // EVENTS: {{^}}10000{{$}}
 // JSON: "exitStatus": -1

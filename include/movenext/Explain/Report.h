@@ -14,11 +14,15 @@ namespace movenext {
 
 struct FunctionReport {
   struct State {
+    /// The awaits of `emit` and `yield_return`, and those that a variable implies, are set apart.
+    enum class Kind : unsigned char { Await, Yield, Disposal } Kind = Kind::Await;
     unsigned Line;
     std::string Await;
     std::vector<std::string> Alive;
     /// Why the callee's machine is not embedded in this one. Empty if it is.
     std::string NotFused;
+    unsigned CalleeId = 0; ///< The `TraceId` of a fused callee.
+    unsigned ScopeEnd = 0; ///< For a disposal, the line at which the variable's scope ends.
     /// Lines of the lowered file.
     unsigned ReadyLine = 0, SuspendLine = 0, ResumeLine = 0;
   };

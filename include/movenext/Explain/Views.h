@@ -7,15 +7,10 @@ namespace movenext {
 
 void writeText(const Report &Findings, llvm::raw_ostream &Out);
 
-/// One end of a transition: a state's number, "start", "result" or "exception".
-llvm::json::Value describeNode(int Node);
-
-/// `Run` may be null, here and below.
+/// `Run` may be null.
 llvm::json::Object toJSON(const Report &Findings, const Recording *Run);
 
-/// One page that needs no other file. Graphviz's `dot` lays out its diagrams; if that fails, `Warn`
-/// is told why, and the page lists the transitions in words.
-void writePage(const Report &Findings, const Recording *Run, llvm::raw_ostream &Out,
-               llvm::function_ref<void(llvm::Error)> Warn);
+/// One page that needs no other file, from what `toJSON` gives.
+std::string makePage(const llvm::json::Value &Data);
 
 } // namespace movenext

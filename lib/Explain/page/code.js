@@ -1,119 +1,91 @@
-// A pane of highlighted code, whose lines know which source line they stand for.
-
-const KEYWORDS = `alignas alignof auto bool break case catch char class const consteval constexpr
-  const_cast continue decltype default delete do double dynamic_cast else enum explicit extern false
-  float for friend goto if inline int long mutable namespace new noexcept nullptr operator override
-  private protected public reinterpret_cast requires return short signed sizeof static static_assert
-  static_cast struct switch template this thread_local throw true try typedef typename union
-  unsigned using virtual void volatile while`.split(/\s+/);
-
-// The name of each group is the class of its text.
-const TOKEN = new RegExp(
-  [
-    /(?<comment>\/\/.*|\/\*[^]*?\*\/)/,
-    /(?<string>R"(?<fence>[^\s()\\]{0,16})\([^]*?\)\k<fence>"|"(?:\\[^]|[^"\\\n])*"|'(?:\\.|[^'\\\n])+')/,
-    /(?<directive>^[ \t]*#[ \t]*\w+)/,
-    /(?<async>\bawait\b|\[\[(?:movenext::)?(?:async|finally)\]\])/,
-    /(?<number>\b\d[\w.']*)/,
-    new RegExp(`(?<keyword>\\b(?:${KEYWORDS.join("|")})\\b)`),
-  ].map((pattern) => pattern.source).join("|"),
-  "gm",
-);
-
-// Gives the nodes of each line. A comment or a raw string may span several.
-function highlight(text) {
-  const lines = [[]];
-  const add = (piece, kind) => {
-    piece.split("\n").forEach((part, index) => {
-      if (index > 0) lines.push([]);
-      if (part) lines.at(-1).push(kind ? html("span", { class: kind }, part) : part);
-    });
-  };
-  let done = 0;
-  for (const match of text.matchAll(TOKEN)) {
-    add(text.slice(done, match.index));
-    add(match[0], Object.keys(match.groups).find((name) => match.groups[name] !== undefined));
-    done = match.index + match[0].length;
-  }
-  add(text.slice(done));
-  return lines;
-}
+// A pane of code, whose lines know which source line they stand for. It keeps no selection of its
+// own: it reports what the reader does, and marks what it is told to.
 
 class CodePane {
-  // `onPoint` is given the source line under the pointer or the cursor, or null.
-  constructor(element, onPoint) {
+  // Each handler is given a source line or null, and the number of the line in this pane.
+  constructor(element, { onPoint, onClick, onMove }) {
     this.element = element;
-    this.onPoint = onPoint;
-    for (const type of ["mousemove", "click"]) {
-      element.addEventListener(type, (event) => {
-        const line = event.target.closest(".line");
-        if (line) this.moveCursor(Number(line.dataset.number));
-      });
-    }
-    element.addEventListener("keydown", (event) => this.handleKey(event));
-  }
-
-  show({ text, sourceLines }) {
-    this.sourceLines = sourceLines;
-    this.cursor = 0;
-    this.lines = highlight(text.replaceAll("\r", "").replace(/\n$/, "")).map((nodes, index) => {
-      const id = `${this.element.id}-${index + 1}`;
-      return html("div", { id, class: "line", role: "option", "data-number": index + 1 }, nodes);
+    const report = (handler, event) => {
+      const number = Number(event.target.closest(".line")?.dataset.number);
+      if (number) handler(this.sourceLines[number - 1], number);
+    };
+    element.addEventListener("mousemove", (event) => report(onPoint, event));
+    element.addEventListener("click", (event) => getSelection().isCollapsed && report(onClick, event));
+    element.addEventListener("keydown", (event) => {
+      const number = this.lineAfterKey(event.key);
+      if (number === undefined) return;
+      event.preventDefault();
+      onMove(this.sourceLines[number - 1], number);
     });
-    this.element.replaceChildren();
-    fill(this.element, {}, this.lines);
   }
 
-  handleKey(event) {
-    const target = {
-      ArrowUp: this.cursor - 1,
-      ArrowDown: this.cursor + 1,
-      PageUp: this.cursor - 15,
-      PageDown: this.cursor + 15,
-      Home: 1,
-      End: this.lines.length,
-    }[event.key];
-    if (target === undefined) return;
-    event.preventDefault();
-    this.moveCursor(Math.min(Math.max(target, 1), this.lines.length));
-    reveal(this.element, this.lines[this.cursor - 1]);
+  // Marks how the listing differs from `previous`, if that is given. Returns whether it is new here.
+  show(listing, previous) {
+    return redraw(this.element, [listing], () => {
+      const texts = splitLines(listing.text);
+      const changes = previous && compareLines(splitLines(previous.text), texts);
+      this.sourceLines = listing.sourceLines.slice(0, texts.length);
+      this.cursor = 0;
+      this.lines = highlight(texts.join("\n")).map((nodes, index) => html("div", {
+        id: `${this.element.id}-${index + 1}`,
+        class: changes?.[index].isNew ? "line added" : "line",
+        role: "option",
+        "data-number": index + 1,
+      }, nodes));
+      const gone = (text) => html("div", { class: "gone", "aria-hidden": true }, text);
+      return this.lines.flatMap((line, index) => [...(changes?.[index].gone.map(gone) ?? []), line]);
+    });
   }
 
-  moveCursor(number) {
-    const line = this.lines[number - 1];
-    if (line.hasAttribute("aria-selected")) return;
-    this.placeCursor(number);
-    line.setAttribute("aria-selected", "true");
-    this.element.setAttribute("aria-activedescendant", line.id);
-    this.onPoint(this.sourceLines[number - 1]);
+  lineAfterKey(key) {
+    const distance = { ArrowUp: -1, ArrowDown: 1, PageUp: -15, PageDown: 15, Home: -Infinity, End: Infinity }[key];
+    return distance && clamp(this.cursor + distance, 1, this.lines.length);
   }
 
   // Says where the arrow keys go on from.
   placeCursor(number) {
     this.lines[this.cursor - 1]?.removeAttribute("aria-selected");
     this.cursor = number;
+    this.lines[number - 1].setAttribute("aria-selected", "true");
+    this.element.setAttribute("aria-activedescendant", this.lines[number - 1].id);
   }
 
   // The numbers of the lines that stand for a source line.
   linesFor(sourceLine) {
-    const matches = (line, index) => line !== null && line === sourceLine && index < this.lines.length;
-    return this.sourceLines.flatMap((line, index) => (matches(line, index) ? [index + 1] : []));
+    return sourceLine ? this.sourceLines.flatMap((line, index) => (line === sourceLine ? [index + 1] : [])) : [];
   }
 
   mark(className, numbers) {
     markOnly(this.element, className, numbers.map((number) => this.lines[number - 1]));
   }
 
-  // Of several lines, the last is shown first: a field's declaration is far above its uses.
-  reveal(numbers) {
-    if (numbers.length === 0) return;
-    reveal(this.element, this.lines[numbers.at(-1) - 1], numbers.length > 1 ? 0.75 : 0.35);
-    this.placeCursor(numbers.at(-1));
+  // Shows the line `anchor`, and as many of the others as fit with it, the nearest first.
+  reveal(numbers, anchor = numbers[0]) {
+    if (!this.lines[anchor - 1]) return;
+    const box = (number) => this.lines[number - 1].getBoundingClientRect();
+    let [first, last] = [anchor, anchor];
+    for (const number of numbers.toSorted((a, b) => Math.abs(a - anchor) - Math.abs(b - anchor))) {
+      const [from, to] = [Math.min(first, number), Math.max(last, number)];
+      if (box(to).bottom - box(from).top < this.element.clientHeight) [first, last] = [from, to];
+    }
+    reveal(this.element, this.lines[first - 1], this.lines[last - 1]);
+    this.revealStart(this.lines[anchor - 1]);
+    this.placeCursor(anchor);
+  }
+
+  // Scrolls sideways to where the text of a line starts, if that is far in.
+  revealStart(line) {
+    const text = document.createRange();
+    text.selectNodeContents(line);
+    const indent = line.textContent.search(/\S/) / line.textContent.length * text.getBoundingClientRect().width;
+    const isFarIn = line.textContent.trim() && indent > this.element.clientWidth / 5;
+    this.element.scrollLeft = isFarIn ? indent - this.element.clientWidth / 8 : 0;
   }
 
   scrollToTop(number) {
-    this.element.scrollTop = this.element.scrollHeight;
-    reveal(this.element, this.lines[number - 1], 0.03);
+    const { element } = this;
+    element.scrollTop += this.lines[number - 1].getBoundingClientRect().top - element.getBoundingClientRect().top;
+    element.scrollLeft = 0;
     this.placeCursor(number);
   }
 }

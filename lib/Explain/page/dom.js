@@ -22,10 +22,23 @@ function markOnly(container, className, nodes) {
   for (const node of nodes) node.classList.add(className);
 }
 
-// Scrolls one container, and never the page, until the node is in sight.
-function reveal(container, node, fractionFromTop = 0.35) {
-  const outer = container.getBoundingClientRect();
-  const inner = node.getBoundingClientRect();
-  if (inner.top >= outer.top && inner.bottom <= outer.top + container.clientHeight) return;
-  container.scrollTop += inner.top - outer.top - container.clientHeight * fractionFromTop;
+// Fills a container only if the keys differ from last time, so its focus and scrolling stay.
+function redraw(container, keys, makeChildren) {
+  if (container.drawnFor?.every((key, index) => key === keys[index])) return false;
+  container.drawnFor = keys;
+  const children = makeChildren();
+  container.replaceChildren();
+  fill(container, {}, children);
+  return true;
 }
+
+// Scrolls one container until all from `first` to `last` is in sight, or else as much as fits.
+function reveal(container, first, last = first) {
+  const origin = container.getBoundingClientRect().top + container.clientTop;
+  const top = first.getBoundingClientRect().top - origin;
+  const bottom = last.getBoundingClientRect().bottom - origin;
+  if (top >= 0 && bottom <= container.clientHeight) return;
+  container.scrollTop += top - Math.max(container.clientHeight - (bottom - top), 0) * 0.4;
+}
+
+const clamp = (value, least, most) => Math.max(Math.min(value, most), least);

@@ -4,6 +4,7 @@
 function fieldRow(fn, layout, field, moment) {
   const percent = (bytes) => `${(100 * bytes) / layout.size}%`;
   const value = moment?.values.get(field.name);
+  const { line, reason } = fn.fields.find(({ name }) => name === field.name) ?? {};
   const place = layout
     ? [
         html("td", { class: "amount" }, String(field.offset)),
@@ -24,9 +25,10 @@ function fieldRow(fn, layout, field, moment) {
       html("code", { class: "name", title: field.type ?? "" }, field.name),
       value === undefined ? [] : [" ", html("code", { class: "value" }, `= ${value}`)],
     ),
+    html("td", { class: "amount" }, String(line ?? "")),
     place,
     moment ? html("td", {}, liveness === "alive" ? "yes" : "no") : [],
-    html("td", {}, fn.fields.find(({ name }) => name === field.name)?.reason ?? ""),
+    html("td", { class: "reason" }, reason ?? ""),
   );
 }
 
@@ -36,9 +38,10 @@ function fieldTable(fn, layout, moment) {
     "tr",
     {},
     heading("field"),
-    layout ? [heading("offset", "amount"), heading("size", "amount"), heading("bytes")] : [],
+    heading("line", "amount"),
+    layout ? [heading("offset", "amount"), heading("size", "amount"), heading("", "bytes")] : [],
     moment ? heading("alive") : [],
-    heading("because it"),
+    heading("because it", "reason"),
   );
   const rows = (layout ?? fn).fields.map((field) => fieldRow(fn, layout, field, moment));
   return [
@@ -49,17 +52,19 @@ function fieldTable(fn, layout, moment) {
 
 function titledList(title, entries) {
   if (entries.length === 0) return [];
-  const item = ([code, words]) => html("li", {}, html("code", {}, code), " ", words);
+  const item = ([code, line, ...words]) => html("li", {}, html("code", {}, code), line ? ` (line ${line}) ` : " ", words);
   return [html("h3", {}, title), html("ul", {}, entries.map(item))];
 }
 
-function drawFrame(fn, moment) {
+// `linkTo` makes a link to the function with an id.
+function drawFrame(fn, moment, linkTo) {
   const layouts = fn.layouts.length > 0 ? fn.layouts : [null];
-  const fusion = (state) => [state.await, state.fused ? "is fused" : `is not fused (${state.whyNotFused})`];
+  const fusion = ({ fused, callee, whyNotFused }) =>
+    fused ? ["is fused: the machine of ", linkTo(callee), " lies inside this one"] : [`is not fused: ${whyNotFused}`];
   return [
     ...layouts.flatMap((layout) => fieldTable(fn, layout, moment)),
-    ...titledList("On the stack", fn.onStack.map(({ name, reason }) => [name, reason])),
-    ...titledList("Fusion", fn.states.map(fusion)),
+    ...titledList("On the stack", fn.onStack.map(({ name, line, reason }) => [name, line, reason])),
+    ...titledList("Fusion", fn.states.map((state) => [state.await, state.line, ...fusion(state)])),
   ];
 }
 

@@ -1,14 +1,32 @@
-// Stepping through a recorded run.
+// A recorded run: what each step means, and the controls and panes that show it.
 
-// For each kind of event: what happens, and which of the `loweredLines` does it.
-const EVENTS = {
-  start: { landmark: "start", words: "starts" },
-  ready: { landmark: "ready", words: "does not pause: the awaiter is complete" },
-  suspend: { landmark: "suspend", words: "suspends, and move_next returns" },
-  resume: { landmark: "resume", words: "resumes" },
-  end: { landmark: "result", words: "ends" },
-  throw: { landmark: "exception", words: "ends with an exception" },
-  forward: { landmark: "result", words: "ends with the exception of the task it awaited" },
+// For each kind of event, which of the `loweredLines` does it.
+const LANDMARKS = {
+  start: "start", ready: "ready", suspend: "suspend", resume: "resume",
+  end: "result", throw: "exception", forward: "result",
+};
+
+// What happens at an await, by its kind.
+const AWAIT_WORDS = {
+  await: () => ({
+    ready: "does not pause: the awaiter is complete",
+    suspend: "suspends, and move_next returns",
+    resume: "resumes",
+  }),
+  fused: (_, callee) => ({
+    ready: `does not pause: its fused callee ${callee} has ended`,
+    suspend: `suspends too, because its fused callee ${callee} did`,
+    resume: `resumes, and goes straight down to its fused callee ${callee}`,
+  }),
+  yield: () => ({
+    ready: "hands over an item, and does not pause",
+    suspend: "hands an item to the stream's reader, and suspends",
+    resume: "resumes: the reader wants the next item, or has closed the stream",
+  }),
+  disposal: (state) => {
+    const call = `${state.await.replace(/^await /, "")}, at the end of its scope (line ${state.scopeEnd})`;
+    return { ready: `does not pause in ${call}`, suspend: `suspends in ${call}`, resume: `resumes from ${call}` };
+  },
 };
 
 // The machine's `state` field, which is -1 throughout an await that does not pause.
@@ -20,79 +38,106 @@ function diagramNode(event) {
 }
 
 function loweredLine(fn, event) {
-  return (fn.states[event.state] ?? fn).loweredLines[EVENTS[event.kind].landmark];
+  return (fn.states[event.state] ?? fn).loweredLines[LANDMARKS[event.kind]];
 }
 
-class Stepper {
-  // `onStep` is given each event that becomes the current one.
-  constructor(run, functionById, onStep) {
-    Object.assign(this, { run, functionById, onStep });
-    byId("run").hidden = byId("program").hidden = false;
-    byId("step").max = run.events.length;
-    byId("step").addEventListener("input", (event) => this.goTo(event.target.valueAsNumber));
-    byId("back").addEventListener("click", () => this.goTo(this.step - 1));
-    byId("forward").addEventListener("click", () => this.goTo(this.step + 1));
-    document.addEventListener("keydown", (event) => {
-      const change = { n: 1, p: -1 }[event.key];
-      const isTaken = event.ctrlKey || event.metaKey || event.altKey || event.target.matches("select");
-      if (change && !isTaken) this.goTo(this.step + change);
-    });
+class Run {
+  constructor(recording, functionById) {
+    Object.assign(this, recording, { functionById });
+    this.findFusedCalls();
+  }
+
+  stateOf(event) {
+    return this.functionById.get(event.function).states[event.state];
   }
 
   nameOf(event) {
     return `${this.functionById.get(event.function).name}#${event.call}`;
   }
 
-  // Steps count from 1.
-  goTo(step) {
-    const { events } = this.run;
-    this.step = Math.min(Math.max(step, 1), events.length);
-    const past = events.slice(0, this.step);
-    const event = past.at(-1);
-    const isLast = this.step === events.length;
-
-    byId("step").value = this.step;
-    byId("back").setAttribute("aria-disabled", this.step <= 1);
-    byId("forward").setAttribute("aria-disabled", isLast);
-    byId("position").textContent = `${this.step} of ${events.length}`;
-    this.showOutput(past, isLast);
-    byId("thread").hidden = byId("state").hidden = !event;
-    if (!event) {
-      byId("event").textContent = "No async function ran.";
-      return;
+  // A fused callee is the last call that its caller started before it reported that await.
+  findFusedCalls() {
+    this.hosts = new Map();
+    const running = new Map();
+    const lastStarted = new Map();
+    for (const event of this.events) {
+      running.set(`${event.thread} ${event.depth}`, event);
+      if (event.kind === "start") lastStarted.set(running.get(`${event.thread} ${event.depth - 1}`)?.call, event);
+      const callee = lastStarted.get(event.call);
+      const state = this.stateOf(event);
+      if (!state?.fused || state.callee !== callee?.function) continue;
+      this.hosts.set(callee.call, event);
+      event.callee = callee;
     }
-    byId("thread").textContent = `thread ${event.thread}`;
-    byId("thread").style.setProperty("--hue", 75 + 137 * event.thread);
-    byId("state").textContent = `state ${stateField(event)}`;
-    byId("event").replaceChildren(html("b", {}, this.nameOf(event)), " ", EVENTS[event.kind].words);
-    this.showCalls(past);
-    this.onStep(event);
   }
 
-  showCalls(past) {
+  describe(event) {
+    const state = this.stateOf(event);
+    if (state) return AWAIT_WORDS[event.callee ? "fused" : state.kind](state, event.callee && this.nameOf(event.callee))[event.kind];
+    const host = this.hosts.get(event.call);
+    return {
+      start: host ? `starts, fused into the frame of ${this.nameOf(host)}` : "starts",
+      end: "ends",
+      throw: `ends with an exception from line ${event.line}`,
+      forward: `ends with the exception of the task that it awaited at line ${event.line}`,
+    }[event.kind];
+  }
+
+  // The latest event of each call that has begun and not ended, after a step.
+  unfinished(step) {
     const latest = new Map();
-    for (const event of past) {
+    for (const event of this.events.slice(0, step)) {
       if (event.state === -2) latest.delete(event.call);
       else latest.set(event.call, event);
     }
-    const item = (event) => html(
-      "li",
-      { class: event === past.at(-1) ? "current" : "" },
-      html("code", {}, this.nameOf(event)),
-      event.kind === "suspend" ? ` paused in state ${event.state}` : ` running on thread ${event.thread}`,
-    );
-    byId("calls").replaceChildren(...[...latest.values()].map(item));
+    return [...latest.values()];
   }
 
-  showOutput(past, isLast) {
-    const { finalOutput, truncated, exitStatus, events } = this.run;
-    const pieces = past.map((event) => event.output);
-    const fresh = (pieces.pop() ?? "") + (isLast ? finalOutput : "");
-    byId("output").replaceChildren(pieces.join(""), html("mark", {}, fresh));
-    const ending = [
-      truncated ? `Only the first ${events.length} events were recorded.` : "",
-      exitStatus < 0 ? "The program was ended by a signal." : `The program exited with status ${exitStatus}.`,
-    ];
-    byId("ending").textContent = isLast ? ending.join(" ").trim() : "";
+  draw(step, shown, onChooseCall) {
+    const { events } = this;
+    const event = events[step - 1];
+    byId("run").hidden = byId("program").hidden = false;
+    Object.assign(byId("step"), { max: events.length, value: step });
+    byId("back").setAttribute("aria-disabled", step <= 1);
+    byId("forward").setAttribute("aria-disabled", step >= events.length);
+    byId("position").textContent = `${step} of ${events.length}${this.truncated ? "+" : ""}`;
+    byId("thread").hidden = byId("state").hidden = !event;
+    redraw(byId("event"), [event], () =>
+      event ? [html("b", {}, this.nameOf(event)), " ", this.describe(event)] : ["No async function ran."]);
+    if (event) {
+      byId("thread").textContent = `thread ${event.thread}`;
+      byId("thread").style.setProperty("--hue", 75 + 137 * event.thread);
+      byId("state").textContent = `state ${stateField(event)}`;
+    }
+    this.drawCalls(step, shown, onChooseCall);
+    this.drawOutput(step);
+  }
+
+  drawCalls(step, shown, onChoose) {
+    const item = (event) => {
+      const name = html("button", { class: "link" }, this.nameOf(event));
+      name.addEventListener("click", () => onChoose(event));
+      const doing = event.kind === "suspend" ? `paused in state ${event.state}` : `running on thread ${event.thread}`;
+      const attributes = { class: event === this.events[step - 1] ? "current" : "", "data-call": event.call };
+      return html("li", attributes, name, ` ${doing}`, this.hosts.has(event.call) ? ", fused" : "");
+    };
+    const list = byId("calls");
+    if (redraw(list, [step], () => this.unfinished(step).map(item)))
+      for (const current of list.querySelectorAll(".current")) reveal(list, current);
+    markOnly(list, "shown", list.querySelectorAll(`[data-call="${shown?.call}"]`));
+  }
+
+  drawOutput(step) {
+    const { events, finalOutput, truncated, exitStatus } = this;
+    const isLast = step === events.length;
+    const exit = exitStatus < 0 ? "The program was ended by a signal." : `The program exited with status ${exitStatus}.`;
+    byId("ending").textContent =
+      [truncated && `Only the first ${events.length} events were recorded.`, isLast && exit].filter(Boolean).join(" ");
+    const isNew = redraw(byId("output"), [step], () => {
+      const pieces = events.slice(0, step).map((event) => event.output);
+      const fresh = (pieces.pop() ?? "") + (isLast ? finalOutput : "");
+      return [pieces.join(""), html("mark", {}, fresh)];
+    });
+    if (isNew) byId("output").scrollTop = byId("output").scrollHeight;
   }
 }

@@ -1,76 +1,19 @@
-"""Uses the page of page.cpp, whose path is the argument, as a reader would."""
+"""Uses the page of page.cpp as a reader would."""
 from __future__ import annotations
 
-import os
-import shutil
-import sys
-import unittest
 from pathlib import Path
-from typing import Any
 
-from selenium.webdriver import ActionChains, Chrome, ChromeOptions, Keys
-from selenium.webdriver.chrome.service import Service
-from selenium.webdriver.remote.webelement import WebElement
+from browser import BrowserTest
+from selenium.webdriver import Keys
 
-PAGE = Path(sys.argv.pop()).resolve()
 SOURCE = Path(__file__).with_name("page.cpp").read_text(encoding="utf-8")
 AWAIT_LINE = "total += await replies[i].get_task();"
 
 
-class PageTest(unittest.TestCase):
-    browser: Any
-
-    @classmethod
-    def setUpClass(cls) -> None:
-        options: Any = ChromeOptions()
-        options.binary_location = shutil.which("chromium")
-        for flag in ["headless", "disable-gpu", "disable-quic", "no-first-run", "disable-sync",
-                     "disable-background-networking", "disable-component-update"]:
-            options.add_argument(f"--{flag}")
-        if os.geteuid() == 0:
-            options.add_argument("--no-sandbox")
-        cls.browser = Chrome(service=Service(str(shutil.which("chromedriver"))), options=options)
-        cls.addClassCleanup(cls.browser.quit)
-
+class Basics(BrowserTest):
     def setUp(self) -> None:
-        self.set_up_screen(1400, "light")
-        self.browser.get(PAGE.as_uri())
-
-    def tearDown(self) -> None:
-        # Script errors land here, and so does any attempt to load something.
-        self.assertEqual(self.browser.get_log("browser"), [])
-
-    def set_up_screen(self, width: int, scheme: str) -> None:
-        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
-            "width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False})
-        self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {
-            "features": [{"name": "prefers-color-scheme", "value": scheme}]})
-
-    def find(self, selector: str) -> WebElement:
-        element: WebElement = self.browser.find_element("css selector", selector)
-        return element
-
-    def read(self, selector: str, expression: str) -> list[Any]:
-        return list(self.browser.execute_script(
-            f"return [...document.querySelectorAll(arguments[0])].map((node) => {expression})",
-            selector))
-
-    def texts(self, selector: str) -> list[str]:
-        return self.read(selector, "node.textContent.trim()")
-
-    def actions(self) -> Any:
-        make: Any = ActionChains
-        return make(self.browser, duration=0)
-
-    def press(self, *keys: str) -> None:
-        self.actions().send_keys(*keys).perform()
-
-    def tab_to(self, selector: str) -> None:
-        for _ in range(30):
-            self.press(Keys.TAB)
-            if self.texts(f"{selector}:focus"):
-                return
-        self.fail(f"the Tab key does not reach {selector}")
+        super().setUp()
+        self.open("page")
 
     def test_source_text_stays_text(self) -> None:
         self.assertEqual(self.read("#source .line", "node.textContent"), SOURCE.splitlines())
@@ -78,7 +21,7 @@ class PageTest(unittest.TestCase):
         self.press("n" * 8)
         self.assertEqual(self.texts("#output"), ["<b>paused</b>\n42"])
         self.assertIn("</script><img src=x>", self.texts('[data-node="1"] title')[0])
-        self.assertEqual(len(self.texts("script")), 2)
+        self.assertEqual(len(self.texts("script")), 3)
         self.assertEqual(self.texts("img, #output b, [src], [href]"), [])
 
     def test_code_is_highlighted(self) -> None:
@@ -87,7 +30,7 @@ class PageTest(unittest.TestCase):
         self.assertIn("switch", self.texts("#lowered .keyword"))
 
     def test_pointing_lights_up_the_counterpart(self) -> None:
-        self.actions().move_to_element(self.find("#source-13")).perform()
+        self.point("#source-13")
         self.assertIn("total += awaiter0.get_result();", self.texts("#lowered .pointed"))
         self.assertNotIn("total = 0;", self.texts("#lowered .pointed"))
         number = self.texts("#lowered .line").index("total = 0;") + 1
@@ -149,7 +92,7 @@ class PageTest(unittest.TestCase):
             return int(colour.removeprefix("rgb(").split(",")[0]) < 128
 
         self.assertFalse(is_dark())
-        self.set_up_screen(1400, "dark")
+        self.set_up_screen(1280, "dark")
         self.assertTrue(is_dark())
         self.find("#theme").send_keys("light")
         self.assertFalse(is_dark())
@@ -159,6 +102,3 @@ class PageTest(unittest.TestCase):
         self.assertEqual(self.read("html", "node.scrollWidth <= node.clientWidth"), [True])
         roomy = self.read(".panel", "node.offsetWidth > 300 && node.offsetHeight > 80")
         self.assertEqual(roomy, [True] * 5)
-
-
-unittest.main()
