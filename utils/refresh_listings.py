@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Rewrites each listing of docs/lowering.md with what the tool gives today.
+"""Rewrites each listing of docs/lowering.md and README.md with what the tool gives today.
 
 A comment before each fenced block says what belongs in it. Files are in docs/lowering/.
 
@@ -10,6 +10,9 @@ A comment before each fenced block says what belongs in it. Files are in docs/lo
     <!-- pass FILE FUNCTION PASS -->   the function after a pass
     <!-- explain FILE FUNCTION TITLE... -->   those tables of `movenext explain`
     <!-- run FILE [OPTION...] -->      what `movenext run` prints
+    <!-- outline FILE FUNCTION -->     lines of `lowered`, with … for whatever is left out
+
+An outline is only checked, and never rewritten. It may add a comment at the end of a line.
 """
 from __future__ import annotations
 
@@ -86,10 +89,25 @@ class Listings:
     def run(self, file: str, *options: str) -> str:
         return self.call("run", file, *options)
 
+    def check_outline(self, outline: list[str], file: str, name: str) -> None:
+        def code(line: str) -> str:
+            return re.sub(r"(?<=\S) +//.*", "", line).strip()
+
+        real = "".join(f"{code(line)}\n" for line in self.lowered(file, name).splitlines())
+        pattern = ""
+        for line in map(code, outline):
+            parts = map(re.escape, line.split("…"))
+            pattern += r"(?:.*\n)*?" if line == "…" else ".*".join(parts) + r"\n"
+            if not re.search(f"^{pattern}", real, re.M):
+                sys.exit(f"the output for {name} does not go on as its outline does, with: {line}")
+
     def refresh(self, block: re.Match[str]) -> str:
-        if block["language"] == "sh":
+        if block["language"] in ("sh", "cmake"):
             return block[0]
         kind, *arguments = (block["request"] or "nothing").split()
+        if kind == "outline":
+            self.check_outline(block[0].splitlines()[2:-1], *arguments)
+            return block[0]
         if kind not in self.makers:
             sys.exit(f"no comment says where this listing comes from:\n{block[0]}")
         text = textwrap.dedent(self.makers[kind](*arguments)).strip("\n")
@@ -99,7 +117,8 @@ class Listings:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("page", nargs="?", type=Path, default=ROOT / "docs/lowering.md")
+    parser.add_argument("pages", nargs="*", type=Path,
+                        default=[ROOT / "docs/lowering.md"])
     parser.add_argument("--movenext", type=Path, default=ROOT / "build/bin/movenext")
     parser.add_argument("--check", action="store_true",
                         help="change nothing; show what is stale, and fail if anything is")
@@ -107,16 +126,18 @@ def main() -> int:
     if not options.movenext.is_file():
         parser.error(f"there is no {options.movenext}: build it, or name it with --movenext")
 
-    old = options.page.read_text()
-    new = BLOCK.sub(Listings(options.movenext.resolve()).refresh, old)
-    if not options.check:
-        options.page.write_text(new)
-    elif new != old:
-        sys.stdout.writelines(difflib.unified_diff(old.splitlines(True), new.splitlines(True),
-                                                   str(options.page), "the tool's output"))
-        print("stale listings: run utils/refresh_listings.py, and read the text around them")
-        return 1
-    return 0
+    listings, status = Listings(options.movenext.resolve()), 0
+    for page in options.pages:
+        old = page.read_text(encoding="utf-8")
+        new = BLOCK.sub(listings.refresh, old)
+        if not options.check:
+            page.write_text(new, encoding="utf-8")
+        elif new != old:
+            sys.stdout.writelines(difflib.unified_diff(old.splitlines(True), new.splitlines(True),
+                                                       str(page), "the tool's output"))
+            print("stale listings: run utils/refresh_listings.py, and read the text around them")
+            status = 1
+    return status
 
 
 if __name__ == "__main__":
