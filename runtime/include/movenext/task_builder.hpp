@@ -55,7 +55,7 @@ private:
     turn<T> first(detail::task_access::local(started));
     first.on_stack = &origin;
     local.machine.move_next(first);
-    if (first.suspending) {
+    if (MOVENEXT_UNLIKELY(first.suspending)) {
       first.result.set_elsewhere(::new (detail::place{origin.frame}) detail::shared_state_base);
       detail::relocate(static_cast<char*>(frame_type::machine(origin.frame)),
                        reinterpret_cast<const char*>(&local.machine), sizeof local.machine);
