@@ -213,6 +213,10 @@ ir::Expr &ExprBuilder::buildAwait(const Expr &Await, TokenRange Range) {
         IsOwnAwaiter && (Awaited->isLValue() || !hasDestructor(Awaited->getType()));
   }
   findCallee(Node.Call, *writtenCore(&Operand));
+  const TokenIndex Keyword = C.at(Await.getBeginLoc());
+  if (Names.Forking.Joins.contains(Keyword)) Node.Joining = ir::AwaitExpr::OtherTask;
+  if (Names.Forking.LastCalls.contains(Keyword) && C.Fn.Attributes.empty())
+    Node.Joining = ir::AwaitExpr::LastCall;
 
   if (isEmit(Operand)) Node.Exit = &C.Fn.addStmt(ir::Stmt::Return, Range);
   return Node;

@@ -277,6 +277,17 @@ private:
 
 } // namespace
 
+/// A backtrace follows tasks through their shared states, which a job that runs in place skips.
+static void markForks(FunctionContext &C, NameTable &Names) {
+  if (C.Fn.HasBacktrace) return;
+  Names.Forking = findForks(C);
+  for (const ir::TokenRange Lambda : Names.Forking.Jobs) {
+    C.Code.edit(Lambda.First - 1).After += runtime::Job + "(";
+    C.Code.edit(Lambda.Last + 1).Before += ")";
+    C.Fn.Companion.Obstacle = "it forks, and so needs a frame of its own";
+  }
+}
+
 NameTable scanNames(FunctionContext &C, const Control &Flow) {
   for (const TokenRange Await : Flow.Unevaluated) {
     C.Code.edit(Await.First).Instead = runtime::UnevaluatedAwait + "(";
@@ -306,6 +317,7 @@ NameTable scanNames(FunctionContext &C, const Control &Flow) {
         }))
       Shared.insert(Name);
   for (ir::Variable &Var : C.Fn.Variables) Var.NameIsShared = Shared.contains(Var.Name);
+  markForks(C, Names);
   return Names;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Analysis/Control.h"
+#include "Analysis/Forks.h"
 #include "ElementLambdas.h"
 
 namespace movenext {
@@ -27,6 +28,7 @@ struct NameTable {
   std::vector<const clang::LambdaExpr *> PlainLambdas; ///< At any depth.
   /// The lambdas that are in no other.
   std::vector<std::pair<ir::TokenRange, ElementWrapper>> Lambdas;
+  Forks Forking;
 
   void mention(ir::Variable &Var, Mention How) {
     Mentions[&Var].push_back(How);

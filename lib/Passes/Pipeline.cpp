@@ -31,6 +31,7 @@ void lower(ir::Unit &Input, const LoweringOptions &Options, PassObserver AfterPa
     if (Options.Fusion) Run("fusion", Stage::Fusion, fuseCalls);
     Run("declarations", Stage::Declarations, settleDeclarations);
     Run("states", Stage::States, buildStates);
+    addJoins(Fn);
     tuneMachine(Fn, Options.Compact);
   }
   nameEditions(Input);

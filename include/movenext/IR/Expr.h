@@ -169,6 +169,8 @@ struct AwaitExpr : ExprOf<Expr::Await> {
   bool AwaiterIsEmpty = false;
   bool AwaiterIsRelocatable = false; ///< Between `is_completed` and `on_completed`.
   CallSite Call;
+  /// In a function that forks, what the operand is; see Analysis/Forks.h.
+  enum : unsigned char { None, LastCall, OtherTask } Joining = None;
   Stmt *Exit = nullptr; ///< For `await emit(v)`, the `return` that it may cause.
 };
 

@@ -40,6 +40,9 @@ void settleDeclarations(ir::Function &Fn);
 /// Numbers the awaits, and adds the guards, scopes and switches that let `move_next` resume.
 void buildStates(ir::Function &Fn);
 
+/// Lets the awaits of a function that forks run their jobs in place.
+void addJoins(ir::Function &Fn);
+
 /// Decides where the body, and that of each fused callee, is worth a copy.
 void tuneMachine(ir::Function &Fn, bool Compact);
 

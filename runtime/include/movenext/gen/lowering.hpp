@@ -8,6 +8,7 @@
 #include <movenext/gen/description.hpp>
 #include <movenext/gen/disposal.hpp>
 #include <movenext/gen/edition.hpp>
+#include <movenext/gen/forking.hpp>
 #include <movenext/gen/fused.hpp>
 #include <movenext/gen/generic.hpp>
 #include <movenext/gen/packs.hpp>
