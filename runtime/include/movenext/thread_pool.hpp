@@ -1,12 +1,12 @@
 #pragma once
 
 #include <movenext/detail/ambient.hpp>
-#include <movenext/detail/ring.hpp>
 #include <movenext/detail/simulator.hpp>
 #include <movenext/detail/spinner.hpp>
 #include <movenext/detail/threads.hpp>
 #include <movenext/detail/waiter.hpp>
 #include <movenext/detail/waiting_thread.hpp>
+#include <movenext/detail/work_queue.hpp>
 #include <movenext/detail/worker.hpp>
 #include <movenext/port/cores.hpp>
 #include <movenext/scheduler.hpp>
@@ -78,42 +78,11 @@ public:
 private:
   friend thread_pool& default_pool();
   using idle_count = detail::idle_count;
+  using work_queue = detail::work_queue;
 
   // How many others may start before the oldest job does, for each in its deque. Every such turn
   // leaves a path of the tree unfinished, so a fixed number would let memory grow with the work.
   static constexpr std::uint64_t patience_per_job = 1024;
-
-  struct alignas(64) work_queue {
-    work_queue() { items.grow(); }
-
-    // Needs the lock.
-    void push(continuation work) {
-      items.push(work);
-      if (items.size() == 1) occupied.store(true);
-    }
-
-    void clear() noexcept {
-      while (!items.empty()) items.drop_front();
-      occupied.store(false);
-    }
-
-    continuation try_pop() noexcept {
-      if (!occupied.load()) return {};
-      const std::lock_guard<std::mutex> hold(lock);
-      if (items.empty()) return {};
-      const continuation first = items.pop();
-      if (items.empty()) {
-        // Relaxed: a stale `true` costs only a look under the lock.
-        occupied.store(false, std::memory_order_relaxed);
-        items.shrink();
-      }
-      return first;
-    }
-
-    std::mutex lock;
-    detail::ring<continuation> items;
-    std::atomic<bool> occupied{false};
-  };
 
   // The workers form a circle.
   struct member final : detail::worker {

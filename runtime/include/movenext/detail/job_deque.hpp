@@ -125,10 +125,11 @@ public:
     return hold ? pop_public() : job{};
   }
 
-  // Takes it even if it is private, and publishes the rest of the older half.
+  // Takes it even if it is private, and publishes the rest of the older half. It waits for the
+  // lock, or else every idle thread would spin while a holder is off its core.
   job seize() noexcept {
-    const std::unique_lock<std::mutex> hold(lock, std::try_to_lock);
-    if (!hold) return {};
+    if (is_empty()) return {};
+    const std::lock_guard<std::mutex> hold(lock);
     if (job* end = bottom(); !has_public() && end > top()) {
       set_split(top() + (end - top() + 1) / 2);
       process_barrier::pass();
