@@ -59,6 +59,7 @@ public:
       return !Next.isRuntime() && needsBacktraces(Source, CountsSimulations);
     });
     std::vector<std::string> Searched;
+    Searched.reserve(Walk.Files.size());
     for (const IncludeWalk::File &Next : Walk.Files) Searched.push_back(absolutePath(Next.Path));
     if (Error Problem = writeDepfile(Depfile, Out.buildTarget(), Table, Searched))
       return report(std::move(Problem));

@@ -59,7 +59,8 @@ private:
     Expected<ParseRequest> Request = Lower.requestFor(Input, Compile);
     if (!Request) return report(Request.takeError());
     const std::optional<Inclusions> Files = findInclusions(Request->CommandLine);
-    const auto Unit = Files ? Lower.runJoined(*Request, Files->Source, Compile.Directory) : nullptr;
+    if (!Files) return Failed;
+    const auto Unit = Lower.runJoined(*Request, Files->Source, Compile.Directory);
     if (!Unit) return Failed;
     Unit->Dependencies.push_back(programPath());
     Expected<std::vector<Copy>> Copies =

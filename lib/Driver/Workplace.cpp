@@ -53,7 +53,8 @@ Expected<std::unique_ptr<Workplace>> Workplace::create(StringRef Key) {
   }
 }
 
-Expected<int> Workplace::run(ArrayRef<std::string> Words, std::optional<std::string> Output) {
+Expected<int> Workplace::run(ArrayRef<std::string> Words,
+                             const std::optional<std::string> &Output) {
   const ErrorOr<std::string> Program = sys::findProgramByName(Words.front());
   std::string Message = Program.getError().message();
   sys::ProcessInfo Child;

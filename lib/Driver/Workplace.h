@@ -22,7 +22,8 @@ public:
   const std::string &path() const { return Path; }
 
   /// Returns the exit status, as a shell would give it. `Output` names a file for its stdout.
-  llvm::Expected<int> run(llvm::ArrayRef<std::string> Words, std::optional<std::string> Output);
+  llvm::Expected<int> run(llvm::ArrayRef<std::string> Words,
+                          const std::optional<std::string> &Output);
 
 private:
   Workplace();

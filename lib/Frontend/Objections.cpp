@@ -1,5 +1,6 @@
 #include "Objections.h"
 
+#include "clang/Basic/DiagnosticSema.h"
 #include "llvm/Support/Path.h"
 
 namespace movenext {
@@ -11,6 +12,10 @@ void Objections::BeginSourceFile(const LangOptions &Options, const Preprocessor 
 
 void Objections::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &Info) {
   if (IsParsing && Level >= DiagnosticsEngine::Error) Places.push_back(Info.getLocation());
+  // GCC evaluates more than Clang does, such as `std::sqrt`.
+  if (Info.getID() == diag::err_constexpr_var_requires_const_init ||
+      Info.getID() == diag::err_static_assert_expression_is_not_constant)
+    Harmless.insert(Info.getLocation());
   if (!IsParsing || !Overrules) Next.HandleDiagnostic(Level, Info);
   NumErrors = Next.getNumErrors();
 }
@@ -47,8 +52,11 @@ static bool mayUseAsyncTemplate(const ParsedFile &File, ir::TokenIndex Fault) {
 }
 
 bool Objections::spareAsyncFunctions(const ParsedFile &File) const {
+  std::set<ir::TokenIndex> Faults = File.Faults;
+  for (const SourceLocation Place : Harmless) Faults.erase(File.Tokens.at(Place));
   const auto IsSpoilt = [&](const ir::Function &Fn) {
-    return !Fn.Body || File.hasFault(Fn.Range) || File.isBroken(Fn.Range);
+    return !Fn.Body || File.isBroken(Fn.Range) ||
+           Faults.lower_bound(Fn.Range.First) != Faults.upper_bound(Fn.Range.Last);
   };
   const auto MayHideUse = [&](SourceLocation Place) {
     const ir::TokenIndex Fault = File.Tokens.at(Place);

@@ -32,6 +32,8 @@ private:
   const bool Overrules;
   bool IsParsing = true;
   std::vector<clang::SourceLocation> Places;
+  /// Of the errors that leave the tree as it would be without them.
+  llvm::DenseSet<clang::SourceLocation> Harmless;
 };
 
 } // namespace movenext

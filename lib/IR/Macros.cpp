@@ -35,9 +35,15 @@ static std::optional<MatchedCall> match(const Source &File, const MacroCall &Cal
   const auto IsGap = [](const Piece &Part) { return Part.Kind == Piece::Gap; };
   for (TokenIndex Index = Call.Range.First; Index <= Call.Range.Last; ++Index) {
     Rest = Rest.drop_while(IsGap);
-    if (!Ahead.empty() && Ahead.front().Range.First == Index) {
+    // An await goes together with the parentheses around it.
+    const bool LacksParentheses =
+        !Ahead.empty() && Ahead.front().Range.First == Index + 1 && Index != Call.Range.First &&
+        File.is(Index, "(") && File.partner(Index) == Ahead.front().Range.Last + 1 &&
+        File.partner(Index) < Call.Range.Last &&
+        llvm::none_of(Rest, [&](const Piece &Part) { return isToken(Part, Index); });
+    if (LacksParentheses || (!Ahead.empty() && Ahead.front().Range.First == Index)) {
       const auto [Number, Range] = Ahead.consume_front();
-      Index = Range.Last + 1;
+      Index = Range.Last + 1 + LacksParentheses;
       ArrayRef<Piece> Given =
           Rest.take_until([&](const Piece &Part) { return isToken(Part, Index); });
       Rest = Rest.drop_front(Given.size());

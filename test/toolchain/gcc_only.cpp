@@ -7,6 +7,7 @@
 // RUN: not %movenext %s -- -fcoroutines -DWRONG 2>&1 | grep "undeclared identifier 'missing'"
 #include <movenext/async.hpp>
 
+#include <cmath>
 #include <coroutine>
 #include <cstdio>
 #include <quadmath.h>
@@ -33,7 +34,9 @@ int with_extension(int length) {
 }
 
 [[async]] int main() {
+  constexpr double root = std::sqrt(4.0);
   await movenext::yield();
+  static_assert(root == 2);
   constexpr long counted = count();
   std::printf("%d %d %d %ld %d\n", size_of("abc").n, FLT128_DIG,
               std::suspend_never().await_ready(), counted, with_extension(2));
