@@ -47,8 +47,12 @@ function(_movenext_add_launcher target tool owners)
   endif()
   list(PREPEND options "${tool}" compile)
   get_property(others TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER)
+  # An empty item would become an empty word of the command, so the separator is conditional too.
+  if(others)
+    string(APPEND options ";")
+  endif()
   set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER
-               "$<${is_needed}:${options}>" ${others})
+               "$<${is_needed}:${options}>${others}")
   # compile_commands.json has the originals, and editors need this for them. The launcher drops it.
   set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS
                "$<$<AND:$<COMPILE_LANGUAGE:CXX>,${is_needed}>:-DMOVENEXT_EDITOR>")
