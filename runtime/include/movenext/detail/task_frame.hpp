@@ -72,8 +72,8 @@ MOVENEXT_NOINLINE continuation finish_frame(void* frame, outcome<T>& result,
 }
 
 template <class T>
-MOVENEXT_NOINLINE continuation finish_word_slowly(void* frame, bare_outcome word,
-                                                  std::uintptr_t done) noexcept {
+MOVENEXT_OPAQUE continuation finish_word_slowly(void* frame, bare_outcome word,
+                                                std::uintptr_t done) noexcept {
   kept_outcome<T> result;
   result.value.adopt(word);
   return finish_frame(frame, result.value, done);
@@ -81,13 +81,20 @@ MOVENEXT_NOINLINE continuation finish_word_slowly(void* frame, bare_outcome word
 
 // The same for an outcome that is a word. It makes no call that returns, and so saves no register.
 template <class T>
-MOVENEXT_OPAQUE continuation finish_word(void* frame, bare_outcome word,
-                                         std::uintptr_t done) noexcept {
+MOVENEXT_INLINE continuation finish_word_here(void* frame, bare_outcome word,
+                                              std::uintptr_t done) noexcept {
   waiter* woken = nullptr;
   if (MOVENEXT_UNLIKELY(has_scoped_state()) ||
       MOVENEXT_UNLIKELY(!static_cast<shared_state<T>*>(frame)->try_finish(word, done, woken)))
-    return finish_word_slowly<T>(frame, word, done);
+    return finish_word_slowly<erased_t<T>>(frame, word, done);
   return wake_or_give(woken);
+}
+
+// For a machine that is not worth a copy of that.
+template <class T>
+MOVENEXT_OPAQUE continuation finish_word(void* frame, bare_outcome word,
+                                         std::uintptr_t done) noexcept {
+  return finish_word_here<T>(frame, word, done);
 }
 
 // A function starts with its caller's async_local values, and gives them back.
@@ -126,7 +133,10 @@ template <class T, class Machine> MOVENEXT_NOINLINE void resume_machine(void* fr
       if (static_cast<shared_state<T>*>(frame)->try_end_start(result.value))
         return frame_pool::deallocate(frame, frame_type::size, frame_type::alignment);
     // The frame may be gone after these, which `async-bt` has to know.
-    if constexpr (is_word<T>)
+    if constexpr (is_word<T> && starts_on_stack<Machine>)
+      next = finish_word_here<T>(swap_in(frame, nullptr), result.value.release(),
+                                 frame_type::finished_word);
+    else if constexpr (is_word<T>)
       next = finish_word<erased_t<T>>(swap_in(frame, nullptr), result.value.release(),
                                       frame_type::finished_word);
     else
