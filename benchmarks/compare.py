@@ -3,6 +3,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
+import parallel
 import programs
 import real_code
 import tool_cost
@@ -10,7 +11,8 @@ from measure import Builder
 
 SECTIONS = {"real-size": programs.real_size, "general": programs.general,
             "workloads": programs.workloads, "compact": programs.compact,
-            "real-code": real_code.report, "runtime": programs.runtime, "tool": tool_cost.report}
+            "real-code": real_code.report, "runtime": programs.runtime,
+            "parallel": parallel.report, "tool": tool_cost.report}
 
 
 def main() -> None:
