@@ -78,6 +78,7 @@ static void addParameter(FunctionContext &C, const NameTable &Names, const ParmV
   else
     Var.Passing = ir::Variable::ByType;
   if (Var.IsPack) Var.Passing = ir::Variable::ByType;
+  Var.IsScalarParameter = Var.Passing == ir::Variable::AsIs && Type->isScalarType();
   if (Type->isReferenceType()) Var.Escapes = false; // Its address is not the field's.
   Var.IsRelocatable = !Var.IsPack && (Type->isReferenceType() || isRelocatable(C.File.AST, Type));
   describeTypeWords(C.Source, Var);

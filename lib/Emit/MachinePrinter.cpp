@@ -94,7 +94,11 @@ private:
     const std::string Edition = Fn.HasIdentity ? "0" : "0x" + Fn.Edition;
     Code.print("return " + Start + "(", Place::Field);
     Out.allowBreak();
-    line((Fn.IsShared ? "[&](" + runtime::Edition + "<" + Edition + "> = {})" : "[&]") +
+    // `start_once` is never inlined, and gets copies in registers.
+    Text Captures = "[&";
+    for (const Variable *Input : Fn.Inputs)
+      if (Fn.HasIdentity && Input->IsScalarParameter) Captures += ", " + Input->Meaning;
+    line(Captures + (Fn.IsShared ? "](" + runtime::Edition + "<" + Edition + "> = {})" : "]") +
          (" { return " + Construction + "; });"));
   }
 

@@ -66,6 +66,7 @@ struct Variable {
   bool TypeIsPrefix = true; ///< `Type Name` is a valid declaration.
   bool IsPack = false;
   bool IsThis = false;
+  bool IsScalarParameter = false;
   bool IsThreadLocal = false;
   bool IsEmpty = false;       ///< It is likely to take a byte or two.
   bool IsAssignable = false;  ///< A scalar that `=` can initialise.
