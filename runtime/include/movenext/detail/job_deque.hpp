@@ -192,22 +192,22 @@ private:
     return taken;
   }
 
-  void move_to(job* slots, std::size_t capacity) noexcept {
+  void move_to(job* array, std::size_t capacity) noexcept {
     job* const old = slots_;
-    std::memmove(slots + 1, top(), size() * sizeof(job));
-    settle(slots, capacity, static_cast<std::size_t>(split() - top()), size());
-    if (old != slots && old != first_) delete[] old;
+    std::memmove(array + 1, top(), size() * sizeof(job));
+    settle(array, capacity, static_cast<std::size_t>(split() - top()), size());
+    if (old != array && old != first_) delete[] old;
   }
 
   // The first slot stays empty, so that there is always one before `bottom_`.
-  void settle(job* slots, std::size_t capacity, std::size_t shared, std::size_t count) noexcept {
-    slots_ = slots;
+  void settle(job* array, std::size_t capacity, std::size_t shared, std::size_t count) noexcept {
+    slots_ = array;
     capacity_ = capacity;
-    slots[0] = {};
-    limit_ = has_barrier_ ? slots + capacity : slots;
-    top_.store(slots + 1, std::memory_order_relaxed);
-    set_split(slots + 1 + shared);
-    bottom_.store(slots + 1 + count, std::memory_order_release);
+    array[0] = {};
+    limit_ = has_barrier_ ? array + capacity : array;
+    top_.store(array + 1, std::memory_order_relaxed);
+    set_split(array + 1 + shared);
+    bottom_.store(array + 1 + count, std::memory_order_release);
   }
 
   std::atomic<job*> bottom_;
