@@ -2,6 +2,9 @@
 // moves into a companion function that returns the machine, declared just before the stub.
 
 #include "Analysis/Linkage.h"
+#include "Analysis/Types.h"
+#include "HeaderCallees.h"
+#include "Placement.h"
 #include "Signature.h"
 
 namespace movenext {
@@ -58,17 +61,18 @@ static bool hasLambda(const ParmVarDecl *Parameter) {
   return !Finder.TraverseDecl(Parameter);
 }
 
+constexpr const char *LosesAttribute = "it has an attribute that a fused call would lose";
+
 /// Whether the attribute makes no difference to what a call does, or the companion repeats it.
 static bool isNeutral(const Attr *Attribute) {
   return isa<AnnotateAttr, HotAttr, AlwaysInlineAttr, UnusedAttr, UsedAttr, WarnUnusedResultAttr,
              NonNullAttr, NoThrowAttr, VisibilityAttr>(Attribute);
 }
 
-static const char *obstacle(const FunctionContext &C, const Recursion &Own, bool NamesItself) {
-  const FunctionDecl &Decl = C.Decl;
+const char *whyNotFusible(const FunctionDecl &Decl) {
   const auto *Method = dyn_cast<CXXMethodDecl>(&Decl);
-  if (C.Lambda) return "it is a lambda";
-  if (!C.Fn.ReturnsTask) return "it does not return a task";
+  if (isLambdaCallOperator(&Decl)) return "it is a lambda";
+  if (!isRuntimeType(Decl.getReturnType(), "task")) return "it does not return a task";
   if (!Decl.getIdentifier()) return "it is an operator";
   if (Method && Method->isVirtual()) return "it is virtual";
   if (Method && Method->isExplicitObjectMemberFunction())
@@ -78,14 +82,19 @@ static const char *obstacle(const FunctionContext &C, const Recursion &Own, bool
     return "it is a friend";
   if (Decl.isFunctionTemplateSpecialization()) return "it is an explicit specialisation";
   if (Decl.isExternC() || mayBeReplaced(Decl)) return "another definition may take its place";
-  if (C.Fn.HasIdentity) return "other files share its statics, local types or lambdas";
-  if (!C.Fn.Attributes.empty() || !llvm::all_of(Decl.getMostRecentDecl()->attrs(), isNeutral))
-    return "it has an attribute that a fused call would lose";
-  if (NamesItself) return "it asks for its own name";
+  if (hasVagueLinkage(Decl) && hasIdentity(Decl))
+    return "other files share its statics, local types or lambdas";
+  if (!llvm::all_of(Decl.getMostRecentDecl()->attrs(), isNeutral)) return LosesAttribute;
   if (llvm::any_of(Decl.parameters(), hasLambda)) return "a default argument has a lambda";
-  if (needsOwnDeclaration(C, Own)) return "it refers to itself";
   const FunctionTemplateDecl *Template = Decl.getDescribedFunctionTemplate();
   return Template ? templateObstacle(*Template) : nullptr;
+}
+
+static const char *obstacle(const FunctionContext &C, const Recursion &Own, bool NamesItself) {
+  if (const char *Reason = whyNotFusible(C.Decl)) return Reason;
+  if (!C.Fn.Attributes.empty()) return LosesAttribute;
+  if (NamesItself) return "it asks for its own name";
+  return needsOwnDeclaration(C, Own) ? "it refers to itself" : nullptr;
 }
 
 static void addTemplateHeader(FunctionContext &C, Rewrites &Signature) {
@@ -106,6 +115,7 @@ static void addTemplateHeader(FunctionContext &C, Rewrites &Signature) {
 
 void buildCompanion(FunctionContext &C, Rewrites &Signature, const Recursion &Own,
                     bool NamesItself) {
+  findScopes(C);
   auto &Companion = C.Fn.Companion;
   if (isRecursive(C, Own))
     for (ir::CallSite *Call : Own.Calls) Call->Obstacle = "it is recursive";
@@ -137,6 +147,7 @@ void buildCompanion(FunctionContext &C, Rewrites &Signature, const Recursion &Ow
   while (llvm::is_contained({"const", "volatile"}, C.Source[Parameters.Last + 1].Spelling))
     ++Parameters.Last;
   Companion.AfterName = Signature.text(Parameters);
+  offerCompanion(C);
 }
 
 } // namespace movenext

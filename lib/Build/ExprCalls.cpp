@@ -3,6 +3,8 @@
 #include "Analysis/Linkage.h"
 #include "Analysis/Types.h"
 #include "Builders.h"
+#include "HeaderCallees.h"
+#include "Placement.h"
 #include "Spelling.h"
 
 namespace movenext {
@@ -84,11 +86,14 @@ void ExprBuilder::findCallee(ir::CallSite &Site, const Expr &Operand) {
     const auto *Call = dyn_cast<CallExpr>(writtenCore(Instance.Outer));
     const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
     ir::Function *Target = Callee ? C.File.Unit.ByBody.lookup(C.File.keyOf(*Callee)) : nullptr;
+    if (Callee && !Target) Target = findHeaderCallee(C, *Callee);
     if (!Target || (Site.Callee && Site.Callee != Target)) {
       Block("its instantiations call different functions");
       continue;
     }
     Site.Callee = Target;
+    if (const char *Reason = Target->IsInHeader ? headerObstacle(C, *Callee) : nullptr)
+      Block(Reason);
     C.Fn.InvitesWarnings |= C.Fn.IsShared && !hasVagueLinkage(*Callee);
     if (Target == &C.Fn)
       Own.Callees[Instance.Instance->getCanonicalDecl()].push_back(Callee->getCanonicalDecl());
@@ -106,10 +111,17 @@ void ExprBuilder::findCallee(ir::CallSite &Site, const Expr &Operand) {
       Block("other files may specialise it");
   }
   if (!Site.Callee) return;
-  if (Site.Callee == &C.Fn)
+  C.Fn.Calls.push_back(&Site);
+  FunctionContext *Outermost = &C;
+  while (Outermost->Outer) Outermost = Outermost->Outer;
+  if (Site.Callee == &C.Fn) {
     Own.Calls.push_back(&Site);
-  else if (Site.Callee->Range.Last > C.Fn.Range.First)
-    Block("it is defined later in the file");
+  } else if (Outermost->Range.contains(Site.Callee->Range.First)) {
+    if (Site.Callee->Range.Last > C.Fn.Range.First) Block("it is defined around or in its caller");
+  } else if (!Site.Callee->IsInHeader &&
+             (Site.Callee->Range.First > C.Range.Last || Site.Callee->Place.IsKnown)) {
+    findLimit(*Outermost);
+  }
   if (!C.Fn.Attributes.empty()) Block("the caller is compiled in a way of its own");
   if (InExpansion) Block("the call is in a pack expansion");
   if (C.isOpen() && Operand.isTypeDependent())

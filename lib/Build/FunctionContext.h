@@ -17,6 +17,9 @@ struct UnitContext {
   llvm::DenseMap<const clang::LambdaExpr *, ir::Text> SelfInLambda;
   /// Names that companion functions have taken.
   ir::Names Globals;
+  /// Where in the file each name may first be called, or 0 if a header may call it; see
+  /// Placement.cpp.
+  std::map<std::pair<llvm::StringRef, bool>, size_t> FirstCalls;
 };
 
 /// An async function, and the two things that are made of it: its tree, and the text of its leaves.

@@ -24,6 +24,9 @@ struct Recursion {
 void buildCompanion(FunctionContext &Context, Rewrites &Signature, const Recursion &Own,
                     bool NamesItself);
 
+/// Why callers cannot fuse the function, as far as its AST shows, or null.
+const char *whyNotFusible(const clang::FunctionDecl &Definition);
+
 /// Removes `async` from its attribute list, and the list too if that leaves it empty.
 void removeAsyncAttribute(const ParsedFile &File, ir::TokenIndex Name, Rewrites &From);
 

@@ -40,6 +40,11 @@ Listing listUnit(const Unit &Input, const EmitOptions &Options) {
     Out.setIndent(File.indentation(First));
     Out.moveTo(First);
     TextPrinter(Out, nullptr).print(Changed.Code);
+    for (const Text &Moved : Changed.Followers) {
+      Out.blankLine();
+      Out.moveTo(Moved.firstToken());
+      TextPrinter(Out, nullptr).print(Moved);
+    }
     Out.finish(Result, File[First].Line, Changed.LastLine);
     Line = Changed.LastLine;
     Copied = File[Changed.Range.Last].End;

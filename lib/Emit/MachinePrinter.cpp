@@ -26,16 +26,24 @@ public:
   void print() {
     const Text Construction = Machine + arguments(/*WithSelf=*/true);
 
-    if (!Fn.Companion.IsUsed) {
+    if (!Fn.Macros.empty()) {
+      Out.line("// For fusion between files:");
+      for (const std::string &Directive : Fn.Macros) Out.directive(Directive);
+    }
+    const std::string Companion = Fn.withEdition(Fn.Companion.Name);
+    if (Fn.Companion.IsUsed) {
+      const Names Before = Namer;
+      Code.print(Fn.Companion.BeforeName + Companion + Fn.Companion.AfterName);
+      printScope([&] { line("return " + Construction + ";"); });
+      Out.blankLine();
+      Out.moveTo(Fn.Range.First);
+      Namer = Before;
+    }
+    if (!Fn.Companion.IsUsed || Fn.Companion.IsCopy) {
       Code.print(Fn.Signature);
       printScope([&] { printStart(Fn.BuilderAlias, Construction); });
       return Code.print(Fn.Closing);
     }
-    const std::string Companion = Fn.withEdition(Fn.Companion.Name);
-    Code.print(Fn.Companion.BeforeName + Companion + Fn.Companion.AfterName);
-    printScope([&] { line("return " + Construction + ";"); });
-    Out.blankLine();
-    Out.moveTo(Fn.Range.First);
     Code.print((Fn.Companion.StubMayBeUnused ? "[[maybe_unused]] " : "") + Fn.Signature);
     Out.open();
     printStart(builder(),
@@ -91,7 +99,7 @@ private:
       Out.moveTo(Fn.BodyRange.First);
     }
     const Text Start = Fn.HasIdentity ? runtime::StartOnce : Builder + "::start";
-    const std::string Edition = Fn.HasIdentity ? "0" : "0x" + Fn.Edition;
+    const std::string Edition = Fn.HasIdentity ? "0" : Fn.editionNumber();
     Code.print("return " + Start + "(", Place::Field);
     Out.allowBreak();
     // `start_once` is never inlined, and gets copies in registers.
@@ -153,6 +161,7 @@ private:
     HasUnion |= printGroups(Groups.drop_front(Fn.GroupsBeforeInputs));
     for (const Variable *Var : Packs)
       if (Var->Element) printCells(*Var);
+    if (Fn.StartsOnStack && Fn.Copied.RestsOnHeader) printStartCondition();
     Out.blankLine();
 
     Out.moveTo(Fn.BodyRange.First);
@@ -179,6 +188,13 @@ private:
     if (Purposes.contains(&Var)) Out.remark(Purposes.at(&Var).Words);
     Out.endLine();
     Out.moveToNowhere();
+  }
+
+  void printStartCondition() {
+    Text Awaiters;
+    for (const Stmt *Await : awaitsOf(Fn))
+      if (Await->IsFused) Awaiters += (Awaiters.empty() ? "" : ", ") + Text::typeOf(*Await->Var);
+    line("using " + runtime::StartCondition + " = " + runtime::OnStackWith + "<" + Awaiters + ">;");
   }
 
   void printOwnerWatch() {

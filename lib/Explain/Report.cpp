@@ -23,7 +23,7 @@ static std::string whyNotFused(const Stmt &Await, const LoweringOptions &Options
   if (Await.IsFused) return {};
   if (Await.Range.First == Await.Range.Last) return "the await is implied by a variable";
   if (Call.Name == NoToken) return "the operand is not a call of a named function";
-  if (!Call.Callee) return "the callee is not an async function defined in this file";
+  if (!Call.Callee) return "the callee is not an async function of this file or its headers";
   const std::string &Obstacle =
       Call.Callee->Companion.Obstacle.empty() ? Call.Obstacle : Call.Callee->Companion.Obstacle;
   if (Obstacle.empty() && !Options.Fusion) return "--no-fusion was given";

@@ -1,5 +1,7 @@
 #include "movenext/IR/Function.h"
 
+#include "movenext/IR/Runtime.h"
+
 #include "llvm/ADT/Twine.h"
 
 namespace movenext::ir {
@@ -13,6 +15,18 @@ std::string Names::unique(const llvm::Twine &Wanted) {
     Name = Stem + Separator + std::to_string(++Suffixes[Stem]);
   }
   return Name;
+}
+
+std::string Function::withEdition(const std::string &Stem) const {
+  if (Edition.empty()) return Stem;
+  std::string Whole = Stem.empty() ? Edition : Stem + "_" + Edition;
+  for (const std::string &Macro : HeaderEditions)
+    Whole = (llvm::Twine(runtime::JoinNames) + "(" + Whole + ", " + Macro + ")").str();
+  return Whole;
+}
+
+std::string Function::editionNumber() const {
+  return HeaderEditions.empty() ? "0x" + Edition : runtime::NumberOf + "(" + withEdition("") + ")";
 }
 
 std::string Function::numbered(llvm::StringRef Stem) {

@@ -23,7 +23,9 @@ static void fuse(Stmt &Build, Stmt &Await) {
   Companion.IsUsed = true;
   *Name = Text::companion(*Call.Callee).Pieces[0];
   Await.IsFused = true;
-  Await.Var->Type = runtime::FusedAwaiter + "<decltype(" + Operand + ")>";
+  Text Machine = "decltype(" + Operand + ")";
+  if (Call.Callee->IsInHeader) Machine = runtime::MachineFor + "<" + Machine + ">";
+  Await.Var->Type = runtime::FusedAwaiter + "<" + Machine + ">";
   Build.Value->Code = "([&] { return " + Operand + "; })";
 }
 
@@ -36,6 +38,9 @@ static void visit(Stmt &Statement) {
   }
 }
 
-void fuseCalls(Function &Fn) { visit(*Fn.Body); }
+void fuseCalls(Function &Fn) {
+  Fn.Companion.IsUsed |= !Fn.Companion.Macro.empty() && Fn.Companion.Obstacle.empty();
+  visit(*Fn.Body);
+}
 
 } // namespace movenext

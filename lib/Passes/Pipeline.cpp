@@ -9,7 +9,12 @@ using ir::Stage;
 
 void lower(ir::Unit &Input, const LoweringOptions &Options, PassObserver AfterPass) {
   const bool Verifies = llvm::sys::Process::GetEnv("MOVENEXT_VERIFY").has_value();
-  for (ir::Function &Fn : Input.Functions) {
+  std::vector<ir::Function *> Order;
+  if (Options.Fusion)
+    Order = arrangeFunctions(Input);
+  else
+    llvm::append_range(Order, llvm::make_pointer_range(Input.Functions));
+  for (ir::Function &Fn : llvm::make_pointee_range(Order)) {
     if (!Fn.Body) continue;
     const auto Run = [&](llvm::StringRef Name, Stage After, void (*Pass)(ir::Function &)) {
       if (Pass) Pass(Fn);
@@ -34,7 +39,9 @@ void lower(ir::Unit &Input, const LoweringOptions &Options, PassObserver AfterPa
     addJoins(Fn);
     tuneMachine(Fn, Options.Compact);
   }
-  nameEditions(Input);
+  nameEditions(Order);
+  for (ir::Function *Fn : Order)
+    if (Fn->Body) defineCompanionMacros(*Fn);
 }
 
 } // namespace movenext

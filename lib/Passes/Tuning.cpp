@@ -49,7 +49,8 @@ private:
     Statement.IsInlined = MayCopy && &Callee != &Fn && !Callee.NeedsOwnStackFrame &&
                           Callee.Copied.Tokens <= (InLoop ? MaxSizeInLoop : TinySize);
     // A machine whose address goes to a function gains nothing from being on the stack.
-    Fn.Copied.CanMove &= Statement.IsInlined && Callee.Copied.CanMove;
+    Fn.Copied.CanMove &= Statement.IsInlined && Callee.StartsOnStack;
+    Fn.Copied.RestsOnHeader |= Callee.Copied.RestsOnHeader;
     if (!Statement.IsInlined) return;
     Fn.Copied.Tokens += Callee.Copied.Tokens;
     Fn.Copied.Awaits += Callee.Copied.Awaits;

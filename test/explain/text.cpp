@@ -29,7 +29,7 @@ task<int> opaque(const Buffer& = {});
 // CHECK-NEXT: 0 [[#FIRST+3]] movenext::yield() 1 given, kept, awaiter0{{$}}
 // CHECK-NEXT: 1 [[#FIRST+6]] movenext::yield() 2 given, kept, buffer, awaiter1{{$}}
 // CHECK-NEXT: 2 [[#FIRST+8]] opaque() end given, kept, temp0, awaiter2{{$}}
-// CHECK:      2 no the callee is not an async function defined in this file
+// CHECK:      2 no the callee is not an async function of this file or its headers
 // CHECK:      offset size name because it type
 // CHECK-NEXT: 0 4 state says where to resume int
 // CHECK:      4 given comes from the caller int

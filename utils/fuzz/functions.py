@@ -11,6 +11,7 @@ class _Writer:
         self.dice = dice
         self.statements = Statements(self.dice, has_finally=self.dice.chance(0.5))
         self.globals = {"shared": Name(Kind.NUMBER, "shared", is_local=False)}
+        self.postponed = ""  # The definitions that follow their callers.
 
     def _scope(self, result: Result) -> Scope:
         return Scope(dict(self.globals), result=result)
@@ -62,7 +63,10 @@ class _Writer:
         marks = marked_async(dice)
         spellings: tuple[str, ...]
         if shape == "function":
-            text = f"{marks}{dice.pick(('', 'static '))}{returned} {name}({parameters}) {body}\n"
+            head = f"{dice.pick(('', 'static '))}{returned} {name}({parameters})"
+            text = f"{marks}{head} {body}\n"
+            if extra is not Extra.DEFAULTED and int(name[1:]) % 3:
+                text, self.postponed = f"{head};\n", text + self.postponed
             spellings = (name,) if extra is Extra.DEFAULTED else (name, name, f"(*&{name})")
         elif shape == "template":
             head = "template <class T, class... Pack>" if scope.pack else "template <class T>"
@@ -109,4 +113,5 @@ def write_functions(dice: Dice, size: int) -> tuple[str, bool]:
     helpers = dice.weighted((3, 0), (5, 1), (1.5, 2))
     share = max(1, size // (helpers + 2))
     text = "U shared = 1u;\n" + "".join(writer.helper(share) for _ in range(helpers))
-    return text + writer.entry(max(1, size - helpers * share)), writer.statements.has_finally
+    text += writer.entry(max(1, size - helpers * share))
+    return text + writer.postponed, writer.statements.has_finally

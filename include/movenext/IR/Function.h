@@ -10,6 +10,7 @@
 #include <deque>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -52,6 +53,20 @@ struct Error {
 struct FlowEdge {
   TokenIndex From, To;
   bool NeedsException; ///< Every such path has a throw on it.
+};
+
+/// Where a function is defined, and how far down its definition could go with the same meaning.
+struct Placement {
+  /// The last token of each namespace, class or function around it, from the outermost.
+  std::vector<TokenIndex> Scopes;
+  std::string Access; ///< Of a member that is defined in its class.
+
+  // These are worked out only if it may have to follow a callee.
+  bool IsKnown = false;
+  /// It may follow any token before this one.
+  TokenIndex Limit = 0;
+  std::string Obstacle; ///< What stands at the limit.
+  Text Declaration;     ///< What it must leave behind.
 };
 
 /// An async function or lambda.
@@ -97,9 +112,19 @@ struct Function {
     std::string Obstacle; ///< Why it cannot have one, if it cannot.
     Text BeforeName, AfterName, TemplateArguments;
     std::string Name;
+    /// By which a header offers it to other files; see Build/HeaderCallees.cpp.
+    std::string Macro;
     bool IsUsed = false;
+    bool IsCopy = false;          ///< The stub keeps a machine of its own.
     bool StubMayBeUnused = false; ///< Compilers would warn if every call were fused.
   } Companion;
+  /// The awaited calls of async functions.
+  std::vector<CallSite *> Calls;
+  Placement Place;
+  /// It is defined in a header, and has only a name, a companion and an estimate of its size.
+  bool IsInHeader = false;
+  /// The directives that go before the function.
+  std::vector<std::string> Macros;
 
   /// A header cannot know whether the variables of a template will have `dispose_async`. So such a
   /// function is lowered as if none had, and has a second lowering for when one does.
@@ -113,6 +138,8 @@ struct Function {
   bool HasIdentity = false;
   /// Ends the names of a shared function's machine and companion; see Editions.cpp.
   std::string Edition;
+  /// The macros for the editions of the headers' machines inside this one, which end the names too.
+  std::set<std::string> HeaderEditions;
 
   /// A template in a header, whose lowering holds only for instantiations that the tool has
   /// checked.
@@ -139,7 +166,8 @@ struct Function {
   /// What a copy of its body amounts to, with the callees that are copied into it.
   struct {
     size_t Tokens = 0, Awaits = 0;
-    bool CanMove = false; ///< A copy of the machine's bytes is as good.
+    bool CanMove = false;       ///< A copy of the machine's bytes is as good.
+    bool RestsOnHeader = false; ///< But only if that holds for a header's machine inside it.
   } Copied;
   bool StartsOnStack = false;
 
@@ -153,9 +181,10 @@ struct Function {
   std::deque<Branch> Branches;
   std::deque<Expansion> Expansions;
 
-  std::string withEdition(const std::string &Stem) const {
-    return Edition.empty() ? Stem : Stem + "_" + Edition;
-  }
+  /// The edition after `Stem`, or alone if that is empty.
+  std::string withEdition(const std::string &Stem) const;
+  /// The edition as a constant expression.
+  std::string editionNumber() const;
   /// A fresh name made of `Stem` and the next number.
   std::string numbered(llvm::StringRef Stem);
   /// A fresh name that no nested function needs to mention, so that those may use it too.
@@ -189,6 +218,8 @@ struct Region {
   TokenRange Range;
   Text Code;
   unsigned LastLine = 0;
+  /// What has moved here from further up, each on lines of its own.
+  std::vector<Text> Followers = {};
 };
 
 /// One input file.
@@ -199,6 +230,8 @@ struct Unit {
   std::deque<Function> Functions;
   /// By the first token of the body, which a function's instantiations share.
   llvm::DenseMap<TokenIndex, Function *> ByBody;
+  /// The async functions of headers that it awaits, by the macros for their companions.
+  llvm::StringMap<Function> HeaderCallees;
   std::vector<Region> Regions;
   /// It instantiates async templates from headers, and the tool has checked that it may.
   bool ChecksHeaderTemplates = false;

@@ -49,10 +49,12 @@ inline const std::string Found = "movenext::gen::found";
 inline const std::string Job = "movenext::gen::job";
 inline const std::string Join = "movenext::gen::join";
 inline const std::string ListOver = "movenext::gen::list_over";
+inline const std::string MachineFor = "movenext::gen::machine_for";
 inline const std::string MemberOf = "movenext::gen::member_of";
 inline const std::string Moved = "movenext::gen::moved";
 inline const std::string Note = "movenext::gen::note";
 inline const std::string ObjectCopy = "movenext::gen::object_copy";
+inline const std::string OnStackWith = "movenext::gen::on_stack_with";
 inline const std::string OwnerWatch = "movenext::gen::owner_watch";
 inline const std::string Parameter = "movenext::gen::parameter";
 inline const std::string PartOwner = "movenext::gen::part_owner";
@@ -81,10 +83,15 @@ inline const std::string EndMachine = "MOVENEXT_END_MACHINE";
 inline const std::string EndUnpacked = "MOVENEXT_END_UNPACKED";
 inline const std::string FileIsLowered = "MOVENEXT_FILE_IS_LOWERED";
 inline const std::string Inline = "MOVENEXT_INLINE";
+inline const std::string JoinNames = "MOVENEXT_JOIN";
+inline const std::string NumberOf = "MOVENEXT_NUMBER_OF";
 inline const std::string RequireLoweredFile = "MOVENEXT_REQUIRE_LOWERED_FILE";
 
 // The member of a machine that a backtrace calls.
 inline const std::string PlaceFunction = "movenext_place";
+
+// The member of a machine that says whether it can start on the stack after all.
+inline const std::string StartCondition = "movenext_start";
 
 // Only traced output has these.
 inline const std::string TraceHeader = "<movenext/gen/trace.hpp>";

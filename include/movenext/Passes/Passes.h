@@ -7,6 +7,10 @@
 
 namespace movenext {
 
+/// Moves each caller below the callees that it fuses, or else gives the call an obstacle. Returns
+/// the functions in an order that has those callees first.
+std::vector<ir::Function *> arrangeFunctions(ir::Unit &Input);
+
 /// Takes each await out of the header of its loop.
 void lowerLoops(ir::Function &Fn);
 
@@ -34,6 +38,9 @@ void bindClosures(ir::Function &Fn);
 /// Embeds the machine of each directly awaited callee in its caller's.
 void fuseCalls(ir::Function &Fn);
 
+/// Adds the macros by which a header offers a companion, and by which a caller does without one.
+void defineCompanionMacros(ir::Function &Fn);
+
 /// Settles how the type of each field is written.
 void settleDeclarations(ir::Function &Fn);
 
@@ -47,7 +54,7 @@ void addJoins(ir::Function &Fn);
 void tuneMachine(ir::Function &Fn, bool Compact);
 
 /// Gives each way of lowering an inline function or a template symbols of its own.
-void nameEditions(ir::Unit &Input);
+void nameEditions(llvm::ArrayRef<ir::Function *> CalleesFirst);
 
 struct LoweringOptions {
   bool Fusion = true;

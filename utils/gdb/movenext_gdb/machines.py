@@ -11,6 +11,8 @@ from .tasks import TaskReader, task_reader
 from .values import name_of, part, parts, read_int, read_word, remembered, word_size
 
 MACHINE_NAME = re.compile(r"(\w+)_machine\w*$")
+# The awaiter of a call that was to be fused, but whose header has no companion.
+RELAY = "movenext::fused_awaiter<movenext::detail::task_relay<"
 NOTE = re.compile(r"void (\w+)\(movenext::gen::note<([\d, ]*)>\)")
 
 
@@ -102,7 +104,10 @@ class Pause:
         for field in parts(machine.kind):
             if not name.fullmatch(field.name):
                 continue
-            if name_of(field.kind).startswith("movenext::fused_awaiter<"):
+            if name_of(field.kind).startswith(RELAY):
+                operand = part(field.kind, ".*::callee<.*", "machine", "awaiter", "operand")
+                self.offset, self.tasks = field.offset + operand.offset, task_reader(operand.kind)
+            elif name_of(field.kind).startswith("movenext::fused_awaiter<"):
                 holder = part(field.kind, ".*::callee<.*", "machine|frame")
                 self.offset, self.is_indirect = field.offset + holder.offset, holder.name == "frame"
                 self.callee = Machine(field.kind.template_argument(0))

@@ -6,6 +6,7 @@
 #include <movenext/detail/simulator.hpp>
 #include <movenext/detail/task_frame.hpp>
 #include <movenext/gen/fused.hpp>
+#include <movenext/gen/header_callee.hpp>
 
 #include <cstdint>
 #include <mutex>
@@ -33,6 +34,10 @@ struct machine_place {
   template <class Machine>
   machine_place awaiting(int line, fused_awaiter<Machine>& awaiter) const noexcept {
     return {awaiting(line).frame, last_line, awaiter.running_callee(), &of<Machine>};
+  }
+  template <class T>
+  machine_place awaiting(int line, fused_awaiter<detail::task_relay<T>>&) const noexcept {
+    return awaiting(line);
   }
   machine_place awaiting(int line) const noexcept {
     return {{frame.function, frame.file, line}, last_line};

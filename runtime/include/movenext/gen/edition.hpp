@@ -1,9 +1,16 @@
 // Several files may define one inline function or template, and lower it in different ways.
 #pragma once
 
+#include <movenext/gen/debug_notes.hpp>
 #include <movenext/port/config.hpp>
 
 #include <cstdint>
+
+// The edition of a machine that holds one from a header ends in the header's, which is a macro.
+#define MOVENEXT_JOIN(stem, edition) MOVENEXT_JOIN_EXPANDED(stem, edition)
+#define MOVENEXT_JOIN_EXPANDED(stem, edition) stem##_##edition
+#define MOVENEXT_NUMBER_OF(edition) MOVENEXT_NUMBER_OF_EXPANDED(edition)
+#define MOVENEXT_NUMBER_OF_EXPANDED(edition) movenext::gen::file_key(#edition)
 
 namespace movenext::gen {
 

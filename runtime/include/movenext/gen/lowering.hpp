@@ -11,6 +11,7 @@
 #include <movenext/gen/forking.hpp>
 #include <movenext/gen/fused.hpp>
 #include <movenext/gen/generic.hpp>
+#include <movenext/gen/header_callee.hpp>
 #include <movenext/gen/packs.hpp>
 #include <movenext/gen/part_owner.hpp>
 #include <movenext/gen/storage.hpp>
