@@ -70,6 +70,16 @@ void ExprBuilder::addDefaultArguments(ir::Expr &Node, const Expr &Core, bool Nam
   }
 }
 
+/// A user's builder is told of each pause, and a fused callee's would pass it by.
+static bool hasRuntimesBuilder(const FunctionContext &C) {
+  if (C.Fn.IsMain || (C.Lambda && !C.Lambda->hasExplicitResultType())) return true;
+  return llvm::all_of(C.knownBodies(), [](const FunctionDecl *Body) {
+    const QualType Type = Body->getReturnType();
+    return Type->isVoidType() || isRuntimeType(Type, "task") || isRuntimeType(Type, "lazy_task") ||
+           isRuntimeType(Type, "stream");
+  });
+}
+
 void ExprBuilder::findCallee(ir::CallSite &Site, const Expr &Operand) {
   const auto *Written = dyn_cast<CallExpr>(&Operand);
   if (!Written || isa<CXXOperatorCallExpr>(Written)) return;
@@ -123,6 +133,7 @@ void ExprBuilder::findCallee(ir::CallSite &Site, const Expr &Operand) {
     findLimit(*Outermost);
   }
   if (!C.Fn.Attributes.empty()) Block("the caller is compiled in a way of its own");
+  if (!hasRuntimesBuilder(C)) Block("the caller's builder has to see each pause");
   if (InExpansion) Block("the call is in a pack expansion");
   if (C.isOpen() && Operand.isTypeDependent())
     Block("other files may instantiate the call differently");

@@ -22,3 +22,16 @@ task<int> source();
   await base.read(source());
   await caller(base);
 }
+
+// A builder of the user's sees each pause.
+struct Job {
+  task<> work;
+};
+template <> struct movenext::builder_traits<Job> {
+  struct builder : task_builder<void> {
+    template <class Make> static Job start(Make make) { return {task_builder::start(make)}; }
+  };
+};
+// CHECK-LABEL: struct job_machine {
+// CHECK:       awaiter_for<decltype(certain(source()))> awaiter0;
+[[async]] Job job() { await certain(source()); }

@@ -53,7 +53,8 @@ task<int> later(int value) {
   return sum;
 }
 
-// COMPACT: struct marked_machine :{{.*}} movenext::starts_on_the_stack
+// COMPACT: struct marked_machine
+// COMPACT: is_completed_inline
 [[async, gnu::hot]] task<int> marked(int x) { return await tiny(x) * 2; }
 
 #define LINK(name, callee)                                                                         \
