@@ -38,7 +38,7 @@ config: Any = globals()["config"]
 lit_config: Any = globals()["lit_config"]
 
 OPTIONAL_PROGRAMS = ["aarch64-linux-gnu-g++", "arm-none-eabi-g++", "ccache", "chromedriver",
-                     "chromium", "clang++-14", "clangd-22", "csmith", "dot", "dpkg-deb", "gdb",
+                     "chromium", "clang++-14", "clangd-22", "csmith", "dpkg-deb", "gdb",
                      "meson", "qemu-aarch64", "spin"]
 OPTIONAL_FILES = {"asio": "/usr/include/asio.hpp", "boost": "/usr/include/boost/version.hpp",
                   "fmt": "/usr/include/fmt/core.h",

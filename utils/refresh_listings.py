@@ -118,7 +118,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("pages", nargs="*", type=Path,
-                        default=[ROOT / "docs/lowering.md"])
+                        default=[ROOT / "docs/lowering.md", ROOT / "README.md"])
     parser.add_argument("--movenext", type=Path, default=ROOT / "build/bin/movenext")
     parser.add_argument("--check", action="store_true",
                         help="change nothing; show what is stale, and fail if anything is")
