@@ -13,7 +13,7 @@ void lower(ir::Unit &Input, const LoweringOptions &Options, PassObserver AfterPa
   if (Options.Fusion)
     Order = arrangeFunctions(Input);
   else
-    llvm::append_range(Order, llvm::make_pointer_range(Input.Functions));
+    for (ir::Function &Fn : Input.Functions) Order.push_back(&Fn);
   for (ir::Function &Fn : llvm::make_pointee_range(Order)) {
     if (!Fn.Body) continue;
     const auto Run = [&](llvm::StringRef Name, Stage After, void (*Pass)(ir::Function &)) {
