@@ -194,7 +194,8 @@ private:
     Text Awaiters;
     for (const Stmt *Await : awaitsOf(Fn))
       if (Await->IsFused) Awaiters += (Awaiters.empty() ? "" : ", ") + Text::typeOf(*Await->Var);
-    line("using " + runtime::StartCondition + " = " + runtime::OnStackWith + "<" + Awaiters + ">;");
+    line("using " + runtime::StartCondition + " [[maybe_unused]] = " + runtime::OnStackWith + "<" +
+         Awaiters + ">;");
   }
 
   void printOwnerWatch() {

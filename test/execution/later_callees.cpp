@@ -1,7 +1,7 @@
 // A caller moves below the callees that it fuses, unless that could change what it means.
 // RUN: %movenext %s -o %t.cpp
-// RUN: %gxx -O2 %t.cpp -o %t.gcc && %t.gcc
-// RUN: %clangxx %t.cpp -o %t.clang && %t.clang
+// RUN: %gxx -O2 -Wall -Wextra -Werror %t.cpp -o %t.gcc && %t.gcc
+// RUN: %clangxx -Wall -Wextra -Werror %t.cpp -o %t.clang && %t.clang
 // RUN: %movenext %s --no-line-directives | grep '^ *[^ /].*awaiter.*<decltype' | FileCheck %s
 #include <movenext/async.hpp>
 
