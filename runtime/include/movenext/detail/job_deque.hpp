@@ -92,7 +92,10 @@ public:
   }
 
   job take_newest() noexcept { return is_empty() ? job{} : take_at(bottom() - 1); }
-  job take_oldest() noexcept { return is_empty() ? job{} : take_at(top()); }
+  job take_oldest() noexcept {
+    job* const oldest = top(); // Read once, since a thief may move it up to the end.
+    return oldest < bottom() ? take_at(oldest) : job{};
+  }
 
   std::size_t size() const noexcept { return static_cast<std::size_t>(bottom() - top()); }
 
