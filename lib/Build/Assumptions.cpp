@@ -43,6 +43,13 @@ bool mayDiffer(const ASTContext &AST, QualType Type) {
          });
 }
 
+/// In a template, only its initialiser shows that.
+bool isClosure(const ValueDecl &Declared) {
+  const auto *Var = dyn_cast<VarDecl>(&Declared);
+  return Var && !isa<ParmVarDecl>(Var) && Var->getType()->getContainedAutoType() &&
+         Var->getInit() && isa<LambdaExpr>(Var->getInit()->IgnoreImplicit());
+}
+
 class Asserter : public ConstDynamicRecursiveASTVisitor {
 public:
   Asserter(FunctionContext &Context, const Control &Flow, const NameTable &Names)
@@ -54,7 +61,10 @@ public:
               : Var->Role != ir::Variable::Local || Var->HasDestructor ||
                     (Var->IsReference && !Var->MayExtendTemporary))
         continue;
-      if (mayDiffer(C.File.AST, Type) && !Var->Name.empty()) Doubtful.insert(Var);
+      // GCC 12 fails on some deduced types when a generic lambda's machine names them once more.
+      if (C.Fn.IsInstantiatedTwice && Type->isDependentType()) continue;
+      if (mayDiffer(C.File.AST, Type) && !Var->Name.empty() && !isClosure(*Declared))
+        Doubtful.insert(Var);
     }
   }
 
