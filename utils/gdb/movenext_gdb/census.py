@@ -40,12 +40,21 @@ def _has_sound_word(function: Continuation) -> bool:
     return not waiter or is_link(waiter) or "movenext::" in function_at(read_word(waiter))
 
 
-def _evidence(function: Continuation, is_left_over: bool) -> Evidence:
+class Found(enum.Enum):
+    """Where a continuation lies. No queue is on a stack, but saved registers are."""
+
+    OFF_STACK = 0
+    ON_STACK = 1
+    BEYOND_STACK_POINTER = 2
+
+
+def _evidence(function: Continuation, where: Found) -> Evidence:
     pauses = function.pauses()
     if not pauses or pauses[0][0].callee is not None or not _has_sound_word(function):
         return Evidence.NONE
     pause, operand = pauses[0]
     if pause.tasks is None and not pause.is_yield:
+        is_left_over = where == Found.BEYOND_STACK_POINTER
         return Evidence.LEFT_ON_A_STACK if is_left_over else Evidence.HANDED_OVER
     is_ready = pause.is_yield
     for state in pause.tasks(operand) if pause.tasks else ():
@@ -53,7 +62,7 @@ def _evidence(function: Continuation, is_left_over: bool) -> Evidence:
             is_ready = True
         elif (waiter := waiter_in(state)) and Continuation.at(waiter) == function:
             return Evidence.CONFIRMED
-    return Evidence.QUEUED if is_ready and not is_left_over else Evidence.NONE
+    return Evidence.QUEUED if is_ready and where == Found.OFF_STACK else Evidence.NONE
 
 
 @remembered
@@ -68,15 +77,18 @@ class Census:
         self._holders: dict[int, int] = {}  # The `when_all` of a task, by its word.
         self.lacks_debug_information = False
         red_zone, memory = 128, regions()
-        unused = [range(region.start, pointer - red_zone)
+        stacks = [(region, pointer - red_zone)
                   for pointer in stack_pointers for region in memory if pointer in region]
+
+        def where(address: int) -> Found:
+            return next((Found.ON_STACK if address >= in_use else Found.BEYOND_STACK_POINTER
+                         for region, in_use in stacks if address in region), Found.OFF_STACK)
         for address, code in function_pointers(self._is_wanted):
             try:
                 if (operation := _when_all_type(code)) is not None:
                     self._consider_when_all(address, operation)
                 else:
-                    self._consider(Continuation(code, read_word(address, 1)),
-                                   any(address in each for each in unused))
+                    self._consider(Continuation(code, read_word(address, 1)), where(address))
             except (gdb.MemoryError, OverflowError):
                 continue
 
@@ -86,9 +98,9 @@ class Census:
         self.lacks_debug_information |= bool(TASK_RESUMER.match(function_at(code)))
         return False
 
-    def _consider(self, function: Continuation, is_left_over: bool) -> None:
+    def _consider(self, function: Continuation, where: Found) -> None:
         best = self._paused.get(function.frame, (Evidence.NONE,))[0]
-        if best < Evidence.CONFIRMED and (found := _evidence(function, is_left_over)) > best:
+        if best < Evidence.CONFIRMED and (found := _evidence(function, where)) > best:
             self._paused[function.frame] = found, function
 
     def _consider_when_all(self, link: int, operation: gdb.Type) -> None:
