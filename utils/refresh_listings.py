@@ -96,7 +96,7 @@ class Listings:
         real = "".join(f"{code(line)}\n" for line in self.lowered(file, name).splitlines())
         pattern = ""
         for line in map(code, outline):
-            parts = map(re.escape, line.split("…"))
+            parts = (re.escape(part) for part in line.split("…"))
             pattern += r"(?:.*\n)*?" if line == "…" else ".*".join(parts) + r"\n"
             if not re.search(f"^{pattern}", real, re.M):
                 sys.exit(f"the output for {name} does not go on as its outline does, with: {line}")

@@ -25,7 +25,7 @@ TEST(JobDeque, EachJobIsTakenOnce) {
     };
     std::thread first(thief), second(thief);
 
-    std::minstd_rand random(1);
+    std::minstd_rand random(1); // NOLINT(bugprone-random-generator-seed)
     for (std::size_t pushed = 0; pushed < times_taken.size();) {
       for (auto burst = random() % (random() % 500 ? 4 : 1000);
            burst > 0 && pushed < times_taken.size(); --burst) {
