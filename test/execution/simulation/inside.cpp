@@ -176,7 +176,7 @@ int main(int count, char **) {
 
   simulation twice(3);
   const auto first = twice.run([] { return delay(9s).then([](task<>) { return now(); }); });
-  std::printf("time goes on: %d\n", twice.run(now) == first);
+  std::printf("time goes on: %d\n", twice.run([] { return now(); }) == first);
   try {
     twice.run([] { return run([] { throw std::runtime_error("thrown"); }); });
   } catch (const std::runtime_error &error) {
