@@ -117,8 +117,13 @@ private:
     std::vector<std::string> Words = Call.Program;
     append_range(Words, wordsOf(Call.Arguments));
     append_range(Words, Names.flags());
-    // GCC 12 takes a source that starts with #line for a header, where this warning applies.
-    if (IsGcc) Words.emplace_back("-Wno-subobject-linkage");
+    // GCC 12 takes a source that starts with #line for a header, where this warning applies. Its C
+    // compiler objects to the flag.
+    const bool HasC = any_of(Call.Arguments, [](const Argument &One) {
+      return One.isInput() ? StringRef(One.Value).ends_with(".c")
+                           : One.is({"-x"}) && One.Value == "c";
+    });
+    if (IsGcc && !HasC) Words.emplace_back("-Wno-subobject-linkage");
 
     std::string Output = "-";
     for (const Argument &Flag : Call.Arguments)
