@@ -20,7 +20,7 @@ struct MOVENEXT_SHARED local_values final : ambient {
   };
 
   static key_type new_key() noexcept {
-    static std::atomic<key_type> next{0};
+    MOVENEXT_STATIC_PER_PROCESS(std::atomic<key_type>, next, {0});
     return next.fetch_add(1, std::memory_order_relaxed);
   }
 
@@ -31,15 +31,11 @@ struct MOVENEXT_SHARED local_values final : ambient {
     return nullptr;
   }
 
-  static void release_at_thread_exit() noexcept {
-    static thread_local const struct releaser {
-      ~releaser() { install(nullptr); }
-    } instance;
-  }
+  static void release_all() noexcept { install(nullptr); }
 
   // Puts a changed copy of the current set in force. A null value removes the key.
   template <class T> static void assign(key_type key, std::shared_ptr<T> value) {
-    release_at_thread_exit();
+    at_thread_exit<&release_all>();
     auto changed = std::make_unique<local_values>();
     if (const auto* current = static_cast<const local_values*>(this_thread.locals))
       for (const entry& known : current->entries)

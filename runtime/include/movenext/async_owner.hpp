@@ -102,7 +102,7 @@ class owner_watch<Self, std::void_t<typename owner_traits<object_of<Self>>::watc
 public:
   explicit owner_watch(const volatile object* self)
       : object_(const_cast<const object*>(self)), watch_(object_) {}
-  explicit owner_watch(const volatile object& self) : owner_watch(__builtin_addressof(self)) {}
+  explicit owner_watch(const volatile object& self) : owner_watch(MOVENEXT_ADDRESS_OF(self)) {}
   owner_watch(const owner_watch&) = delete;
   owner_watch& operator=(const owner_watch&) = delete;
   ~owner_watch() {

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
 namespace movenext {
@@ -65,7 +66,7 @@ inline void add_awaiters(std::vector<async_frame>& frames, const waiter_word* ta
 
 // A running machine knows only its first line, but the caller may lie inside it.
 inline async_frame place_of_caller(machine_place place, const char* file, int line) noexcept {
-  if (__builtin_strcmp(file, place.frame.file) == 0 && place.frame.line <= line &&
+  if (std::strcmp(file, place.frame.file) == 0 && place.frame.line <= line &&
       line <= place.last_line)
     place.frame.line = line;
   return place.frame;
@@ -75,8 +76,8 @@ inline async_frame place_of_caller(machine_place place, const char* file, int li
 
 // The async function that is running on this thread, then the one that awaits it, and so on. A last
 // frame named "??" stands for waiters that have no description.
-inline std::vector<async_frame> async_backtrace(const char* file = __builtin_FILE(),
-                                                int line = __builtin_LINE()) {
+inline std::vector<async_frame> async_backtrace(const char* file = MOVENEXT_CALLER_FILE,
+                                                int line = MOVENEXT_CALLER_LINE) {
   std::vector<async_frame> frames;
   const unsigned depth = detail::this_thread.depth;
   const detail::activation* next = detail::innermost_activation;

@@ -5,6 +5,8 @@
 
 #if defined(MOVENEXT_EDITOR) && !defined(__MOVENEXT__)
 
+#include <movenext/port/config.hpp>
+
 #include <initializer_list>
 #include <type_traits>
 
@@ -25,7 +27,7 @@ using if_returnable = std::enable_if_t<!std::is_base_of_v<Task, std::remove_refe
                                        std::is_convertible_v<Value, or_void_result<Result>>>;
 
 // Gives the constructor a body, which one over a local type must have.
-template <class Task> Task&& some_task() { __builtin_unreachable(); }
+template <class Task> Task&& some_task() { MOVENEXT_UNREACHABLE(); }
 
 } // namespace movenext::detail
 

@@ -52,7 +52,8 @@ struct exception_handlers {
 // Never destroyed: tasks may end while the process exits.
 MOVENEXT_SHARED inline exception_handlers& handlers() noexcept {
   alignas(exception_handlers) static unsigned char storage[sizeof(exception_handlers)];
-  static auto* const instance = ::new (storage) exception_handlers;
+  MOVENEXT_STATIC_PER_PROCESS(exception_handlers* const, instance,
+                              ::new (storage) exception_handlers);
   return *instance;
 }
 
@@ -90,8 +91,9 @@ inline std::exception_ptr non_null(std::exception_ptr error) {
 // allocates nothing and recognising one throws nothing.
 MOVENEXT_SHARED inline std::exception_ptr cancellation_error() noexcept {
   MOVENEXT_TRY {
-    static const auto* const shared =
-        new std::exception_ptr(std::make_exception_ptr(operation_canceled()));
+    MOVENEXT_STATIC_PER_PROCESS(
+        const std::exception_ptr* const, shared,
+        new std::exception_ptr(std::make_exception_ptr(operation_canceled())));
     return *shared;
   }
   MOVENEXT_CATCH_ALL { return std::current_exception(); }
@@ -147,7 +149,7 @@ MOVENEXT_COLD inline void report_unhandled(const std::exception_ptr& error) noex
 
 inline namespace process_wide {
 // The member functions whose object is gone, and whose locals this thread is destroying.
-MOVENEXT_SHARED inline thread_local unsigned ending_orphans = 0;
+MOVENEXT_PER_THREAD(unsigned, ending_orphans, 0);
 } // namespace process_wide
 
 inline bool is_abandoning() noexcept { return ending_orphans || is_ghost(this_thread.context); }

@@ -8,6 +8,8 @@
 #include <movenext/detail/parsing.hpp>
 #elif defined(MOVENEXT_EDITOR)
 #include <movenext/detail/editor.hpp>
+#elif !defined(MOVENEXT_GNU)
+#define await this_file_has_not_been_lowered_by_movenext
 #else
 #define await                                                                                      \
   _Pragma("GCC error \"this file has not been lowered: list it in movenext_target_sources\"")

@@ -15,7 +15,7 @@ namespace movenext::detail {
 struct activation;
 
 inline namespace process_wide {
-MOVENEXT_SHARED inline thread_local const activation* innermost_activation = nullptr;
+MOVENEXT_PER_THREAD(const activation*, innermost_activation, nullptr);
 }
 
 // A call of `move_next`, or of a function that was given to a combinator.

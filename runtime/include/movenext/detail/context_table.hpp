@@ -54,8 +54,8 @@ struct context_table {
 class context_visit;
 
 inline namespace process_wide {
-MOVENEXT_SHARED inline context_table contexts;
-MOVENEXT_SHARED inline thread_local const context_visit* innermost_visit = nullptr;
+MOVENEXT_PER_PROCESS(context_table, contexts, {});
+MOVENEXT_PER_THREAD(const context_visit*, innermost_visit, nullptr);
 } // namespace process_wide
 
 inline constexpr unsigned generation_shift = 32, place_shift = 2;
@@ -64,9 +64,7 @@ inline constexpr std::uint64_t one_generation = std::uint64_t{1} << generation_s
 constexpr std::uint32_t place_of(context_id id) noexcept {
   return static_cast<std::uint32_t>(id) >> place_shift;
 }
-constexpr unsigned block_of(std::uint32_t place) noexcept {
-  return 31U ^ static_cast<unsigned>(__builtin_clz(place));
-}
+constexpr unsigned block_of(std::uint32_t place) noexcept { return highest_bit(place); }
 inline context_entry& entry_at(std::uint32_t place) noexcept {
   return contexts.blocks[block_of(place)][place ^ 1U << block_of(place)];
 }

@@ -117,7 +117,7 @@ private:
       chunks_.push_front(*::new (::operator new(sizeof(chunk) + (slabs_in_chunk + 1) * slab_size))
                              chunk);
     chunk& home = *chunks_.front();
-    const auto number = static_cast<std::size_t>(__builtin_ctzll(home.vacant));
+    const auto number = std::size_t{lowest_bit(home.vacant)};
     home.vacant &= home.vacant - 1;
     if (!home.vacant) chunks_.push_back(*chunks_.pop_front());
     return *::new (place{home.first_slab() + number * slab_size}) slab{&home, {}, {}, {}, {}};

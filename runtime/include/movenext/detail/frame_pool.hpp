@@ -93,25 +93,20 @@ private:
   };
 
   // Gives a thread's blocks to the depot when it exits.
-  struct enrolment {
-    enrolment() = default;
-    enrolment(const enrolment&) = delete;
-    enrolment& operator=(const enrolment&) = delete;
-    ~enrolment() {
-      cache().exited = true;
-      for (std::size_t index = 0; index < classes; ++index)
-        deposit(index, std::exchange(cache().lists[index], {}).head);
-    }
-  };
+  static void leave() noexcept {
+    cache().exited = true;
+    for (std::size_t index = 0; index < classes; ++index)
+      deposit(index, std::exchange(cache().lists[index], {}).head);
+  }
 
   MOVENEXT_INLINE static thread_cache& cache() noexcept {
-    static thread_local thread_cache instance{};
+    MOVENEXT_STATIC_PER_THREAD(thread_cache, instance, {});
     return instance;
   }
 
   // Needs the lock of the frames.
   static frame_depot& depot() noexcept {
-    static frame_depot instance;
+    MOVENEXT_STATIC_PER_PROCESS(frame_depot, instance, {});
     return instance;
   }
 
@@ -124,8 +119,7 @@ private:
   static bool keeps_lists() noexcept { return !cache().exited && reuses_frames(); }
 
   static void enrol() noexcept {
-    if (cache().exited) return;
-    static thread_local const enrolment instance;
+    if (!cache().exited) at_thread_exit<&leave>();
   }
 
   MOVENEXT_INLINE static void push(block*& head, void* frame) noexcept {

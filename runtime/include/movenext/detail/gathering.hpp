@@ -11,7 +11,7 @@ namespace movenext::detail {
 class gathering;
 
 inline namespace process_wide {
-MOVENEXT_SHARED inline gathering* first_gathering = nullptr;
+MOVENEXT_PER_PROCESS(gathering*, first_gathering, nullptr);
 }
 
 class gathering {

@@ -18,7 +18,7 @@ namespace movenext::detail {
 inline namespace process_wide {
 // The mark of the innermost last call on this stack. No shared state's word is ever equal to the
 // first value.
-MOVENEXT_SHARED inline thread_local std::uintptr_t last_call = shared_state_base::starting;
+MOVENEXT_PER_THREAD(std::uintptr_t, last_call, shared_state_base::starting);
 } // namespace process_wide
 
 // It is what the word of the function's shared state holds until it first pauses.

@@ -38,8 +38,8 @@ struct link : waiter {
 
 inline namespace process_wide {
 // Set once a function with a description has run.
-MOVENEXT_SHARED inline std::atomic<bool> chain_walk_is_possible{false};
-MOVENEXT_SHARED inline std::atomic<bool> chain_walk_is_under_way{false};
+MOVENEXT_PER_PROCESS(std::atomic<bool>, chain_walk_is_possible, {false});
+MOVENEXT_PER_PROCESS(std::atomic<bool>, chain_walk_is_under_way, {false});
 } // namespace process_wide
 
 // A backtrace reads the functions that wait for its own thread, which therefore rest. Only a waiter

@@ -23,7 +23,7 @@ template <class T> struct boxed {
   std::remove_cv_t<T> value;
 };
 template <class T> struct boxed<T&> {
-  MOVENEXT_INLINE boxed(std::in_place_t, T& from) noexcept : value(__builtin_addressof(from)) {}
+  MOVENEXT_INLINE boxed(std::in_place_t, T& from) noexcept : value(MOVENEXT_ADDRESS_OF(from)) {}
   MOVENEXT_INLINE T& get() const noexcept { return *value; }
   MOVENEXT_INLINE T& take() const noexcept { return *value; }
 

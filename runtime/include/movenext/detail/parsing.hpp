@@ -11,7 +11,7 @@ namespace movenext::detail {
 
 template <class Operand>
 [[clang::annotate("movenext::await")]] await_result_t<Operand> parsing_await(Operand&&) {
-  __builtin_unreachable();
+  MOVENEXT_UNREACHABLE();
 }
 // Clang's note on why this one does not fit gives the type of an operand that is not awaitable.
 struct parsing_mismatch;
@@ -35,7 +35,7 @@ template <> struct parsing_result<void> {
 
 template <class Return>
 struct parsing_promise : parsing_result<typename builder_for<Return>::result_type> {
-  Return get_return_object() { __builtin_unreachable(); }
+  Return get_return_object() { MOVENEXT_UNREACHABLE(); }
   parsing_awaiter initial_suspend() noexcept { return {}; }
   parsing_awaiter final_suspend() noexcept { return {}; }
   void unhandled_exception() {}

@@ -8,7 +8,7 @@
 namespace movenext::detail {
 
 inline namespace process_wide {
-MOVENEXT_SHARED inline thread_local const void* ending_part = nullptr;
+MOVENEXT_PER_THREAD(const void*, ending_part, nullptr);
 }
 
 // The scope of a destructor that wakes functions. Its object is likely to be a part of theirs,

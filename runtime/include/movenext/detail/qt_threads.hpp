@@ -28,8 +28,8 @@ struct qt_thread_state {
 };
 
 inline namespace process_wide {
-MOVENEXT_SHARED inline thread_local qt_thread_state this_qt_thread;
-MOVENEXT_SHARED inline void (*other_object_hook)(QObject*) = nullptr;
+MOVENEXT_PER_THREAD(qt_thread_state, this_qt_thread, {});
+MOVENEXT_PER_PROCESS(std::add_pointer_t<void(QObject*)>, other_object_hook, nullptr);
 } // namespace process_wide
 
 inline void end_qt_thread() noexcept {

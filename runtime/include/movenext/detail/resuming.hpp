@@ -18,7 +18,7 @@ struct preparation {
 };
 
 inline namespace process_wide {
-MOVENEXT_SHARED inline thread_local preparation prepared{};
+MOVENEXT_PER_THREAD(preparation, prepared, {});
 }
 
 // Stands in `abandonment_reason` for the one call that is prepared.

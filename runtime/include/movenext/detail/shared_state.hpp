@@ -79,9 +79,8 @@ struct shared_state_base {
                                                                          << alignment_shift;
 
   static constexpr std::uintptr_t finished_word(std::size_t size, std::size_t alignment) noexcept {
-    const auto log2_alignment = frame_pool::is_pooled(size, alignment)
-                                    ? 0
-                                    : static_cast<std::uintptr_t>(__builtin_ctzl(alignment));
+    const auto log2_alignment =
+        frame_pool::is_pooled(size, alignment) ? 0 : std::uintptr_t{lowest_bit(alignment)};
     return finished | log2_alignment << alignment_shift | size << size_shift;
   }
 

@@ -24,7 +24,7 @@ namespace movenext::detail {
 class simulated_functions;
 
 inline namespace process_wide {
-MOVENEXT_SHARED inline intrusive_list<simulated_functions> all_simulated_functions;
+MOVENEXT_PER_PROCESS(intrusive_list<simulated_functions>, all_simulated_functions, {});
 }
 
 class simulated_functions : public list_node {
@@ -95,9 +95,9 @@ private:
     std::unordered_set<void*> shown;
     // What the first round leaves are functions that wait for each other.
     for (const bool is_cycle : {false, true})
-      for (const auto& [number, resume] : by_age)
-        if (!(is_cycle ? shown : awaiting).count(resume.argument()))
-          found.push_back(chain_from(resume, walk, shown));
+      for (const auto& numbered : by_age)
+        if (!(is_cycle ? shown : awaiting).count(numbered.second.argument()))
+          found.push_back(chain_from(numbered.second, walk, shown));
     return found;
   }
 

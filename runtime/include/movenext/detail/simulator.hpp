@@ -50,9 +50,9 @@ protected:
 
 inline namespace process_wide {
 // The simulation that this thread is running.
-MOVENEXT_SHARED inline thread_local simulator* simulating = nullptr;
+MOVENEXT_PER_THREAD(simulator*, simulating, nullptr);
 // Set while there is any simulation. Takes the frame of a function with a description.
-MOVENEXT_SHARED inline std::atomic<void (*)(void* frame) noexcept> note_function_end{nullptr};
+MOVENEXT_PER_PROCESS(std::atomic<void (*)(void* frame) noexcept>, note_function_end, {nullptr});
 } // namespace process_wide
 
 // A deadline that is polled is negative if it is in virtual time, which no real clock may judge.

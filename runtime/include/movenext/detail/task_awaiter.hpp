@@ -121,7 +121,7 @@ template <class T> struct owned_task_strategy : task_watcher<T> {
       local.adopt({held.bits, holds::value});
     } else if (MOVENEXT_UNLIKELY(local.kind() != holds::value)) {
       if (!fetch(local)) return detail::pass_on(local.release(), into);
-      if (local.kind() != holds::value) __builtin_unreachable();
+      if (local.kind() != holds::value) MOVENEXT_UNREACHABLE();
     }
     return false;
   }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <movenext/continuation.hpp>
-#include <movenext/port/config.hpp>
+#include <movenext/port/state.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -67,10 +67,10 @@ struct thread_state {
 };
 
 inline namespace process_wide {
-MOVENEXT_SHARED inline thread_local thread_state this_thread;
+MOVENEXT_PER_THREAD(thread_state, this_thread, {});
 // Set while a continuation is called only to end its function: what that is to fail with. Every
 // resumption tests it, which takes GCC fewer registers than it would for a field.
-MOVENEXT_SHARED inline thread_local const std::exception_ptr* abandonment_reason = nullptr;
+MOVENEXT_PER_THREAD(const std::exception_ptr*, abandonment_reason, nullptr);
 } // namespace process_wide
 
 // The first test in any continuation that may be posted to a context. Null if it is to run.

@@ -27,8 +27,9 @@ template <class Body> std::thread start_thread(Body body) {
 // The one Service of the process, which is made on first use and never destroyed, so that exit does
 // not wait for it. What the destructors of static objects ask for goes to a second one.
 template <class Service> MOVENEXT_SHARED Service& background_service(Service* (*make)()) {
-  static std::atomic<Service*> instances[2];
-  std::atomic<Service*>& instance = instances[this_thread.serves_exit];
+  MOVENEXT_STATIC_PER_PROCESS(std::atomic<Service*>, ordinary, {nullptr});
+  MOVENEXT_STATIC_PER_PROCESS(std::atomic<Service*>, for_exit, {nullptr});
+  std::atomic<Service*>& instance = this_thread.serves_exit ? for_exit : ordinary;
   // Acquire and release: the pointer publishes the service.
   if (Service* known = instance.load(std::memory_order_acquire)) return *known;
   const std::lock_guard<std::mutex> hold(process.locks.creation);

@@ -42,7 +42,7 @@ class MOVENEXT_SHARED log {
 public:
   // Never destroyed, since functions may still run while the program exits.
   static log& instance() {
-    static log* const only = new log;
+    MOVENEXT_STATIC_PER_PROCESS(log* const, only, new log);
     return *only;
   }
 
@@ -131,7 +131,7 @@ private:
   }
 
   thread& this_thread() {
-    static thread_local thread self{++last_thread_, 0, 0};
+    MOVENEXT_STATIC_PER_THREAD(thread, self, {++last_thread_, 0, 0});
     return self;
   }
 

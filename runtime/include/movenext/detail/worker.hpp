@@ -141,7 +141,7 @@ public:
 };
 
 inline namespace process_wide {
-MOVENEXT_SHARED inline thread_local worker* this_worker = nullptr;
+MOVENEXT_PER_THREAD(worker*, this_worker, nullptr);
 } // namespace process_wide
 
 // Names what the calling thread is doing for a pool, if anything.

@@ -70,8 +70,10 @@ template <class Builder, class Machine> struct machine_home {
 class frame_kind;
 
 inline namespace process_wide {
-MOVENEXT_SHARED inline frame_kind* first_frame_kind = nullptr;
-}
+MOVENEXT_PER_PROCESS(frame_kind*, first_frame_kind, nullptr);
+// The frame that has just come to a pause, with its caller still below it.
+MOVENEXT_PER_THREAD(void*, going_on, nullptr);
+} // namespace process_wide
 
 // Tells which continuations resume a machine, and how to read its frame. There is one for each
 // async function that has run, until its library is unloaded.
@@ -133,7 +135,7 @@ public:
   running_machine(const running_machine&) = delete;
   running_machine& operator=(const running_machine&) = delete;
   ~running_machine() {
-    going_on_ = turn_.suspending && record_.was_called ? turn_.resume.argument() : nullptr;
+    detail::going_on = turn_.suspending && record_.was_called ? turn_.resume.argument() : nullptr;
     if (turn_.resume.function() == resumer_) tell_simulations();
   }
 
@@ -150,13 +152,10 @@ private:
   }
 
   bool goes_on_at_once() const noexcept {
-    return std::exchange(going_on_, nullptr) == record_.frame &&
+    return std::exchange(detail::going_on, nullptr) == record_.frame &&
            detail::repetition::around(record_.frame);
   }
   bool is_fused() const noexcept { return record_.outer && record_.outer->frame == record_.frame; }
-
-  // The frame that has just come to a pause, with its caller still below it.
-  static inline thread_local void* going_on_ = nullptr;
 
   detail::activation record_;
   const turn_base& turn_;

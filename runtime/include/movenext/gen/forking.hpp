@@ -46,7 +46,7 @@ template <class Machine, class Call> MOVENEXT_INLINE auto call_last(Machine& cal
 template <class Machine, class Awaiter>
 MOVENEXT_INLINE void join(Machine& caller, Awaiter& awaiter) noexcept {
   if (MOVENEXT_LIKELY(detail::is_last_call(caller)))
-    detail::join_operand(__builtin_addressof(awaiter.operand));
+    detail::join_operand(MOVENEXT_ADDRESS_OF(awaiter.operand));
 }
 
 } // namespace gen

@@ -3,6 +3,7 @@
 
 #include <movenext/awaitable.hpp>
 #include <movenext/builder.hpp>
+#include <movenext/port/copying.hpp>
 #include <movenext/port/pragmas.hpp>
 
 #include <cstddef>
@@ -15,7 +16,7 @@ namespace movenext::gen {
 
 // The address of a field that holds no object yet, for placement new.
 template <class T> MOVENEXT_INLINE void* at(T& field) noexcept {
-  return const_cast<void*>(static_cast<const volatile void*>(__builtin_addressof(field)));
+  return const_cast<void*>(static_cast<const volatile void*>(MOVENEXT_ADDRESS_OF(field)));
 }
 
 // The value of a statement expression, which is a prvalue.
@@ -48,10 +49,10 @@ template <class T> MOVENEXT_INLINE void destroy(T& object) {
 template <class T> class scope_guard {
 public:
   MOVENEXT_INLINE scope_guard(T& field, const turn_base& turn) noexcept
-      : field_(__builtin_addressof(field)), turn_(turn) {}
+      : field_(MOVENEXT_ADDRESS_OF(field)), turn_(turn) {}
   // For a field that only some paths build.
   MOVENEXT_INLINE scope_guard(T& field, const turn_base& turn, const bool& built) noexcept
-      : field_(__builtin_addressof(field)), turn_(turn), built_(&built) {}
+      : field_(MOVENEXT_ADDRESS_OF(field)), turn_(turn), built_(&built) {}
   scope_guard(const scope_guard&) = delete;
   scope_guard& operator=(const scope_guard&) = delete;
   MOVENEXT_INLINE ~scope_guard() noexcept(std::is_nothrow_destructible_v<T>) {
@@ -162,15 +163,10 @@ private:
   void* address_;
 };
 
-// The list over a hoisted backing array. The standard gives no constructor for this; libstdc++ and
-// libc++ both hold a pointer and a size.
+// The list over a hoisted backing array.
 template <class T, std::size_t Size>
 std::initializer_list<std::remove_const_t<T>> list_over(T (&elements)[Size]) noexcept {
-  const struct {
-    const T* first;
-    std::size_t size;
-  } layout{elements, Size};
-  return __builtin_bit_cast(std::initializer_list<std::remove_const_t<T>>, layout);
+  return detail::make_list<std::initializer_list<std::remove_const_t<T>>>(elements, Size);
 }
 
 } // namespace movenext::gen

@@ -9,43 +9,84 @@
 #include <exception>
 #include <utility>
 
-// A header that only declares an [[async]] function is not lowered, and neither compiler can be
-// told to ignore just that attribute.
-#if defined(__clang__)
-#pragma clang diagnostic ignored "-Wunknown-attributes"
-#else
-#pragma GCC diagnostic ignored "-Wattributes"
+// GNU extensions are used only in port/, and only under this macro. Each has a standard form for
+// other compilers, such as MSVC, which -DMOVENEXT_NO_EXTENSIONS chooses with any.
+#if defined(__GNUC__) && !defined(MOVENEXT_NO_EXTENSIONS)
+#define MOVENEXT_GNU 1
 #endif
 
+// A header that only declares an [[async]] function is not lowered, and no compiler can be told to
+// ignore just that attribute.
+#if defined(__clang__)
+#pragma clang diagnostic ignored "-Wunknown-attributes"
+#elif defined(__GNUC__)
+#pragma GCC diagnostic ignored "-Wattributes"
+#elif defined(_MSC_VER)
+#pragma warning(disable : 5030)
+#endif
+
+#if defined(MOVENEXT_GNU)
 #define MOVENEXT_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), 1)
 #define MOVENEXT_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
-#if defined(__OPTIMIZE__)
+#define MOVENEXT_UNREACHABLE() __builtin_unreachable()
+#define MOVENEXT_ADDRESS_OF(object) __builtin_addressof(object)
+// As default arguments, these give the place of the call.
+#define MOVENEXT_CALLER_FILE __builtin_FILE()
+#define MOVENEXT_CALLER_LINE __builtin_LINE()
+#define MOVENEXT_NOINLINE __attribute__((noinline))
+#define MOVENEXT_COLD __attribute__((noinline, cold))
+#define MOVENEXT_RETURNS_NONNULL __attribute__((returns_nonnull))
+#define MOVENEXT_MAY_RACE __attribute__((no_sanitize_thread))
+#else
+#include <memory>
+#define MOVENEXT_LIKELY(condition) static_cast<bool>(condition)
+#define MOVENEXT_UNLIKELY(condition) static_cast<bool>(condition)
+#define MOVENEXT_UNREACHABLE() ::std::abort()
+#define MOVENEXT_ADDRESS_OF(object) ::std::addressof(object)
+#define MOVENEXT_CALLER_FILE ""
+#define MOVENEXT_CALLER_LINE 0
+#if defined(_MSC_VER)
+#define MOVENEXT_NOINLINE __declspec(noinline)
+#else
+#define MOVENEXT_NOINLINE
+#endif
+#define MOVENEXT_COLD MOVENEXT_NOINLINE
+#define MOVENEXT_RETURNS_NONNULL
+#define MOVENEXT_MAY_RACE
+#endif
+
+#if defined(MOVENEXT_GNU) && defined(__OPTIMIZE__)
 #define MOVENEXT_INLINE_LAMBDA __attribute__((always_inline))
 #else
 #define MOVENEXT_INLINE_LAMBDA
 #endif
 // A call left in a cold path would take the address of a machine, and so keep it out of registers.
 #define MOVENEXT_INLINE MOVENEXT_INLINE_LAMBDA inline
-#define MOVENEXT_NOINLINE __attribute__((noinline))
+
 // Its callers assume nothing of its body.
-#if defined(__has_attribute) && __has_attribute(noipa)
+#if defined(MOVENEXT_GNU) && !defined(__clang__) && __GNUC__ >= 8
 #define MOVENEXT_OPAQUE __attribute__((noipa))
 #else
 #define MOVENEXT_OPAQUE MOVENEXT_NOINLINE
 #endif
-#define MOVENEXT_COLD __attribute__((noinline, cold))
 
 // Clang sees for itself that a call is the last act only if no local's address has been taken.
-#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#if defined(MOVENEXT_GNU) && defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#if __has_cpp_attribute(clang::musttail)
 #define MOVENEXT_TAIL_CALL [[clang::musttail]]
-#else
+#endif
+#endif
+#if !defined(MOVENEXT_TAIL_CALL)
 #define MOVENEXT_TAIL_CALL
 #endif
 
-// Marks state, and exception types, that every shared library in a process must agree on, even
-// under -fvisibility=hidden. Such a variable is either static in a function, or in the namespace
-// `process_wide`: cmake/link.flags has a program export those to the plug-ins that it loads.
+// Marks types, and functions with statics, that every shared library in a process must agree on,
+// even under -fvisibility=hidden. Variables are defined through state.hpp.
+#if defined(MOVENEXT_GNU) && !defined(_WIN32)
 #define MOVENEXT_SHARED __attribute__((visibility("default")))
+#else
+#define MOVENEXT_SHARED
+#endif
 
 #if defined(__cpp_exceptions)
 #define MOVENEXT_TRY try
@@ -103,7 +144,33 @@ MOVENEXT_INLINE bool is_only_thread() noexcept {
 }
 
 MOVENEXT_INLINE std::uintptr_t stack_position() noexcept {
+#if defined(MOVENEXT_GNU)
   return reinterpret_cast<std::uintptr_t>(__builtin_dwarf_cfa());
+#else
+  const char here = 0;
+  const volatile auto position = reinterpret_cast<std::uintptr_t>(&here);
+  return position;
+#endif
+}
+
+// The number of the lowest bit that is set, and of the highest. There must be one.
+constexpr unsigned lowest_bit(unsigned long long bits) noexcept {
+#if defined(MOVENEXT_GNU)
+  return static_cast<unsigned>(__builtin_ctzll(bits));
+#else
+  unsigned number = 0;
+  for (; bits % 2 == 0; bits /= 2) ++number;
+  return number;
+#endif
+}
+constexpr unsigned highest_bit(unsigned bits) noexcept {
+#if defined(MOVENEXT_GNU)
+  return 31U ^ static_cast<unsigned>(__builtin_clz(bits));
+#else
+  unsigned number = 0;
+  for (; bits > 1; bits /= 2) ++number;
+  return number;
+#endif
 }
 
 // Throws an Error, or prints it and aborts in a build without exceptions.
@@ -135,7 +202,7 @@ private:
 
 } // namespace movenext::detail
 
-__attribute__((returns_nonnull)) MOVENEXT_INLINE void*
-operator new(std::size_t, movenext::detail::place at) noexcept {
+MOVENEXT_RETURNS_NONNULL MOVENEXT_INLINE void* operator new(std::size_t,
+                                                            movenext::detail::place at) noexcept {
   return at.address;
 }

@@ -1,6 +1,12 @@
 // The pragmas that lowered code puts around a machine.
 #pragma once
 
+// Go around the fields, which need the alignment that they would have on the stack.
+#define MOVENEXT_BEGIN_UNPACKED _Pragma("pack(push)") _Pragma("pack()")
+#define MOVENEXT_END_UNPACKED _Pragma("pack(pop)")
+
+#if defined(__GNUC__) || defined(__clang__)
+
 // Silences what only the lowering gives cause for: captures repeat the names of the fields that
 // they bind, a `decltype` repeats an expression with its side effects, a capture loses those of
 // its initialiser, and a field has the type of a local, which may be private to its file, or a
@@ -26,6 +32,11 @@
       _Pragma("GCC diagnostic ignored \"-Wunknown-warning-option\"")
 #define MOVENEXT_END_IGNORING _Pragma("GCC diagnostic pop")
 
-// Go around the fields, which need the alignment that they would have on the stack.
-#define MOVENEXT_BEGIN_UNPACKED _Pragma("pack(push)") _Pragma("pack()")
-#define MOVENEXT_END_UNPACKED _Pragma("pack(pop)")
+#else
+
+#define MOVENEXT_BEGIN_MACHINE
+#define MOVENEXT_END_MACHINE
+#define MOVENEXT_BEGIN_IGNORING
+#define MOVENEXT_END_IGNORING
+
+#endif

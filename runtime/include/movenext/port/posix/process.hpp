@@ -68,9 +68,9 @@ struct process_state {
 };
 
 inline namespace process_wide {
-MOVENEXT_SHARED inline process_state process;
+MOVENEXT_PER_PROCESS(process_state, process, {});
 // On a thread of the runtime's: the mask of the thread that started it.
-MOVENEXT_SHARED inline thread_local const signal_mask* inherited_signals = nullptr;
+MOVENEXT_PER_THREAD(const signal_mask*, inherited_signals, nullptr);
 } // namespace process_wide
 
 inline void threaded_service::join_forks() noexcept {

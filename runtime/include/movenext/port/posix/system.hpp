@@ -158,7 +158,7 @@ private:
 
 // Less than a second. A signal does not cut it short.
 inline void sleep_nanoseconds(long count) noexcept {
-  for (std::timespec rest{0, count}; nanosleep(&rest, &rest) != 0 && errno == EINTR;) {
+  for (timespec rest{0, count}; nanosleep(&rest, &rest) != 0 && errno == EINTR;) {
   }
 }
 
