@@ -64,9 +64,9 @@ MOVENEXT_INLINE List make_list(const typename List::value_type* first, std::size
       std::size_t count;
     } layout{first, size};
     static_assert(sizeof layout == sizeof(List), "this library's initializer_list is unknown");
-    List list;
-    std::memcpy(static_cast<void*>(&list), &layout, sizeof list);
-    return list;
+    List list[1]; // GCC would warn of returning a plain local.
+    std::memcpy(static_cast<void*>(list), &layout, sizeof list);
+    return list[0];
   }
 }
 
