@@ -3,9 +3,9 @@
 #pragma once
 
 #include <movenext/detail/context_table.hpp>
-#include <movenext/detail/exception_state.hpp>
 #include <movenext/detail/trampoline.hpp>
 #include <movenext/errors.hpp>
+#include <movenext/port/exception_state.hpp>
 
 #include <chrono>
 #include <exception>

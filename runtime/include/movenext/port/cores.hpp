@@ -121,8 +121,10 @@ private:
 inline long usable_cores(const affinity& allowed) noexcept {
   long cores = allowed.count();
   if (cores == 0) cores = online_cores();
-  const long quota = cpu_quota::in_cores();
-  return quota > 0 && quota < cores ? quota : cores;
+#if defined(__linux__)
+  if (const long quota = cpu_quota::in_cores(); quota > 0 && quota < cores) return quota;
+#endif
+  return cores;
 }
 
 } // namespace movenext::detail

@@ -6,12 +6,17 @@
 
 #include <movenext/port/config.hpp>
 
+#if defined(_WIN32)
+#include <movenext/port/windows/state.hpp>
+#else
 #define MOVENEXT_PER_PROCESS(type, name, ...) MOVENEXT_SHARED inline type name = __VA_ARGS__
 #define MOVENEXT_PER_THREAD(type, name, ...)                                                       \
   MOVENEXT_SHARED inline thread_local type name = __VA_ARGS__
 #define MOVENEXT_STATIC_PER_PROCESS(type, name, ...) static type name = __VA_ARGS__
 #define MOVENEXT_STATIC_PER_THREAD(type, name, ...) static thread_local type name = __VA_ARGS__
+#endif
 
+#if !defined(MOVENEXT_HAS_THREAD_EXIT)
 namespace movenext::detail {
 
 // Has the calling thread call `Function` as it ends, once however often it asks.
@@ -22,3 +27,4 @@ template <void (*Function)() noexcept> MOVENEXT_SHARED void at_thread_exit() noe
 }
 
 } // namespace movenext::detail
+#endif

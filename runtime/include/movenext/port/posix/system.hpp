@@ -1,4 +1,4 @@
-// The services of a POSIX system, and of the Itanium C++ ABI.
+// The services of a POSIX system.
 #pragma once
 
 #include <movenext/port/config.hpp>
@@ -64,27 +64,12 @@ inline long online_cores() noexcept { return sysconf(_SC_NPROCESSORS_ONLN); }
 #endif
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-*,cert-dcl*)
-namespace __cxxabiv1 {
-struct __cxa_eh_globals;
-extern "C" MOVENEXT_SHARED __cxa_eh_globals* __cxa_get_globals() noexcept;
-} // namespace __cxxabiv1
-
 #if defined(__ELF__)
 extern "C" MOVENEXT_SHARED __attribute__((weak)) void __asan_init();
 #endif
 // NOLINTEND(bugprone-reserved-identifier,readability-*,cert-dcl*)
 
 namespace movenext::detail {
-
-// The exceptions that a thread is handling and throwing, as the Itanium C++ ABI lays them out.
-struct exception_state {
-  void* caught;
-  unsigned uncaught;
-};
-
-inline exception_state* find_exception_state() noexcept {
-  return reinterpret_cast<exception_state*>(__cxxabiv1::__cxa_get_globals());
-}
 
 // Whether any part of the program was built with it.
 inline bool has_address_sanitizer() noexcept {
@@ -196,6 +181,10 @@ MOVENEXT_INLINE void relax_processor() noexcept {
 // Lets the system have the memory until it is next written. `address` is a multiple of `size`.
 inline void discard_pages(void* address, std::size_t size) noexcept {
   if (size % static_cast<std::size_t>(getpagesize()) == 0) madvise(address, size, pages_not_needed);
+}
+
+inline void call_around_fork(void (*before)(), void (*in_parent)(), void (*in_child)()) noexcept {
+  pthread_atfork(before, in_parent, in_child);
 }
 
 // By default every sleep may be 50 microseconds late.

@@ -137,27 +137,29 @@ inline void watch_for_exit() noexcept {
 // The same for any other thread, in a scope that it leaves before it ends.
 class exit_watch {
 public:
-  exit_watch() noexcept { is_armed() = true; }
+  exit_watch() noexcept {
+    static thread_local const struct watcher {
+      ~watcher() {
+        if (is_armed()) begin_exit();
+      }
+    } instance;
+    is_armed() = true;
+  }
   exit_watch(const exit_watch&) = delete;
   exit_watch& operator=(const exit_watch&) = delete;
   ~exit_watch() { is_armed() = false; }
 
 private:
   static bool& is_armed() noexcept {
-    static thread_local struct watcher {
-      ~watcher() {
-        if (armed) begin_exit();
-      }
-      bool armed = false;
-    } instance;
-    return instance.armed;
+    MOVENEXT_STATIC_PER_THREAD(bool, armed, false);
+    return armed;
   }
 };
 
 inline bool join_process() noexcept {
   process.cores.capture();
   if (is_only_thread()) process_barrier::enable(); // While that is quick.
-  pthread_atfork(&before_fork, [] { after_fork(false); }, [] { after_fork(true); });
+  call_around_fork(&before_fork, [] { after_fork(false); }, [] { after_fork(true); });
   if (is_surely_main_thread()) watch_for_exit();
   return true;
 }
