@@ -1,8 +1,8 @@
 #pragma once
 
 #include <movenext/detail/part_ending.hpp>
+#include <movenext/port/atomic.hpp>
 
-#include <atomic>
 #include <cstddef>
 #include <type_traits>
 
@@ -35,8 +35,8 @@ protected:
 
 private:
   struct life {
-    std::atomic<std::size_t> references{1};
-    std::atomic<bool> is_over{false};
+    detail::atomic<std::size_t> references{1};
+    detail::atomic<bool> is_over{false};
 
     void release() noexcept {
       // Acquire-release: every use on another thread comes before the deletion.
@@ -58,7 +58,7 @@ private:
     return *known;
   }
 
-  mutable std::atomic<life*> life_{nullptr};
+  mutable detail::atomic<life*> life_{nullptr};
 };
 
 class async_owner::watch {

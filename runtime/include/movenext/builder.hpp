@@ -4,8 +4,8 @@
 #include <movenext/awaitable.hpp>
 #include <movenext/detail/stack_start.hpp>
 #include <movenext/gen/turn.hpp>
+#include <movenext/port/error_ptr.hpp>
 
-#include <exception>
 #include <stdexcept>
 #include <type_traits>
 #include <utility>
@@ -58,10 +58,10 @@ template <class T> struct basic_builder {
       turn.result.adopt(detail::missing_return());
   }
 
-  MOVENEXT_INLINE void set_exception(std::exception_ptr&& error, turn_type& turn) noexcept {
+  MOVENEXT_INLINE void set_exception(detail::error_ptr&& error, turn_type& turn) noexcept {
     turn.result.set_error(detail::bare_error(std::move(error)));
   }
-  void set_exception(const std::exception_ptr& error, turn_type& turn) noexcept {
+  void set_exception(const detail::error_ptr& error, turn_type& turn) noexcept {
     turn.result.set_error(error);
   }
 };

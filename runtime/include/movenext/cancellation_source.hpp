@@ -1,7 +1,7 @@
 #pragma once
 
 #include <movenext/cancellation_token.hpp>
-#include <movenext/detail/context_timers.hpp>
+#include <movenext/port/timers.hpp>
 
 #include <chrono>
 #include <memory>

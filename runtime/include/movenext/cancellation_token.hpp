@@ -1,7 +1,7 @@
 #pragma once
 
-#include <movenext/detail/cancellation_state.hpp>
 #include <movenext/detail/pooled.hpp>
+#include <movenext/port/cancellation.hpp>
 
 #include <memory>
 #include <type_traits>

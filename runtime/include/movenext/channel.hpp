@@ -2,10 +2,10 @@
 
 #include <movenext/detail/channel_state.hpp>
 #include <movenext/detail/part_ending.hpp>
+#include <movenext/port/error_ptr.hpp>
 #include <movenext/ready.hpp>
 
 #include <cstddef>
-#include <exception>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -81,7 +81,7 @@ public:
   }
 
   // Buffered items can still be received. Only the first call has an effect, and returns true.
-  bool close(std::exception_ptr error = nullptr) noexcept {
+  bool close(detail::error_ptr error = nullptr) noexcept {
     served_receivers ended;
     served_senders refused;
     const std::lock_guard hold(state_->lock);

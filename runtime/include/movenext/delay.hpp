@@ -1,9 +1,9 @@
 #pragma once
 
 #include <movenext/cancellation_token.hpp>
-#include <movenext/detail/context_timers.hpp>
 #include <movenext/detail/operation.hpp>
 #include <movenext/now.hpp>
+#include <movenext/port/timers.hpp>
 #include <movenext/ready.hpp>
 
 #include <chrono>

@@ -5,10 +5,11 @@
 #include <movenext/detail/failures.hpp>
 #include <movenext/detail/invoke.hpp>
 #include <movenext/detail/pooled.hpp>
+#include <movenext/port/error_ptr.hpp>
+#include <movenext/port/mutex.hpp>
 
 #include <cstddef>
 #include <memory>
-#include <mutex>
 #include <stdexcept>
 #include <type_traits>
 #include <utility>
@@ -35,7 +36,7 @@ public:
         limit_(limit) {}
 
   void start() noexcept {
-    std::unique_lock<std::mutex> hold(lock_);
+    std::unique_lock<mutex> hold(lock_);
     launch_while_room(hold, true);
   }
 
@@ -62,24 +63,24 @@ private:
   static void on_wake(void* address) noexcept {
     auto* ended = static_cast<call*>(&link::from_argument(address));
     for_each_operation& self = ended->owner;
-    const std::exception_ptr* const reason = take_abandonment_reason();
-    std::unique_lock<std::mutex> hold = self.end_call(ended);
+    const error_ptr* const reason = take_abandonment_reason();
+    std::unique_lock<mutex> hold = self.end_call(ended);
     if (reason) self.failed_.add(*reason);
     if (!self.launching_) self.launch_while_room(hold, false);
   }
 
-  std::unique_lock<std::mutex> end_call(call* ended) noexcept {
+  std::unique_lock<mutex> end_call(call* ended) noexcept {
     if (task_access::finished(ended->started).has_error()) {
-      const std::lock_guard<std::mutex> hold(lock_);
+      const std::lock_guard<mutex> hold(lock_);
       failed_.collect(ended->started);
     }
     delete ended;
-    std::unique_lock<std::mutex> hold(lock_);
+    std::unique_lock<mutex> hold(lock_);
     --running_;
     return hold;
   }
 
-  void launch_while_room(std::unique_lock<std::mutex>& hold, bool is_first) noexcept {
+  void launch_while_room(std::unique_lock<mutex>& hold, bool is_first) noexcept {
     launching_ = true;
     while (running_ < limit_ && !exhausted_ && !failed_.any()) {
       ++running_;
@@ -95,10 +96,10 @@ private:
   }
 
   // The first launcher is still inside the call of `for_each_async`.
-  std::unique_lock<std::mutex> launch_one(bool is_first) noexcept {
+  std::unique_lock<mutex> launch_one(bool is_first) noexcept {
     call* next = next_call();
     if (!next) {
-      std::unique_lock<std::mutex> hold(lock_);
+      std::unique_lock<mutex> hold(lock_);
       exhausted_ = true;
       --running_;
       return hold;
@@ -108,7 +109,7 @@ private:
           [&] { next->started = invoke_as_task(function_, static_cast<argument>(next->item)); });
     });
     if (!task_access::try_wait(next->started, *next)) return end_call(next);
-    return std::unique_lock<std::mutex>(lock_);
+    return std::unique_lock<mutex>(lock_);
   }
 
   // Null at the end of the range, or after a failure.
@@ -118,8 +119,8 @@ private:
       return position_ != end_ ? new call(*this) : nullptr;
     }
     MOVENEXT_CATCH_ALL {
-      const std::lock_guard<std::mutex> hold(lock_);
-      failed_.add(std::current_exception());
+      const std::lock_guard<mutex> hold(lock_);
+      failed_.add(current_exception());
       return nullptr;
     }
   }
@@ -133,7 +134,7 @@ private:
   captured_locals locals_;
   const context_id context_ = this_thread.context;
 
-  std::mutex lock_;
+  mutex lock_;
   const std::size_t limit_;
   std::size_t running_ = 0;
   bool launching_ = false, exhausted_ = false;

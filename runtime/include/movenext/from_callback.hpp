@@ -1,8 +1,8 @@
 #pragma once
 
+#include <movenext/port/error_ptr.hpp>
 #include <movenext/task_source.hpp>
 
-#include <exception>
 #include <functional>
 #include <type_traits>
 #include <utility>
@@ -21,7 +21,7 @@ public:
   }
 
   // A failure that comes too late goes to the unobserved-exception handler.
-  void fail(const std::exception_ptr& error) const {
+  void fail(const error_ptr& error) const {
     if (!source_.try_set_exception(error)) report_unobserved(error);
   }
 
@@ -37,7 +37,7 @@ template <class T = void, class Start> task<T> from_callback(Start&& start) {
   const task_source<T> source;
   task<T> result = source.get_task();
   MOVENEXT_TRY { std::invoke(std::forward<Start>(start), detail::callback<T>(source)); }
-  MOVENEXT_CATCH_ALL { detail::callback<T>(source).fail(std::current_exception()); }
+  MOVENEXT_CATCH_ALL { detail::callback<T>(source).fail(detail::current_exception()); }
   return result;
 }
 

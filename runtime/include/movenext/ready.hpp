@@ -1,9 +1,9 @@
 // Tasks that are finished from the start. None of them allocates.
 #pragma once
 
+#include <movenext/port/error_ptr.hpp>
 #include <movenext/task.hpp>
 
-#include <exception>
 #include <type_traits>
 #include <utility>
 
@@ -22,7 +22,7 @@ template <class T = void, class Value = T> auto from_result(Value&& value) {
   return ready;
 }
 
-template <class T = void> task<T> from_exception(std::exception_ptr error) {
+template <class T = void> task<T> from_exception(detail::error_ptr error) {
   task<T> ready;
   detail::task_access::local(ready).set_error(detail::non_null(std::move(error)));
   return ready;

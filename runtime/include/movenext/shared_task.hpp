@@ -2,9 +2,9 @@
 
 #include <movenext/detail/broadcast.hpp>
 #include <movenext/detail/operation.hpp>
+#include <movenext/port/error_ptr.hpp>
 #include <movenext/task.hpp>
 
-#include <exception>
 #include <memory>
 #include <stdexcept>
 #include <type_traits>
@@ -43,7 +43,7 @@ public:
     return result(*state_);
   }
 
-  std::vector<std::exception_ptr> exceptions() const {
+  std::vector<detail::error_ptr> exceptions() const {
     if (status() != task_status::faulted) return {};
     state_->observe();
     return detail::task_access::peek_faults(state_->source);

@@ -10,6 +10,7 @@
 #include <movenext/detail/promise.hpp>
 #include <movenext/detail/stream_outlet.hpp>
 #include <movenext/gen/description.hpp>
+#include <movenext/port/error_ptr.hpp>
 #include <movenext/stream.hpp>
 
 #include <memory>
@@ -172,7 +173,7 @@ private:
 
   // Called once the stream is closed and the machine is not running.
   void wind_up(phase resting) noexcept {
-    std::exception_ptr fault = this->drop_late();
+    error_ptr fault = this->drop_late();
     if (resting != phase::at_emit)
       return fault ? leave().set_error(std::move(fault)) : leave().set_value();
     if (fault) report_unobserved(fault);

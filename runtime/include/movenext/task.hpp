@@ -2,11 +2,11 @@
 
 #include <movenext/awaitable.hpp>
 #include <movenext/detail/ambient.hpp>
-#include <movenext/detail/blocking.hpp>
 #include <movenext/detail/shared_state.hpp>
 #include <movenext/editor_returns.hpp>
+#include <movenext/port/blocking.hpp>
+#include <movenext/port/error_ptr.hpp>
 
-#include <exception>
 #include <memory>
 #include <type_traits>
 #include <utility>
@@ -100,9 +100,9 @@ public:
   MOVENEXT_INLINE T get() && { return with_value().value().take(); }
 
   // Every fault of a finished task, without cancellations.
-  std::vector<std::exception_ptr> exceptions() const {
+  std::vector<detail::error_ptr> exceptions() const {
     if (status() != task_status::faulted) return {};
-    std::vector<std::exception_ptr> all = peek_faults();
+    std::vector<detail::error_ptr> all = peek_faults();
     finished().observe_error();
     return all;
   }

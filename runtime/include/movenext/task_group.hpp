@@ -5,13 +5,13 @@
 #include <movenext/detail/operation.hpp>
 #include <movenext/detail/pooled.hpp>
 #include <movenext/detail/relay.hpp>
+#include <movenext/port/error_ptr.hpp>
+#include <movenext/port/mutex.hpp>
 #include <movenext/ready.hpp>
 
 #include <cstddef>
 #include <cstdint>
-#include <exception>
 #include <memory>
-#include <mutex>
 #include <stdexcept>
 #include <utility>
 
@@ -42,7 +42,7 @@ public:
     detail::task_access::require_unawaited(started);
     auto* added = new member<T>(state_, started);
     {
-      const std::lock_guard<std::mutex> hold(state_->lock);
+      const std::lock_guard<detail::mutex> hold(state_->lock);
       ++state_->running;
     }
     if (!added->wait_for(added->watched)) added->on_wake();
@@ -54,17 +54,17 @@ public:
   // Finishes when no task is running, with the faults since the last join. A task that ends
   // cancelled is not a fault. Dropping the task makes way for another join.
   task<> join() {
-    std::unique_lock<std::mutex> hold(state_->lock);
+    std::unique_lock<detail::mutex> hold(state_->lock);
     if (state_->joiner) detail::fail<std::logic_error>("the task_group is already being joined");
     return start_join(hold, true);
   }
 
   // Joins, unless the group is detached. With an `error`, which is leaving the group's scope, it
   // cancels first, and leaves the faults to be reported as unobserved.
-  task<> dispose_async(const std::exception_ptr& error = nullptr) {
+  task<> dispose_async(const detail::error_ptr& error = nullptr) {
     if (detached_) return completed_task();
     if (error) detail::cancel_and_report(detail::token_access::state(token()));
-    std::unique_lock<std::mutex> hold(state_->lock);
+    std::unique_lock<detail::mutex> hold(state_->lock);
     if (state_->running == 0 && (error || !state_->failed.has_fault())) return completed_task();
     return start_join(hold, !error);
   }
@@ -81,7 +81,7 @@ private:
     using operation::awaiters, operation::finish;
 
     bool withdraw(detail::withdrawal) noexcept override {
-      std::unique_lock<std::mutex> hold(group->lock);
+      std::unique_lock<detail::mutex> hold(group->lock);
       if (!group->remove(*this)) return true;
       hold.unlock();
       detail::chain_walk::let_finish();
@@ -132,7 +132,7 @@ private:
       return true;
     }
 
-    void release_joiner_if_idle(std::unique_lock<std::mutex>& hold) noexcept {
+    void release_joiner_if_idle(std::unique_lock<detail::mutex>& hold) noexcept {
       if (running > 0 || !joiner) return;
       awaiters.exchange(0, std::memory_order_acq_rel); // As in `remove`.
       join_operation* done = std::exchange(joiner, nullptr);
@@ -142,7 +142,7 @@ private:
     }
 
     cancellation_source source;
-    std::mutex lock;
+    detail::mutex lock;
     std::size_t running = 0;
     detail::failures failed;
     join_operation* joiner = nullptr;
@@ -162,13 +162,13 @@ private:
       detail::task_access::finished(watched); // The value is discarded, and does not go back.
       if (watched.status() == task_status::faulted) {
         {
-          const std::lock_guard<std::mutex> hold(group->lock);
+          const std::lock_guard<detail::mutex> hold(group->lock);
           group->failed.collect(watched);
         }
         detail::cancel_and_report(detail::token_access::state(group->source.token()));
       }
       delete this;
-      std::unique_lock<std::mutex> hold(group->lock);
+      std::unique_lock<detail::mutex> hold(group->lock);
       --group->running;
       group->release_joiner_if_idle(hold);
     }
@@ -178,11 +178,11 @@ private:
   };
 
   bool is_running() const noexcept {
-    const std::lock_guard<std::mutex> hold(state_->lock);
+    const std::lock_guard<detail::mutex> hold(state_->lock);
     return state_->running > 0;
   }
 
-  task<> start_join(std::unique_lock<std::mutex>& hold, bool takes_faults) {
+  task<> start_join(std::unique_lock<detail::mutex>& hold, bool takes_faults) {
     auto* const joining = new join_operation(state_, takes_faults);
     state_->append(*joining);
     state_->release_joiner_if_idle(hold);

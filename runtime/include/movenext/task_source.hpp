@@ -1,14 +1,14 @@
 #pragma once
 
-#include <movenext/detail/hand_off.hpp>
 #include <movenext/detail/part_ending.hpp>
 #include <movenext/detail/pooled.hpp>
 #include <movenext/detail/promise.hpp>
-#include <movenext/detail/simulator.hpp>
+#include <movenext/port/atomic.hpp>
+#include <movenext/port/error_ptr.hpp>
+#include <movenext/port/hand_off.hpp>
+#include <movenext/port/waking.hpp>
 
-#include <atomic>
 #include <cstddef>
-#include <exception>
 #include <stdexcept>
 #include <type_traits>
 #include <utility>
@@ -68,7 +68,7 @@ public:
   template <class U = T, if_void<U> = 0> bool try_set_result() const {
     return try_set([](auto& result) { result.set_value(); });
   }
-  bool try_set_exception(std::exception_ptr error) const {
+  bool try_set_exception(detail::error_ptr error) const {
     error = detail::non_null(std::move(error));
     return try_set([&](auto& result) { result.set_error(std::move(error)); });
   }
@@ -80,7 +80,7 @@ public:
     require(try_set_result(std::forward<T>(value)));
   }
   template <class U = T, if_void<U> = 0> void set_result() const { require(try_set_result()); }
-  void set_exception(std::exception_ptr error) const {
+  void set_exception(detail::error_ptr error) const {
     require(try_set_exception(std::move(error)));
   }
   void set_canceled() const { require(try_set_canceled()); }
@@ -89,8 +89,8 @@ private:
   using delivery = void (*)(detail::promise<T>&, detail::outcome<T>&) noexcept;
 
   struct state : detail::pooled {
-    std::atomic<std::size_t> copies{1};
-    std::atomic<bool> taken{false}, settled{false};
+    detail::atomic<std::size_t> copies{1};
+    detail::atomic<bool> taken{false}, settled{false};
     delivery deliver = nullptr; // Null to resume inline. A pointer keeps the pool out of programs.
     task<T> consumer;
     detail::promise<T> done{consumer};
@@ -103,7 +103,7 @@ private:
   }
 
   // Relaxed: the winner alone touches what the flag guards.
-  static bool claim(std::atomic<bool>& flag) noexcept {
+  static bool claim(detail::atomic<bool>& flag) noexcept {
     return !flag.exchange(true, std::memory_order_relaxed);
   }
 

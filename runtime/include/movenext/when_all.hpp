@@ -7,6 +7,7 @@
 #include <movenext/detail/joining.hpp>
 #include <movenext/detail/operation.hpp>
 #include <movenext/detail/relay.hpp>
+#include <movenext/port/error_ptr.hpp>
 
 #include <cstddef>
 #include <functional>
@@ -133,7 +134,7 @@ public:
 private:
   MOVENEXT_INLINE void keep_value(outcome<T>& finished, failures& failed) noexcept {
     MOVENEXT_TRY { values_.push_back(std::forward<T>(finished.get())); }
-    MOVENEXT_CATCH_ALL { failed.add(std::current_exception()); }
+    MOVENEXT_CATCH_ALL { failed.add(current_exception()); }
   }
 
   std::vector<task<T>> tasks_;
@@ -170,7 +171,7 @@ public:
     MOVENEXT_TRY {
       std::apply([&](auto&... input) { result.set_value(take_element(input)...); }, tasks_);
     }
-    MOVENEXT_CATCH_ALL { failed.add(std::current_exception()); }
+    MOVENEXT_CATCH_ALL { failed.add(current_exception()); }
   }
 
   void give_back(outcome<result_type>& result) noexcept {

@@ -3,11 +3,11 @@
 
 #include <movenext/detail/operation.hpp>
 #include <movenext/detail/relay.hpp>
+#include <movenext/port/mutex.hpp>
 #include <movenext/ready.hpp>
 
 #include <cstddef>
 #include <memory>
-#include <mutex>
 #include <stdexcept>
 #include <vector>
 
@@ -30,7 +30,7 @@ public:
     if (first_finished != count) return from_result(first_finished);
 
     auto* self = new race(count);
-    std::unique_lock<std::mutex> hold(self->lock_);
+    std::unique_lock<mutex> hold(self->lock_);
     visit_all([&](auto& input) { self->enter(*task_access::local(input).state()); });
     self->leave(hold);
     return self->make_task();
@@ -39,7 +39,7 @@ public:
 private:
   struct entrant : relay<entrant> {
     void on_wake() noexcept {
-      std::unique_lock<std::mutex> hold(owner->lock_);
+      std::unique_lock<mutex> hold(owner->lock_);
       owner->decide(this);
       owner->leave(hold);
     }
@@ -55,7 +55,7 @@ private:
   }
 
   bool withdraw(withdrawal) noexcept override {
-    std::unique_lock<std::mutex> hold(lock_);
+    std::unique_lock<mutex> hold(lock_);
     if (is_decided_) return true;
     ++present_;
     decide(nullptr);
@@ -90,7 +90,7 @@ private:
     chain_walk::let_finish();
   }
 
-  void leave(std::unique_lock<std::mutex>& hold) noexcept {
+  void leave(std::unique_lock<mutex>& hold) noexcept {
     const bool is_last = --present_ == 0;
     hold.unlock();
     if (is_last) finish();
@@ -101,7 +101,7 @@ private:
   entrant inline_[inline_count];
   std::unique_ptr<entrant[]> spilled_;
   entrant* entrants_;
-  std::mutex lock_;
+  mutex lock_;
   std::size_t entered_ = 0;
   std::size_t present_ = 1; // The entrants that wait, and `start`.
   bool is_decided_ = false;

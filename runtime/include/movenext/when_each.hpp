@@ -2,9 +2,9 @@
 
 #include <movenext/channel.hpp>
 #include <movenext/detail/relay.hpp>
+#include <movenext/port/atomic.hpp>
 #include <movenext/stream.hpp>
 
-#include <atomic>
 #include <cstddef>
 #include <mutex>
 #include <optional>
@@ -95,7 +95,7 @@ private:
   channel<task<T>> finished_;
   std::size_t unfinished_;
   bool is_closed_ = false;
-  std::atomic<std::size_t> holds_; // The inputs that it waits for, and the stream.
+  atomic<std::size_t> holds_; // The inputs that it waits for, and the stream.
 };
 
 } // namespace detail

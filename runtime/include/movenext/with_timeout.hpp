@@ -2,10 +2,10 @@
 #pragma once
 
 #include <movenext/cancellation_source.hpp>
-#include <movenext/detail/context_timers.hpp>
 #include <movenext/detail/invoke.hpp>
 #include <movenext/detail/operation.hpp>
 #include <movenext/detail/relay.hpp>
+#include <movenext/port/timers.hpp>
 #include <movenext/ready.hpp>
 #include <movenext/shared_task.hpp>
 

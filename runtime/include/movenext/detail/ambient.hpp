@@ -4,8 +4,8 @@
 
 #include <movenext/detail/pooled.hpp>
 #include <movenext/detail/thread_state.hpp>
+#include <movenext/port/atomic.hpp>
 
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -18,7 +18,7 @@ struct MOVENEXT_SHARED ambient {
   ambient& operator=(const ambient&) = delete;
   virtual ~ambient() = default;
 
-  std::atomic<std::size_t> references{1};
+  atomic<std::size_t> references{1};
 };
 
 MOVENEXT_INLINE ambient* retain(ambient* values) noexcept {

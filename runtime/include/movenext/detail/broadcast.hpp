@@ -1,12 +1,12 @@
 #pragma once
 
 #include <movenext/detail/relay.hpp>
+#include <movenext/port/atomic.hpp>
+#include <movenext/port/mutex.hpp>
 #include <movenext/task.hpp>
 
-#include <atomic>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <utility>
 
 namespace movenext::detail {
@@ -38,7 +38,7 @@ public:
 
   bool try_wait(shared_waiter& node) noexcept {
     if (timers_lack_thread()) rescue_timers(never);
-    const std::lock_guard<std::mutex> hold(lock_);
+    const std::lock_guard<mutex> hold(lock_);
     if (is_finished()) return false;
     node.earlier = last_;
     node.later = nullptr;
@@ -51,7 +51,7 @@ public:
   // Returns false if it is too late, and the node will be woken.
   bool try_withdraw(shared_waiter& node) noexcept {
     {
-      const std::lock_guard<std::mutex> hold(lock_);
+      const std::lock_guard<mutex> hold(lock_);
       if (is_finished() || !std::exchange(node.is_waiting, false)) return false;
       (node.earlier ? node.earlier->later : first_) = node.later;
       if (node.later) node.later->earlier = node.earlier;
@@ -70,7 +70,7 @@ public:
   void on_wake() noexcept {
     shared_waiter* next = nullptr;
     {
-      const std::lock_guard<std::mutex> hold(lock_);
+      const std::lock_guard<mutex> hold(lock_);
       latest_.store(closed, std::memory_order_release);
       next = first_;
     }
@@ -105,12 +105,12 @@ private:
     delete this;
   }
 
-  std::mutex lock_;
+  mutex lock_;
   shared_waiter* first_ = nullptr;
   shared_waiter* last_ = nullptr;
-  waiter_word latest_{0};          // The last waiter, for backtraces, or `closed`.
-  std::atomic<unsigned> holds_{1}; // The references, and the source while it runs.
-  std::atomic<bool> is_observed_{false};
+  waiter_word latest_{0};     // The last waiter, for backtraces, or `closed`.
+  atomic<unsigned> holds_{1}; // The references, and the source while it runs.
+  atomic<bool> is_observed_{false};
 };
 
 } // namespace movenext::detail

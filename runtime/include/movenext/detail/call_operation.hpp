@@ -10,9 +10,9 @@
 #include <movenext/detail/operation.hpp>
 #include <movenext/detail/relay.hpp>
 #include <movenext/detail/task_frame.hpp>
+#include <movenext/port/error_ptr.hpp>
 
 #include <cstddef>
-#include <exception>
 #include <memory>
 #include <type_traits>
 #include <utility>
@@ -168,7 +168,7 @@ private:
 
   MOVENEXT_NOINLINE static void execute(state_type& state, bool is_last) noexcept {
     watcher& node = make_watcher(state);
-    if (const std::exception_ptr* reason = take_abandonment_reason())
+    if (const error_ptr* reason = take_abandonment_reason())
       task_access::local(node.returned).set_error(*reason);
     else
       call_for(node.onward, [&] { call_function(node, is_last); });

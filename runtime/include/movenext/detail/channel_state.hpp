@@ -3,10 +3,10 @@
 
 #include <movenext/detail/queued_wait.hpp>
 #include <movenext/detail/ring.hpp>
+#include <movenext/port/error_ptr.hpp>
 
 #include <cstddef>
 #include <cstdint>
-#include <exception>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -100,9 +100,7 @@ template <class T> struct channel_state {
         hand_over(std::move(*unread.result().get()), unread.number, served);
         return false;
       }
-      MOVENEXT_CATCH_ALL {
-        served.take_from(receivers)->result().set_error(std::current_exception());
-      }
+      MOVENEXT_CATCH_ALL { served.take_from(receivers)->result().set_error(current_exception()); }
     }
     const bool is_last = returned.empty() || returned.back()->number < unread.number;
     receiver* successor = is_last ? nullptr : returned.front();
@@ -121,12 +119,12 @@ template <class T> struct channel_state {
         buffer.push(std::move(*first.item));
         first.result().set_value();
       }
-      MOVENEXT_CATCH_ALL { first.result().set_error(std::current_exception()); }
+      MOVENEXT_CATCH_ALL { first.result().set_error(current_exception()); }
     }
   }
 
   // Returns false if it is closed already.
-  bool close(std::exception_ptr reason, served_waits<receiving>& ended,
+  bool close(error_ptr reason, served_waits<receiving>& ended,
              served_waits<sending>& refused) noexcept {
     if (std::exchange(is_closed, true)) return false;
     error = std::move(reason);
@@ -152,7 +150,7 @@ template <class T> struct channel_state {
   std::uint64_t taken = 0;
   intrusive_list<sending> senders;
   intrusive_list<receiving> receivers;
-  std::exception_ptr error;
+  error_ptr error;
   bool is_closed = false, is_gone = false;
 };
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <movenext/detail/promise.hpp>
+#include <movenext/port/error_ptr.hpp>
 
-#include <exception>
 #include <memory>
 #include <utility>
 
@@ -19,13 +19,13 @@ public:
     outcome<T>& result = task_access::peek(finished);
     if (MOVENEXT_LIKELY(!result.has_error())) return;
     if (const std::unique_ptr<fault_list> several = task_access::take_fault_list(finished))
-      for (const std::exception_ptr& fault : *several) add(fault);
+      for (const error_ptr& fault : *several) add(fault);
     else
       add(result.peek_error());
     result.take_error();
   }
 
-  MOVENEXT_COLD void add(const std::exception_ptr& error) noexcept {
+  MOVENEXT_COLD void add(const error_ptr& error) noexcept {
     failed_ = true;
     if (is_cancellation(error)) {
       if (!first_) first_ = error;
@@ -56,7 +56,7 @@ public:
   }
 
 private:
-  std::exception_ptr first_;
+  error_ptr first_;
   std::unique_ptr<fault_list> all_; // Only with more than one fault.
   bool failed_ = false, faulted_ = false;
 };

@@ -3,8 +3,7 @@
 #pragma once
 
 #include <movenext/detail/link.hpp>
-
-#include <mutex>
+#include <movenext/port/mutex.hpp>
 
 namespace movenext::detail {
 
@@ -49,7 +48,7 @@ private:
   MOVENEXT_COLD void insert(link& operation, membership holds) noexcept {
     operation_ = &operation;
     holds_ = holds;
-    const std::lock_guard<std::mutex> hold(chain_walk::lock());
+    const std::lock_guard<mutex> hold(chain_walk::lock());
     next_ = first_gathering;
     if (next_) next_->place_ = &next_;
     place_ = &first_gathering;
@@ -57,7 +56,7 @@ private:
   }
 
   MOVENEXT_COLD void remove() noexcept {
-    const std::lock_guard<std::mutex> hold(chain_walk::lock());
+    const std::lock_guard<mutex> hold(chain_walk::lock());
     *place_ = next_;
     if (next_) next_->place_ = place_;
   }

@@ -1,9 +1,9 @@
 // Calling a user's function, whether or not it is async, for a task of its result.
 #pragma once
 
+#include <movenext/port/error_ptr.hpp>
 #include <movenext/task.hpp>
 
-#include <exception>
 #include <functional>
 #include <type_traits>
 #include <utility>
@@ -46,7 +46,7 @@ task<unwrapped_result_t<Function, Arguments...>> invoke_as_task(Function& functi
       task_access::local(result).set_value(call());
     }
   }
-  MOVENEXT_CATCH_ALL { task_access::local(result).set_error(std::current_exception()); }
+  MOVENEXT_CATCH_ALL { task_access::local(result).set_error(current_exception()); }
   return result;
 }
 

@@ -8,7 +8,7 @@
 // A last call is known by the address at which its task is being built, which no other call shares.
 #pragma once
 
-#include <movenext/detail/worker.hpp>
+#include <movenext/port/blocking.hpp>
 #include <movenext/task.hpp>
 
 #include <cstdint>

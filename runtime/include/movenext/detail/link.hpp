@@ -2,16 +2,16 @@
 // utils/gdb/async_bt.py reads the same structures.
 #pragma once
 
-#include <movenext/detail/waiter.hpp>
+#include <movenext/port/atomic.hpp>
+#include <movenext/port/mutex.hpp>
+#include <movenext/port/waking.hpp>
 
-#include <atomic>
 #include <cstdint>
-#include <mutex>
 
 namespace movenext::detail {
 
 // Holds the address of a waiter, in the form of a shared state's word.
-using waiter_word = std::atomic<std::uintptr_t>;
+using waiter_word = atomic<std::uintptr_t>;
 
 inline const waiter_word no_waiter{0};
 
@@ -38,8 +38,8 @@ struct link : waiter {
 
 inline namespace process_wide {
 // Set once a function with a description has run.
-MOVENEXT_PER_PROCESS(std::atomic<bool>, chain_walk_is_possible, {false});
-MOVENEXT_PER_PROCESS(std::atomic<bool>, chain_walk_is_under_way, {false});
+MOVENEXT_PER_PROCESS(atomic<bool>, chain_walk_is_possible, {false});
+MOVENEXT_PER_PROCESS(atomic<bool>, chain_walk_is_under_way, {false});
 } // namespace process_wide
 
 // A backtrace reads the functions that wait for its own thread, which therefore rest. Only a waiter
@@ -57,12 +57,12 @@ public:
   }
 
   // Also guards the lists that a walk searches.
-  static std::mutex& lock() noexcept { return process.locks.backtraces; }
+  static mutex& lock() noexcept { return process.locks.backtraces; }
 
 private:
-  MOVENEXT_COLD static void wait() noexcept { const std::lock_guard<std::mutex> hold(lock()); }
+  MOVENEXT_COLD static void wait() noexcept { const std::lock_guard<mutex> hold(lock()); }
 
-  std::lock_guard<std::mutex> hold_;
+  std::lock_guard<mutex> hold_;
 };
 
 } // namespace movenext::detail

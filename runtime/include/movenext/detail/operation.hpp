@@ -5,9 +5,9 @@
 
 #include <movenext/detail/link.hpp>
 #include <movenext/detail/pooled.hpp>
+#include <movenext/port/atomic.hpp>
 #include <movenext/task.hpp>
 
-#include <atomic>
 #include <exception>
 #include <memory>
 #include <new>
@@ -116,7 +116,7 @@ private:
   virtual bool withdraw_inputs(withdrawal why) noexcept = 0;
   virtual void end() noexcept = 0;
 
-  std::atomic<unsigned> holds_;
+  atomic<unsigned> holds_;
 };
 
 } // namespace movenext::detail

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <movenext/errors.hpp>
+#include <movenext/port/error_ptr.hpp>
 
 #include <cstdint>
 #include <cstring>
-#include <exception>
 #include <memory>
 #include <new>
 #include <type_traits>
@@ -50,10 +50,10 @@ struct shared_state_base;
 
 // An exception_ptr is one pointer, which can be moved as it is. The rare paths take it so, by
 // value: the outcome's address then does not escape, and it can stay in registers.
-static_assert(sizeof(std::exception_ptr) == sizeof(void*));
+static_assert(sizeof(error_ptr) == sizeof(void*));
 
-inline std::exception_ptr adopt_error(void* bits) noexcept {
-  std::exception_ptr error;
+inline error_ptr adopt_error(void* bits) noexcept {
+  error_ptr error;
   std::memcpy(static_cast<void*>(&error), static_cast<void*>(&bits), sizeof bits);
   return error;
 }
@@ -73,7 +73,7 @@ struct bare_outcome {
   holds kind;
 };
 
-MOVENEXT_INLINE bare_outcome bare_error(std::exception_ptr&& error) noexcept {
+MOVENEXT_INLINE bare_outcome bare_error(error_ptr&& error) noexcept {
   void* bits;
   std::memcpy(static_cast<void*>(&bits), static_cast<void*>(&error), sizeof bits);
   std::memset(static_cast<void*>(&error), 0, sizeof bits);
@@ -83,11 +83,11 @@ MOVENEXT_INLINE bare_outcome bare_error(std::exception_ptr&& error) noexcept {
 // For a handler. Without it, the `exception_ptr` would keep Clang from ending the function by a
 // jump.
 MOVENEXT_COLD inline bare_outcome caught_error() noexcept {
-  return bare_error(std::current_exception());
+  return bare_error(current_exception());
 }
 
 MOVENEXT_COLD inline void drop_error(void* bits, holds kind) noexcept {
-  const std::exception_ptr error = adopt_error(bits);
+  const error_ptr error = adopt_error(bits);
   if (kind == holds::error) report_unobserved(error);
 }
 
@@ -103,7 +103,7 @@ inline constexpr const char* empty_task_message =
   if (kind != holds::observed_error) fail<std::logic_error>(empty_task_message);
   union borrowed {
     ~borrowed() {}
-    std::exception_ptr error;
+    error_ptr error;
   } held{adopt_error(bits)}; // NOLINT(modernize-use-equals-default)
   rethrow(held.error);
 }
@@ -144,7 +144,7 @@ public:
   // If making the value throws, that exception becomes the outcome.
   template <class... From> void try_set_value(From&&... from) noexcept {
     MOVENEXT_TRY { set_value(std::forward<From>(from)...); }
-    MOVENEXT_CATCH_ALL { set_error(std::current_exception()); }
+    MOVENEXT_CATCH_ALL { set_error(current_exception()); }
   }
   MOVENEXT_INLINE void set_elsewhere(shared_state_base* state) noexcept {
     state_ = state;
@@ -157,7 +157,7 @@ public:
       MOVENEXT_TRY { ::new (place{&value_}) boxed<T>(std::move(other.value_)); }
       MOVENEXT_CATCH_ALL {
         kind_ = holds::nothing;
-        set_error(std::current_exception());
+        set_error(current_exception());
       }
       other.value_.~boxed();
     } else {
@@ -166,7 +166,7 @@ public:
   }
 
   // Replaces a value, which a throwing destructor can leave behind.
-  MOVENEXT_INLINE void set_error(std::exception_ptr error) noexcept {
+  MOVENEXT_INLINE void set_error(error_ptr error) noexcept {
     set_error(bare_error(std::move(error)));
   }
   MOVENEXT_INLINE void set_error(bare_outcome error) noexcept {
@@ -190,15 +190,15 @@ public:
   }
 
   MOVENEXT_INLINE shared_state_base* state() const noexcept { return state_; }
-  const std::exception_ptr& peek_error() const noexcept { return error_; }
-  const std::exception_ptr& observe_error() noexcept {
+  const error_ptr& peek_error() const noexcept { return error_; }
+  const error_ptr& observe_error() noexcept {
     kind_ = holds::observed_error;
     return error_;
   }
 
   // Leaves the outcome empty.
-  std::exception_ptr take_error() noexcept {
-    std::exception_ptr error = std::move(error_);
+  error_ptr take_error() noexcept {
+    error_ptr error = std::move(error_);
     kind_ = holds::nothing;
     return error;
   }
@@ -235,7 +235,7 @@ private:
 
   union {
     boxed<T> value_;
-    std::exception_ptr error_;
+    error_ptr error_;
     shared_state_base* state_;
   };
   holds kind_ = holds::nothing;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <movenext/detail/waiter.hpp>
+#include <movenext/port/waking.hpp>
 
 #include <cstddef>
 #include <cstdint>

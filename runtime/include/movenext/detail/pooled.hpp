@@ -1,6 +1,6 @@
 #pragma once
 
-#include <movenext/detail/frame_pool.hpp>
+#include <movenext/port/frames.hpp>
 
 #include <cstddef>
 #include <new>

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <movenext/detail/link.hpp>
+#include <movenext/port/error_ptr.hpp>
 #include <movenext/task.hpp>
 
-#include <exception>
 #include <memory>
 #include <new>
 #include <utility>
@@ -45,7 +45,7 @@ public:
     finish(result);
   }
 
-  void set_error(std::exception_ptr error) noexcept {
+  void set_error(error_ptr error) noexcept {
     outcome<T> result;
     result.set_error(std::move(error));
     finish(result);

@@ -2,11 +2,10 @@
 #pragma once
 
 #include <movenext/cancellation_token.hpp>
-#include <movenext/detail/brief_lock.hpp>
-#include <movenext/detail/hand_off.hpp>
 #include <movenext/detail/intrusive_list.hpp>
 #include <movenext/detail/operation.hpp>
-#include <movenext/detail/simulator.hpp>
+#include <movenext/port/hand_off.hpp>
+#include <movenext/port/waking.hpp>
 #include <movenext/ready.hpp>
 
 #include <memory>

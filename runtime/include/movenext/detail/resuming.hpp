@@ -4,6 +4,7 @@
 
 #include <movenext/detail/ambient.hpp>
 #include <movenext/detail/outcome.hpp>
+#include <movenext/port/error_ptr.hpp>
 
 #include <cstdint>
 
@@ -22,8 +23,8 @@ MOVENEXT_PER_THREAD(preparation, prepared, {});
 }
 
 // Stands in `abandonment_reason` for the one call that is prepared.
-MOVENEXT_INLINE const std::exception_ptr* prepared_mark() noexcept {
-  return reinterpret_cast<const std::exception_ptr*>(1); // NOLINT(performance-no-int-to-ptr)
+MOVENEXT_INLINE const error_ptr* prepared_mark() noexcept {
+  return reinterpret_cast<const error_ptr*>(1); // NOLINT(performance-no-int-to-ptr)
 }
 
 // Must be followed at once by the call.
@@ -53,9 +54,9 @@ MOVENEXT_INLINE bool try_enter(interruption& found) noexcept {
 }
 
 // A cancellation counts as seen, so that it does not pass for an exception that has escaped.
-MOVENEXT_COLD inline interruption abandonment_by(const std::exception_ptr& reason) noexcept {
+MOVENEXT_COLD inline interruption abandonment_by(const error_ptr& reason) noexcept {
   const holds kind = is_cancellation(reason) ? holds::observed_error : holds::error;
-  return {bare_error(std::exception_ptr(reason)).bits, kind};
+  return {bare_error(error_ptr(reason)).bits, kind};
 }
 
 MOVENEXT_NOINLINE inline void resume_with_care(continuation::function_type function, void* frame) {
@@ -67,7 +68,7 @@ MOVENEXT_NOINLINE inline void resume_with_care(continuation::function_type funct
     return;
   }
   ambient* resumer = installed ? nullptr : exchange_locals(nullptr);
-  const std::exception_ptr* const reason = take_abandonment_reason();
+  const error_ptr* const reason = take_abandonment_reason();
   prepare({reason ? abandonment_by(*reason) : interruption{}, false});
   function(frame);
   install(resumer);

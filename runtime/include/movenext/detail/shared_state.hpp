@@ -2,15 +2,14 @@
 // side lets go last frees the block.
 #pragma once
 
-#include <movenext/detail/frame_pool.hpp>
 #include <movenext/detail/outcome.hpp>
-#include <movenext/detail/waiter.hpp>
-#include <movenext/detail/waiting_thread.hpp>
+#include <movenext/port/atomic.hpp>
+#include <movenext/port/error_ptr.hpp>
+#include <movenext/port/frames.hpp>
+#include <movenext/port/waking.hpp>
 
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <exception>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -21,16 +20,16 @@ namespace movenext::detail {
 enum class on_fault : std::uintptr_t { unobserved = 1, unhandled = 2 };
 
 // Every fault of a task that has several. The first is also the task's outcome.
-using fault_list = std::vector<std::exception_ptr>;
+using fault_list = std::vector<error_ptr>;
 
 // Reports the faults of a task that is going away, if nobody saw them, and frees the list.
-MOVENEXT_COLD inline void report_dropped(const std::exception_ptr& error, holds kind,
-                                         fault_list* all, on_fault policy) noexcept {
+MOVENEXT_COLD inline void report_dropped(const error_ptr& error, holds kind, fault_list* all,
+                                         on_fault policy) noexcept {
   const std::unique_ptr<fault_list> owned(all);
   if (kind == holds::observed_error) return;
   if (policy == on_fault::unhandled) return report_unhandled(error);
   if (!all) return report_unobserved(error);
-  for (const std::exception_ptr& fault : *all) report_unobserved(fault);
+  for (const error_ptr& fault : *all) report_unobserved(fault);
 }
 
 enum class withdrawal : unsigned char {
@@ -181,7 +180,7 @@ struct shared_state_base {
                            std::size_t{1} << (done >> alignment_shift & alignment_mask));
   }
 
-  std::atomic<std::uintptr_t> word{0};
+  atomic<std::uintptr_t> word{0};
 };
 
 // The start of a block from the frame pool. Until the outcome is stored, its bytes and those after

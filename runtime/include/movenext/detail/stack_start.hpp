@@ -2,8 +2,8 @@
 // only when it, or a callee fused into it, first pauses.
 #pragma once
 
-#include <movenext/detail/frame_pool.hpp>
 #include <movenext/port/copying.hpp>
+#include <movenext/port/frames.hpp>
 
 #include <cstddef>
 #include <type_traits>

@@ -4,12 +4,12 @@
 
 #include <movenext/detail/intrusive_list.hpp>
 #include <movenext/detail/operation.hpp>
+#include <movenext/port/atomic.hpp>
+#include <movenext/port/error_ptr.hpp>
+#include <movenext/port/mutex.hpp>
 #include <movenext/stream.hpp>
 
-#include <atomic>
 #include <cstdint>
-#include <exception>
-#include <mutex>
 #include <optional>
 #include <stdexcept>
 #include <utility>
@@ -27,7 +27,7 @@ public:
       return static_cast<operation<U>&>(ended).result().has_error();
     };
     std::optional<abandonment_batch> wake_later;
-    const std::lock_guard<std::mutex> hold(lock_);
+    const std::lock_guard<mutex> hold(lock_);
     input_ = input;
     interrupt_if_unwanted(wake_later);
   }
@@ -82,7 +82,7 @@ protected:
   // Gives `next` the oldest item that is kept, or else the one that the producer is making. Gives
   // nothing, and leaves `next` alone, if the producer rests.
   std::optional<task<std::optional<T>>> take(taker& next) {
-    std::unique_lock<std::mutex> hold(lock_);
+    std::unique_lock<mutex> hold(lock_);
     if (taker* const unread = returned_.pop_front()) {
       next.result().take_over(unread->result());
       next.number = unread->number;
@@ -109,7 +109,7 @@ protected:
   // For a producer that has come to rest after a pause. Returns whether the stream is closed.
   // Otherwise the outlet may be gone.
   bool deliver(item_outcome& made, phase resting) noexcept {
-    std::unique_lock<std::mutex> hold(lock_);
+    std::unique_lock<mutex> hold(lock_);
     taker* const consumer = stop_waiting();
     (consumer ? consumer->result() : late_).take_over(made);
     ++items_;
@@ -126,7 +126,7 @@ protected:
   phase close_outlet() noexcept {
     intrusive_list<taker> unread;
     std::optional<abandonment_batch> wake_later;
-    std::unique_lock<std::mutex> hold(lock_);
+    std::unique_lock<mutex> hold(lock_);
     is_closed_.store(true, std::memory_order_relaxed);
     while (taker* next = returned_.pop_front()) unread.push_back(*next);
     interrupt_if_unwanted(wake_later);
@@ -141,18 +141,18 @@ protected:
   }
 
   // For the producer's end, after the stream's. Gives a fault that no `next()` has taken.
-  std::exception_ptr drop_late() noexcept {
-    std::unique_lock<std::mutex> hold(lock_);
+  error_ptr drop_late() noexcept {
+    std::unique_lock<mutex> hold(lock_);
     item_outcome dropped(std::move(late_));
     hold.unlock();
-    const std::exception_ptr error = dropped.has_error() ? dropped.take_error() : nullptr;
+    const error_ptr error = dropped.has_error() ? dropped.take_error() : nullptr;
     return error && !is_cancellation(error) ? error : nullptr;
   }
 
   // For the producer, before it goes on.
   void forget_awaited() noexcept {
     if (MOVENEXT_LIKELY(!has_failed_)) return;
-    const std::lock_guard<std::mutex> hold(lock_);
+    const std::lock_guard<mutex> hold(lock_);
     if (std::exchange(has_failed_, nullptr)(*input_) && is_closed()) was_interrupted_ = true;
     input_ = nullptr;
   }
@@ -176,7 +176,7 @@ private:
   bool withdraw(taker& leaving) noexcept {
     std::optional<abandonment_batch> wake_later;
     {
-      const std::lock_guard<std::mutex> hold(lock_);
+      const std::lock_guard<mutex> hold(lock_);
       if (waiting() != &leaving) return true; // It has been served.
       stop_waiting();
       interrupt_if_unwanted(wake_later);
@@ -188,7 +188,7 @@ private:
 
   // Returns whether `unread` is kept.
   bool put_back(taker& unread) noexcept {
-    std::unique_lock<std::mutex> hold(lock_);
+    std::unique_lock<mutex> hold(lock_);
     if (is_closed()) return false;
     if (taker* const consumer = stop_waiting()) {
       consumer->result().take_over(unread.result());
@@ -234,13 +234,13 @@ private:
     input_->withdraw(withdrawal::late);
   }
 
-  std::atomic<phase> phase_{phase::fresh};
-  std::atomic<bool> has_kept_{false}, is_closed_{false};
+  atomic<phase> phase_{phase::fresh};
+  atomic<bool> has_kept_{false}, is_closed_{false};
   bool was_interrupted_ = false;
-  std::atomic<std::uint64_t> holds_{most_takers + 1}; // With the producer's.
+  atomic<std::uint64_t> holds_{most_takers + 1}; // With the producer's.
   std::uint64_t takers_ = 0, items_ = 0;
 
-  std::mutex lock_;
+  mutex lock_;
   intrusive_list<taker> returned_;  // Oldest first. Owned.
   item_outcome late_;               // What the producer made last, if no taker was waiting.
   operation_base* input_ = nullptr; // What it is paused on.

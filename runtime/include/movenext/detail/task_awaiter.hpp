@@ -1,6 +1,7 @@
 // How `await` treats a task.
 #pragma once
 
+#include <movenext/port/error_ptr.hpp>
 #include <movenext/task.hpp>
 
 #include <new>
@@ -74,7 +75,7 @@ template <class Operand, class T> struct task_strategy : task_watcher<T> {
 
 private:
   MOVENEXT_COLD static bare_outcome copy_error(outcome<T>& finished) noexcept {
-    return bare_error(std::exception_ptr(finished.observe_error()));
+    return bare_error(error_ptr(finished.observe_error()));
   }
 };
 
@@ -145,7 +146,7 @@ private:
       return bare_error(make_error<std::logic_error>(empty_task_message));
     if (held.kind < holds::elsewhere) return {held.bits, holds::error};
     auto* shared = static_cast<shared_state<T>*>(held.bits);
-    const bare_outcome error = bare_error(std::exception_ptr(shared->result.observe_error()));
+    const bare_outcome error = bare_error(error_ptr(shared->result.observe_error()));
     shared->release(on_fault::unobserved);
     return error;
   }

@@ -2,6 +2,7 @@
 
 #include <movenext/builder.hpp>
 #include <movenext/detail/shared_state.hpp>
+#include <movenext/port/error_ptr.hpp>
 
 #include <cstddef>
 #include <new>
@@ -102,7 +103,7 @@ MOVENEXT_NOINLINE inline void enter_with_care(continuation::function_type functi
   if (!static_cast<shared_state_base*>(frame)->is_starting())
     return resume_with_care(function, frame);
   const ambient_scope caller;
-  const std::exception_ptr* const others = abandonment_reason;
+  const error_ptr* const others = abandonment_reason;
   prepare();
   function(frame);
   abandonment_reason = others;

@@ -3,11 +3,11 @@
 #pragma once
 
 #include <movenext/continuation.hpp>
+#include <movenext/port/error_ptr.hpp>
 #include <movenext/port/state.hpp>
 
 #include <cstddef>
 #include <cstdint>
-#include <exception>
 
 namespace movenext {
 class scheduler;
@@ -70,11 +70,11 @@ inline namespace process_wide {
 MOVENEXT_PER_THREAD(thread_state, this_thread, {});
 // Set while a continuation is called only to end its function: what that is to fail with. Every
 // resumption tests it, which takes GCC fewer registers than it would for a field.
-MOVENEXT_PER_THREAD(const std::exception_ptr*, abandonment_reason, nullptr);
+MOVENEXT_PER_THREAD(const error_ptr*, abandonment_reason, nullptr);
 } // namespace process_wide
 
 // The first test in any continuation that may be posted to a context. Null if it is to run.
-inline const std::exception_ptr* take_abandonment_reason() noexcept {
+inline const error_ptr* take_abandonment_reason() noexcept {
   return swap_in(abandonment_reason, nullptr);
 }
 

@@ -3,13 +3,13 @@
 #pragma once
 
 #include <movenext/detail/activation.hpp>
-#include <movenext/detail/simulator.hpp>
 #include <movenext/detail/task_frame.hpp>
 #include <movenext/gen/fused.hpp>
 #include <movenext/gen/header_callee.hpp>
+#include <movenext/port/mutex.hpp>
+#include <movenext/port/waking.hpp>
 
 #include <cstdint>
-#include <mutex>
 #include <utility>
 
 namespace movenext {
@@ -83,14 +83,14 @@ public:
   frame_kind(Home, machine_place (*place)(void*)) noexcept
       : resumer(Home::resumer()), machine(&Home::machine), awaiters(&Home::awaiters),
         place_of(place) {
-    const std::lock_guard<std::mutex> hold(chain_walk::lock());
+    const std::lock_guard<mutex> hold(chain_walk::lock());
     next_ = std::exchange(first_frame_kind, this);
     chain_walk_is_possible.store(true, std::memory_order_relaxed);
   }
   frame_kind(const frame_kind&) = delete;
   frame_kind& operator=(const frame_kind&) = delete;
   ~frame_kind() {
-    const std::lock_guard<std::mutex> hold(chain_walk::lock());
+    const std::lock_guard<mutex> hold(chain_walk::lock());
     frame_kind** place = &first_frame_kind;
     while (*place != this) place = &(*place)->next_;
     *place = next_;

@@ -3,10 +3,10 @@
 #pragma once
 
 #include <movenext/awaitable.hpp>
+#include <movenext/port/error_ptr.hpp>
 #include <movenext/task_builder.hpp>
 
 #include <cstddef>
-#include <exception>
 #include <new>
 #include <type_traits>
 #include <utility>
@@ -17,7 +17,7 @@ namespace detail {
 // The braces keep a template from taking the exception for an argument of another meaning.
 template <class Object>
 using disposal_with_error =
-    decltype(std::declval<Object>().dispose_async({std::declval<const std::exception_ptr&>()}));
+    decltype(std::declval<Object>().dispose_async({std::declval<const error_ptr&>()}));
 template <class Object> using plain_disposal = decltype(std::declval<Object>().dispose_async());
 
 template <class Object>
@@ -31,7 +31,7 @@ using disposed_as =
                        std::conditional_t<accepts_disposal<Plain&>, Plain&, Plain&&>>;
 
 template <class T>
-decltype(auto) call_disposal(T& object, [[maybe_unused]] const std::exception_ptr& error) {
+decltype(auto) call_disposal(T& object, [[maybe_unused]] const error_ptr& error) {
   if constexpr (is_valid<disposal_with_error, disposed_as<T>>)
     return const_cast<disposed_as<T>>(object).dispose_async({error});
   else
@@ -56,9 +56,9 @@ struct nothing_to_dispose {
 // Awaits `step(index, error)` for each index, from the last to the first. The exception of one step
 // is the `error` of those after it, and the last such exception is the machine's own.
 template <class Step> struct disposal_machine {
-  using awaiter_type = awaiter_for<std::invoke_result_t<Step&, std::size_t, std::exception_ptr&>>;
+  using awaiter_type = awaiter_for<std::invoke_result_t<Step&, std::size_t, error_ptr&>>;
 
-  disposal_machine(std::size_t count, const Step& each, const std::exception_ptr& leaving)
+  disposal_machine(std::size_t count, const Step& each, const error_ptr& leaving)
       : left(count), step(each), error(leaving) {}
   disposal_machine(const disposal_machine&) = delete;
   disposal_machine& operator=(const disposal_machine&) = delete;
@@ -79,7 +79,7 @@ template <class Step> struct disposal_machine {
         static_cast<void>(awaiter.get_result());
       }
       MOVENEXT_CATCH_ALL {
-        error = std::current_exception();
+        error = current_exception();
         has_failed = true;
       }
     }
@@ -95,14 +95,14 @@ template <class Step> struct disposal_machine {
   bool has_failed = false;
   std::size_t left;
   Step step;
-  std::exception_ptr error;
+  error_ptr error;
   union {
     awaiter_type awaiter;
   };
 };
 
 template <class Step>
-task<> dispose_in_reverse(std::size_t count, const std::exception_ptr& error, const Step& step) {
+task<> dispose_in_reverse(std::size_t count, const error_ptr& error, const Step& step) {
   return task_builder<void>::start([&] { return disposal_machine<Step>(count, step, error); });
 }
 
@@ -121,11 +121,11 @@ namespace gen {
 template <class... Declared>
 inline constexpr bool any_disposable = (detail::has_disposal<Declared>() || ...);
 
-template <class T> decltype(auto) dispose(T& object, const std::exception_ptr& error) {
+template <class T> decltype(auto) dispose(T& object, const detail::error_ptr& error) {
   if constexpr (std::is_array_v<T>)
     return detail::dispose_in_reverse(
         std::extent_v<T>, error,
-        [&object](std::size_t index, const std::exception_ptr& latest) -> decltype(auto) {
+        [&object](std::size_t index, const detail::error_ptr& latest) -> decltype(auto) {
           return gen::dispose(object[index], latest);
         });
   else
@@ -134,19 +134,19 @@ template <class T> decltype(auto) dispose(T& object, const std::exception_ptr& e
 
 // In a template: one variable or a pack, of types that may not have the member, or be references.
 template <class... Declared, class... T>
-decltype(auto) dispose_if_any([[maybe_unused]] const std::exception_ptr& error,
+decltype(auto) dispose_if_any([[maybe_unused]] const detail::error_ptr& error,
                               [[maybe_unused]] T&... objects) {
   if constexpr (!any_disposable<Declared...>) {
     return detail::nothing_to_dispose();
   } else if constexpr (sizeof...(T) == 1) {
     return gen::dispose(objects..., error);
   } else {
-    const auto step = [&objects...](std::size_t index, const std::exception_ptr& latest) {
+    const auto step = [&objects...](std::size_t index, const detail::error_ptr& latest) {
       task<> started;
       const auto start = [&](auto type, auto& object) {
         if (index-- != 0) return;
         started = detail::dispose_in_reverse(
-            1, latest, [&object](std::size_t, const std::exception_ptr& same) -> decltype(auto) {
+            1, latest, [&object](std::size_t, const detail::error_ptr& same) -> decltype(auto) {
               return gen::dispose_if_any<typename decltype(type)::type>(same, object);
             });
       };

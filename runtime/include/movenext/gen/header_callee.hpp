@@ -3,6 +3,7 @@
 #pragma once
 
 #include <movenext/gen/fused.hpp>
+#include <movenext/port/error_ptr.hpp>
 #include <movenext/task_builder.hpp>
 
 #include <new>
@@ -42,7 +43,7 @@ template <class T> struct task_relay : starts_on_the_stack {
         current.return_value(awaiter.get_result());
       builder.set_result(current);
     }
-    MOVENEXT_CATCH_ALL { builder.set_exception(std::current_exception(), current); }
+    MOVENEXT_CATCH_ALL { builder.set_exception(current_exception(), current); }
   }
 };
 

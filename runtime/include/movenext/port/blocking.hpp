@@ -1,0 +1,4 @@
+// How a caller that cannot pause waits for a task.
+#pragma once
+
+#include <movenext/detail/blocking.hpp>
