@@ -33,4 +33,8 @@ QualType memberType(Sema &S, QualType Class, StringRef Name, SourceLocation Wher
   return Nested ? QualType(S.Context.getCanonicalTagType(Nested)) : QualType();
 }
 
+bool isOwner(Sema &S, QualType Type, SourceLocation Where) {
+  return !memberType(S, instantiateTraits(S, "owner_traits", Type, Where), "watch", Where).isNull();
+}
+
 } // namespace movenext

@@ -13,5 +13,7 @@ clang::QualType instantiateTraits(clang::Sema &S, llvm::StringRef Name, clang::Q
 /// The type `Class::Name`, or null.
 clang::QualType memberType(clang::Sema &S, clang::QualType Class, llvm::StringRef Name,
                            clang::SourceLocation Where);
+/// Whether the type, which must not be dependent, is an `async_owner` or has traits like one.
+bool isOwner(clang::Sema &S, clang::QualType Type, clang::SourceLocation Where);
 
 } // namespace movenext

@@ -138,7 +138,7 @@ ir::Function *findHeaderCallee(FunctionContext &C, const FunctionDecl &Callee) {
   if (!Reason) Reason = whyNotOffered(*Written);
   if (Reason) Fn.Companion.Obstacle = Reason;
   const Size Estimate = Estimator().of(*Written);
-  Fn.Copied = {Estimate.Tokens, Estimate.Awaits, /*CanMove=*/true, /*RestsOnHeader=*/true};
+  Fn.Copied = {Estimate.Tokens, Estimate.Awaits, /*RestsOnHeader=*/true};
   Fn.StartsOnStack = true;
   return &Fn;
 }

@@ -108,13 +108,9 @@ bool mayHaveOwner(const Definition &C) {
   if (!Method || C.Lambda || Method->isStatic() ||
       !Method->getFunctionObjectParameterReferenceType()->isReferenceType())
     return false;
-  Sema &S = C.File.Sema;
-  const SourceLocation Where = Method->getLocation();
   return llvm::any_of(C.knownBodies(), [&](const FunctionDecl *Instance) {
     const QualType Object = cast<CXXMethodDecl>(Instance)->getFunctionObjectParameterType();
-    if (!Object->isDependentType())
-      return !memberType(S, instantiateTraits(S, "owner_traits", Object, Where), "watch", Where)
-                  .isNull();
+    if (!Object->isDependentType()) return isOwner(C.File.Sema, Object, Method->getLocation());
     return (Method->isExplicitObjectMemberFunction() || Method->getParent()->getNumBases() > 0) &&
            findRuntimeTemplate(C.File.AST, "owner_traits");
   });

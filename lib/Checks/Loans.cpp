@@ -159,12 +159,8 @@ private:
   /// An async member of an owner is abandoned when its object is gone.
   bool watchesObject(const FunctionDecl &Callee) const {
     const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
-    if (!Method || Method->isTemplated() || !P.isAsync(Callee)) return false;
-    Sema &S = P.File.Sema;
-    const SourceLocation Where = Method->getLocation();
-    const QualType Traits =
-        instantiateTraits(S, "owner_traits", Method->getFunctionObjectParameterType(), Where);
-    return !memberType(S, Traits, "watch", Where).isNull();
+    return Method && !Method->isTemplated() && P.isAsync(Callee) &&
+           isOwner(P.File.Sema, Method->getFunctionObjectParameterType(), Method->getLocation());
   }
 
   static Loan usedAt(const LateUse &Late, Loan Terms) {

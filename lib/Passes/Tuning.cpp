@@ -31,15 +31,16 @@ public:
 
   void run() {
     Fn.Copied.Tokens = Fn.BodyRange.Last - Fn.BodyRange.First;
-    Fn.Copied.CanMove = !Fn.Owner.Object && llvm::all_of(Fn.Variables, canMove);
+    CanMove = !Fn.Owner.Object && llvm::all_of(Fn.Variables, canMove);
     visit(*Fn.Body, /*InLoop=*/false);
-    Fn.StartsOnStack = MayCopy && Fn.ReturnsTask && Fn.Copied.CanMove && !Fn.HasBacktrace &&
+    Fn.StartsOnStack = MayCopy && Fn.ReturnsTask && CanMove && !Fn.HasBacktrace &&
                        Fn.Copied.Awaits <= MaxAwaitsOnStack;
   }
 
 private:
   Function &Fn;
   bool MayCopy;
+  bool CanMove = false; ///< A copy of the machine's bytes is as good.
 
   void visit(Stmt &Statement, bool InLoop) {
     for (Stmt *Child : Statement.Children) visit(*Child, InLoop || Statement.Kind == Stmt::Loop);
@@ -49,7 +50,7 @@ private:
     Statement.IsInlined = MayCopy && &Callee != &Fn && !Callee.NeedsOwnStackFrame &&
                           Callee.Copied.Tokens <= (InLoop ? MaxSizeInLoop : TinySize);
     // A machine whose address goes to a function gains nothing from being on the stack.
-    Fn.Copied.CanMove &= Statement.IsInlined && Callee.StartsOnStack;
+    CanMove &= Statement.IsInlined && Callee.StartsOnStack;
     Fn.Copied.RestsOnHeader |= Callee.Copied.RestsOnHeader;
     if (!Statement.IsInlined) return;
     Fn.Copied.Tokens += Callee.Copied.Tokens;

@@ -166,7 +166,6 @@ struct Function {
   /// What a copy of its body amounts to, with the callees that are copied into it.
   struct {
     size_t Tokens = 0, Awaits = 0;
-    bool CanMove = false;       ///< A copy of the machine's bytes is as good.
     bool RestsOnHeader = false; ///< But only if that holds for a header's machine inside it.
   } Copied;
   bool StartsOnStack = false;

@@ -54,6 +54,11 @@ struct use_task_t {
 };
 inline constexpr use_task_t use_task{};
 
+namespace gen {
+// For an operation that is awaited at once, and so need not be made ready for `with_timeout`.
+constexpr detail::uncancellable_token uncancellable(use_task_t) noexcept { return {}; }
+} // namespace gen
+
 // Runs continuations on an executor, and is the context while they do. Its timers are Asio's, so
 // they count as work. It ends with its execution context, if that goes first.
 class asio_scheduler : public timer_scheduler {
@@ -159,6 +164,9 @@ class async_result<movenext::use_task_t, Signatures...>
 template <ASIO_COMPLETION_SIGNATURE... Signatures>
 class async_result<movenext::cancellable_use_task, Signatures...>
     : public movenext::detail::asio_launcher<movenext::detail::standalone_asio, Signatures...> {};
+template <ASIO_COMPLETION_SIGNATURE... Signatures>
+class async_result<movenext::detail::uncancellable_token, Signatures...>
+    : public movenext::detail::asio_launcher<movenext::detail::standalone_asio, Signatures...> {};
 
 template <class Asio, class Result, class Executor>
 struct associated_executor<movenext::detail::cancellable_asio_handler<Asio, Result>, Executor>
@@ -169,6 +177,9 @@ class async_result<movenext::use_task_t, R(Arguments...)>
     : public movenext::detail::asio_launcher<movenext::detail::standalone_asio, R(Arguments...)> {};
 template <class R, class... Arguments>
 class async_result<movenext::cancellable_use_task, R(Arguments...)>
+    : public movenext::detail::asio_launcher<movenext::detail::standalone_asio, R(Arguments...)> {};
+template <class R, class... Arguments>
+class async_result<movenext::detail::uncancellable_token, R(Arguments...)>
     : public movenext::detail::asio_launcher<movenext::detail::standalone_asio, R(Arguments...)> {};
 #endif
 } // namespace asio
@@ -244,6 +255,9 @@ class async_result<movenext::use_task_t, Signatures...>
 template <BOOST_ASIO_COMPLETION_SIGNATURE... Signatures>
 class async_result<movenext::cancellable_use_task, Signatures...>
     : public movenext::detail::asio_launcher<movenext::detail::boost_asio, Signatures...> {};
+template <BOOST_ASIO_COMPLETION_SIGNATURE... Signatures>
+class async_result<movenext::detail::uncancellable_token, Signatures...>
+    : public movenext::detail::asio_launcher<movenext::detail::boost_asio, Signatures...> {};
 
 template <class Asio, class Result, class Executor>
 struct associated_executor<movenext::detail::cancellable_asio_handler<Asio, Result>, Executor>
@@ -254,6 +268,9 @@ class async_result<movenext::use_task_t, R(Arguments...)>
     : public movenext::detail::asio_launcher<movenext::detail::boost_asio, R(Arguments...)> {};
 template <class R, class... Arguments>
 class async_result<movenext::cancellable_use_task, R(Arguments...)>
+    : public movenext::detail::asio_launcher<movenext::detail::boost_asio, R(Arguments...)> {};
+template <class R, class... Arguments>
+class async_result<movenext::detail::uncancellable_token, R(Arguments...)>
     : public movenext::detail::asio_launcher<movenext::detail::boost_asio, R(Arguments...)> {};
 #endif
 } // namespace boost::asio

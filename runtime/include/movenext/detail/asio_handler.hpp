@@ -194,6 +194,8 @@ private:
 
 template <class T> using executor_of = decltype(std::declval<T&>().get_executor());
 
+struct uncancellable_token {};
+
 // The body of Asio's `async_result`.
 template <class Asio, class... Signatures> struct asio_launcher {
   using result = typename with_kinds<asio_result<>, signature_value_t<Asio, Signatures>...>::type;
@@ -218,7 +220,7 @@ template <class Asio, class... Signatures> struct asio_launcher {
         task_access::finished(started).observe_error();
     });
 
-    if constexpr (Asio::can_cancel) {
+    if constexpr (Asio::can_cancel && !std::is_same_v<Token, uncancellable_token>) {
       cancellation_token cancellation;
       if constexpr (!std::is_empty_v<Token>) cancellation = token.cancellation;
       if (cancellation.is_cancellation_requested()) return from_canceled<typename result::type>();
