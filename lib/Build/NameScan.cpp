@@ -278,17 +278,13 @@ private:
 
 } // namespace
 
-static void wrapArgument(FunctionContext &C, TokenRange Argument, const std::string &Function) {
-  C.Code.edit(Argument.First - 1).After += Function + "(";
-  C.Code.edit(Argument.Last + 1).Before += ")";
-}
-
 /// A backtrace follows tasks through their shared states, which a job that runs in place skips.
 static void markForks(FunctionContext &C, NameTable &Names) {
   if (C.Fn.HasBacktrace) return;
   Names.Forking = findForks(C);
   for (const ir::TokenRange Lambda : Names.Forking.Jobs) {
-    wrapArgument(C, Lambda, runtime::Job);
+    C.Code.edit(Lambda.First - 1).After += runtime::Job + "(";
+    C.Code.edit(Lambda.Last + 1).Before += ")";
     C.Fn.Companion.Obstacle = "it forks, and so needs a frame of its own";
   }
 }
@@ -323,8 +319,10 @@ NameTable scanNames(FunctionContext &C, const Control &Flow) {
       Shared.insert(Name);
   for (ir::Variable &Var : C.Fn.Variables) Var.NameIsShared = Shared.contains(Var.Name);
   markForks(C, Names);
-  for (const TokenRange Token : findUncancellableTokens(C))
-    wrapArgument(C, Token, runtime::Uncancellable);
+  for (const TokenRange Token : findUncancellableTokens(C)) {
+    C.Code.undo(Token.First); // It may have been given a qualifier.
+    C.Code.replace(Token, runtime::UncancellableTask);
+  }
   return Names;
 }
 

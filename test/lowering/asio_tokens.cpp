@@ -17,9 +17,9 @@ template <class Token> task<> wait_briefly(asio::steady_timer &timer, Token toke
 
 [[async]] task<int> waits(asio::steady_timer &timer) {
   await timer.async_wait(use_task);
-  // CHECK: timer.async_wait(movenext::gen::uncancellable(use_task))
+  // CHECK: timer.async_wait(movenext::gen::use_uncancellable_task)
   await asio::post(timer.get_executor(), movenext::use_task);
-  // CHECK: movenext::gen::uncancellable(movenext::use_task))
+  // CHECK: asio::post({{.*}}, movenext::gen::use_uncancellable_task)
   // CHECK-NOT: uncancellable
   await timer.async_wait<const movenext::use_task_t &>(use_task);
   timer.expires_after(1h);

@@ -72,7 +72,7 @@ inline const std::string StartOnce = "movenext::gen::start_once";
 inline const std::string Step = "movenext::gen::step";
 inline const std::string TakePack = "movenext::gen::take_pack";
 inline const std::string TurnFor = "movenext::gen::turn_for";
-inline const std::string Uncancellable = "movenext::gen::uncancellable";
+inline const std::string UncancellableTask = "movenext::gen::use_uncancellable_task";
 inline const std::string WithPack = "movenext::gen::with_pack";
 
 // Macros.

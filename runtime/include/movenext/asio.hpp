@@ -56,7 +56,7 @@ inline constexpr use_task_t use_task{};
 
 namespace gen {
 // For an operation that is awaited at once, and so need not be made ready for `with_timeout`.
-constexpr detail::uncancellable_token uncancellable(use_task_t) noexcept { return {}; }
+inline constexpr detail::uncancellable_token use_uncancellable_task{};
 } // namespace gen
 
 // Runs continuations on an executor, and is the context while they do. Its timers are Asio's, so
