@@ -36,13 +36,46 @@ TEST(JobDeque, EachJobIsTakenOnce) {
       const int* const recent = &times_taken[pushed - 1 - random() % 40 % pushed];
       if (const detail::job* newest = jobs.try_take_newest(&times_taken[pushed - 1]))
         count(*newest);
-      count(jobs.take(recent, 32));
+      count(jobs.take([=](detail::job each) { return each.state == recent; }, 32));
       if (random() % 8 == 0) count(jobs.take_oldest());
       if (random() % 8 == 0) jobs.offer();
       if (random() % 2 == 0) count(jobs.take_newest());
       jobs.shrink();
     }
     while (!jobs.is_empty()) count(jobs.take_newest());
+    is_over = true;
+    first.join(), second.join();
+    EXPECT_EQ(std::count(times_taken.begin(), times_taken.end(), 1), 40'000);
+  }
+}
+
+// Bursts overflow the ring. The owner sees its share of the items in order.
+TEST(WorkerQueue, EachItemIsTakenOnceAndInOrder) {
+  for (const bool has_thieves : {false, true}) {
+    detail::worker_queue queue(/*has_barrier=*/has_thieves);
+    std::vector<int> times_taken(40'000);
+    const auto count = [](void* item) { ++*static_cast<int*>(item); };
+    std::atomic<bool> is_over{!has_thieves};
+    const auto thief = [&] {
+      while (!is_over)
+        if (const continuation work = queue.steal()) work();
+    };
+    std::thread first(thief), second(thief);
+
+    std::minstd_rand random(1); // NOLINT(bugprone-random-generator-seed)
+    const void* last = nullptr;
+    const auto pop = [&] {
+      const continuation work = queue.try_pop();
+      if (!work) return;
+      EXPECT_LT(std::exchange(last, work.argument()), work.argument());
+      work();
+    };
+    for (int& item : times_taken) {
+      queue.push({count, &(item = 0)});
+      if (random() % 50 != 0) continue;
+      for (auto burst = random() % 200; burst > 0; --burst) pop();
+    }
+    while (!queue.is_empty()) pop();
     is_over = true;
     first.join(), second.join();
     EXPECT_EQ(std::count(times_taken.begin(), times_taken.end(), 1), 40'000);

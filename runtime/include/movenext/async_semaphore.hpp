@@ -5,7 +5,6 @@
 #include <movenext/ready.hpp>
 
 #include <cstddef>
-#include <memory>
 #include <mutex>
 #include <utility>
 
@@ -43,7 +42,7 @@ public:
     state* owner_ = nullptr;
   };
 
-  explicit async_semaphore(std::size_t permits) : state_(std::make_shared<state>(permits)) {}
+  explicit async_semaphore(std::size_t permits) : state_(permits) {}
   async_semaphore(const async_semaphore&) = delete;
   async_semaphore& operator=(const async_semaphore&) = delete;
 
@@ -53,7 +52,8 @@ public:
     detail::served_waits<wait> served;
     served.note_end();
     const std::lock_guard hold(state_->lock);
-    if (state_->available != state_->total) state_->self = state_;
+    state_->is_held_by_permits = state_->available != state_->total;
+    if (state_->is_held_by_permits) state_->hold();
     while (wait* next = served.take_from(state_->waiting))
       next->result().set_error(detail::make_error<broken_promise>());
   }
@@ -62,7 +62,7 @@ public:
   task<permit> acquire(cancellation_token token = {}) {
     if (token.is_cancellation_requested()) return from_canceled<permit>();
     const std::lock_guard hold(state_->lock);
-    if (state_->available == 0) return (new wait(state_))->join(state_->waiting, std::move(token));
+    if (state_->available == 0) return (new wait(*state_))->join(state_->waiting, std::move(token));
     --state_->available;
     return from_result(permit(*state_));
   }
@@ -84,28 +84,27 @@ private:
   using wait = detail::queued_wait<permit, state>;
 
   // It outlives the semaphore if a permit does, as in a function that is abandoned later.
-  struct state {
+  struct state : detail::wait_owner<state> {
     explicit state(std::size_t permits) noexcept : total(permits), available(permits) {}
 
-    detail::brief_lock lock;
     const std::size_t total;
     std::size_t available;
     detail::intrusive_list<wait> waiting;
-    std::shared_ptr<state> self; // From the semaphore's end until the last permit is back.
+    bool is_held_by_permits = false; // From the semaphore's end until the last permit is back.
   };
 
   // The permit passes straight to the first in line, so nobody can overtake.
   static void give_back(state& to) noexcept {
-    std::shared_ptr<state> last;
     detail::served_waits<wait> served;
-    const std::lock_guard hold(to.lock);
-    if (wait* next = served.take_from(to.waiting))
-      next->result().set_value(permit(to));
-    else if (++to.available == to.total)
-      last = std::move(to.self);
+    {
+      const std::lock_guard hold(to.lock);
+      if (wait* next = served.take_from(to.waiting)) return next->result().set_value(permit(to));
+      if (++to.available != to.total || !std::exchange(to.is_held_by_permits, false)) return;
+    }
+    to.let_go();
   }
 
-  const std::shared_ptr<state> state_;
+  const detail::owner_keeper<state> state_;
 };
 
 } // namespace movenext

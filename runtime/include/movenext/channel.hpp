@@ -21,7 +21,7 @@ template <class T> class completion_order;
 template <class T> class channel {
 public:
   // The buffer grows on demand, so a huge capacity costs nothing.
-  explicit channel(std::size_t capacity) : state_(std::make_shared<state>(capacity)) {}
+  explicit channel(std::size_t capacity) : state_(capacity) {}
   channel(const channel&) = delete;
   channel& operator=(const channel&) = delete;
   ~channel() {
@@ -40,11 +40,16 @@ public:
   task<> send(T value, cancellation_token token = {}) {
     if (token.is_cancellation_requested()) return from_canceled();
     served_receivers served;
-    const std::lock_guard hold(state_->lock);
-    if (state_->is_closed) return from_exception(detail::make_error<channel_closed>());
-    if (state_->offer(std::move(value), served)) return completed_task();
-    // NOLINTNEXTLINE(bugprone-use-after-move): `offer` takes the value only if it succeeds.
-    return (new sender(state_, std::move(value)))->join(state_->senders, std::move(token));
+    {
+      const std::lock_guard hold(state_->lock);
+      if (state_->is_closed) return from_exception(detail::make_error<channel_closed>());
+      if (!state_->offer(std::move(value), served))
+        // NOLINTNEXTLINE(bugprone-use-after-move): `offer` takes the value only if it succeeds.
+        return (new sender(*state_, std::move(value)))->join(state_->senders, std::move(token));
+      if (MOVENEXT_LIKELY(!state_->is_time_to_give_way())) return completed_task();
+    }
+    // Senders that never pause could keep every thread of a pool from the receivers.
+    return detail::giving_way::start();
   }
 
   // Gives nothing once the channel is closed and drained, or throws what it was closed with.
@@ -56,7 +61,7 @@ public:
     if (!state_->returned.empty()) return state_->take_returned(served).make_finished_task();
     if (state_->has_new_item()) return receive_now(served);
     if (!state_->is_closed)
-      return (new receiver(state_))->join(state_->receivers, std::move(token));
+      return (new receiver(*state_))->join(state_->receivers, std::move(token));
     task<std::optional<T>> end;
     state_->store_end(detail::task_access::local(end));
     return end;
@@ -110,14 +115,14 @@ private:
 
   // Needs the lock.
   task<std::optional<T>> receive_now(served_senders& served) {
-    auto made = std::make_unique<receiver>(state_);
+    auto made = std::make_unique<receiver>(*state_);
     state_->take_new([&](T&& first) { made->result().set_value(std::in_place, std::move(first)); },
                      served);
     made->number = ++state_->taken;
     return made.release()->make_finished_task();
   }
 
-  const std::shared_ptr<state> state_;
+  const detail::owner_keeper<state> state_;
 };
 
 } // namespace movenext

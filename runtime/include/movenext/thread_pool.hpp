@@ -8,6 +8,7 @@
 #include <movenext/detail/waiting_thread.hpp>
 #include <movenext/detail/work_queue.hpp>
 #include <movenext/detail/worker.hpp>
+#include <movenext/detail/worker_queue.hpp>
 #include <movenext/port/cores.hpp>
 #include <movenext/scheduler.hpp>
 
@@ -55,19 +56,12 @@ public:
 
   void post(continuation work) override {
     if (MOVENEXT_UNLIKELY(detail::simulating)) return detail::simulating->post_for(this, work);
-    if (member* const own = own_member()) {
-      {
-        const std::lock_guard<std::mutex> hold(own->posted.lock);
-        own->posted.push(work);
-      }
-      wake_if_needed();
-    } else {
-      // All under the lock, because the work may lead another thread to destroy the pool.
-      const std::lock_guard<std::mutex> hold(shared_.lock);
-      if (MOVENEXT_UNLIKELY(started_ == 0)) start_workers(); // After a `fork` or a simulation.
-      shared_.push(work);
-      if (idle().needs_waking()) wake_one();
-    }
+    if (member* const own = own_member()) return own->post(work);
+    // All under the lock, because the work may lead another thread to destroy the pool.
+    const std::lock_guard<std::mutex> hold(shared_.lock);
+    if (MOVENEXT_UNLIKELY(started_ == 0)) start_workers(); // After a `fork` or a simulation.
+    shared_.push(work);
+    if (idle().needs_waking()) wake_one();
   }
 
   std::size_t size() const noexcept { return size_; }
@@ -86,12 +80,14 @@ private:
 
   // The workers form a circle.
   struct member final : detail::worker {
-    explicit member(thread_pool& of) : worker(of, of.size_, of.idle_, of.has_barrier_), owner(of) {
+    explicit member(thread_pool& of)
+        : worker(of, of.size_, of.idle_, of.has_barrier_), posted(of.has_barrier_), owner(of) {
       if (of.is_background_) default_when = detail::this_thread.serves_exit ? 1 : 0;
     }
 
     void serve() noexcept {
       const detail::resumption_scope scope;
+      has_fellows_ = next != this;
       // Jobs that nest in place leave half of the allowance to the functions that they resume.
       const std::uintptr_t origin = detail::stack_position();
       stack_floor = origin - detail::stack_allowance(origin) / 2;
@@ -114,12 +110,22 @@ private:
       }
     }
 
-    bool has_fellows() const noexcept override { return next != this; }
+    void post(continuation work) override {
+      posted.push(work);
+      if (MOVENEXT_UNLIKELY(owner.idle().needs_waking())) wake_another();
+    }
+
+    void post_behind_others(continuation work) override {
+      if (const continuation other = has_work() ? continuation() : steal()) post(other);
+      post(work);
+    }
+
+    bool has_waiting_work() const noexcept override { return owner.has_work(); }
     void wake_another() noexcept override { owner.wake_if_needed(); }
 
     bool pass_checkpoint() noexcept override {
       if (owner.idle().searching() > 0) jobs.offer();
-      return !owner.shared_.occupied.load() && !posted.occupied.load() && started() < oldest_due &&
+      return !owner.shared_.occupied.load() && posted.is_empty() && started() < oldest_due &&
              !detail::this_thread.resumptions.waiting.first &&
              detail::process.exit_began.load(std::memory_order_relaxed) == detail::never;
     }
@@ -134,7 +140,8 @@ private:
       for (int tried = 0; tried < 3; ++tried) {
         turn = (turn + 1) % 3;
         if (turn < 2) {
-          if (const continuation work = (turn == 0 ? owner.shared_ : posted).try_pop()) return work;
+          if (const continuation work = turn == 0 ? owner.shared_.try_pop() : posted.try_pop())
+            return work;
         } else if (started() >= oldest_due) {
           oldest_due = started() + patience();
           const continuation work = jobs.take_oldest().starter();
@@ -158,7 +165,7 @@ private:
       continuation work = owner.shared_.try_pop();
       for (member* victim = next; !work && victim != this; victim = victim->next) {
         work = victim->jobs.steal().starter();
-        if (!work) work = victim->posted.try_pop();
+        if (!work) work = victim->posted.steal();
       }
       return work;
     }
@@ -176,9 +183,9 @@ private:
     }
 
     std::uint64_t patience() const noexcept { return patience_per_job * (jobs.size() + 1); }
-    bool has_work() const noexcept { return !jobs.is_empty() || posted.occupied.load(); }
+    bool has_work() const noexcept { return !jobs.is_empty() || !posted.is_empty(); }
 
-    work_queue posted;
+    detail::worker_queue posted;
     alignas(64) member* next = this;
     thread_pool& owner;
     std::thread thread;
@@ -246,7 +253,7 @@ private:
 
   void before_fork() noexcept override {
     shared_.lock.lock();
-    visit_members([](member& each) { each.posted.lock.lock(), each.jobs.lock.lock(); });
+    visit_members([](member& each) { each.posted.overflow.lock.lock(), each.jobs.lock.lock(); });
   }
 
   // The queued work is the parent's. The child starts its own threads when it first posts.
@@ -257,7 +264,7 @@ private:
         each.jobs.clear();
         ::new (&each.thread) std::thread; // The old one can be neither joined nor destroyed.
       }
-      each.jobs.lock.unlock(), each.posted.lock.unlock();
+      each.jobs.lock.unlock(), each.posted.overflow.lock.unlock();
     });
     if (is_child) {
       shared_.clear();

@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <cstdint>
 #include <cstdlib>
 #include <mutex>
 #include <thread>
@@ -151,6 +152,46 @@ struct Locked {
   await consumer;
 }
 
+[[async]] task<> sendUntilDone(channel<int> &items) {
+  while (missing > 0) await items.send(1);
+}
+
+[[async]] task<> receiveMany(channel<int> &items) {
+  for (int i = 0; i < 5000; ++i) await items.receive();
+  --missing;
+}
+
+// There is a sender for each thread, and the channel is never full.
+[[async]] task<> sendersGiveWay() {
+  missing = 1;
+  channel<int> items(SIZE_MAX);
+  std::vector<task<>> all;
+  all.push_back(receiveMany(items));
+  for (std::size_t i = 0; i < pool->size(); ++i)
+    all.push_back(run(*pool, [&] { return sendUntilDone(items); }));
+  await when_all(std::move(all));
+}
+
+[[async]] task<> sendMany(channel<int> &items) {
+  for (int i = 0; i < 5000; ++i) await items.send(i);
+}
+
+// But not for a caller that blocks, nor does a limit then take the item back or report it as late.
+[[async]] task<> blockedSendersGoOn() {
+  channel<int> items(SIZE_MAX);
+  task<> waiting = run(*pool, [] {});
+  for (int i = 0; i < 5000; ++i) items.send(i).get();
+  sendMany(items).get();
+  for (int i = 0; i < 5000; ++i) {
+    run(*pool, [] {}).forget();
+    await with_timeout(items.send(i), std::chrono::seconds(0));
+  }
+  for (int i = 0; i < 5000; ++i) items.send(i).forget();
+  for (int i = 0; i < 20'000; ++i)
+    if (items.try_receive() != i % 5000) std::abort();
+  await waiting;
+}
+
 int main() {
   alarm(60);
   onPool(1, besideOthers);
@@ -159,4 +200,8 @@ int main() {
   onPool(2, behindBlockedThread<forkForEver>);
   onPool(2, callersGoOn);
   onPool(2, wakersGoOn);
+  for (const std::size_t threads : {1, 2, 3}) {
+    onPool(threads, sendersGiveWay);
+    onPool(threads, blockedSendersGoOn);
+  }
 }

@@ -7,7 +7,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -16,13 +15,12 @@ namespace movenext::detail {
 
 // Its functions need the lock. Receivers wait only while there is no item, and senders only while
 // there is no room, so only one of the two queues is ever in use.
-template <class T> struct channel_state {
+template <class T> struct channel_state : wait_owner<channel_state<T>> {
   using sending = queued_wait<void, channel_state>;
   using receiving = queued_wait<std::optional<T>, channel_state>;
 
   struct sender final : sending {
-    sender(std::shared_ptr<channel_state> of, T&& value)
-        : sending(std::move(of)), item(std::in_place, std::move(value)) {}
+    sender(channel_state& of, T&& value) : sending(of), item(std::in_place, std::move(value)) {}
 
     // Dropping the task must not lose the item.
     bool withdraw(withdrawal why) noexcept override {
@@ -35,9 +33,7 @@ template <class T> struct channel_state {
 
   // Even a receive that need not wait has one, since its item may come back.
   struct receiver final : receiving {
-    explicit receiver(std::shared_ptr<channel_state> of) noexcept : receiving(std::move(of)) {
-      this->awaits_input = true;
-    }
+    explicit receiver(channel_state& of) noexcept : receiving(of) { this->awaits_input = true; }
 
     bool take_back() noexcept override {
       if (!this->result().get()) return false;
@@ -53,6 +49,12 @@ template <class T> struct channel_state {
 
   bool has_room() const noexcept { return buffer.size() + returned_count < capacity; }
   bool has_new_item() const noexcept { return !buffer.empty() || !senders.empty(); }
+
+  // Counts a send. True now and then while the senders are far ahead of the receivers.
+  bool is_time_to_give_way() noexcept {
+    constexpr std::size_t period = 1024;
+    return buffer.size() > period && ++sends_ahead % period == 0;
+  }
 
   // Takes the value only if it returns true.
   template <class From> bool offer(From&& value, served_waits<receiving>& served) {
@@ -80,6 +82,8 @@ template <class T> struct channel_state {
       receive(std::move(buffer.front()));
       buffer.drop_front();
       refill(served);
+      // A buffer that has reached its limit stays, and so needs no more memory.
+      if (buffer.empty() && buffer.capacity() < capacity) buffer.shrink();
     }
   }
 
@@ -142,11 +146,10 @@ template <class T> struct channel_state {
       result.set_value();
   }
 
-  brief_lock lock;
   const std::size_t capacity;
   ring<T> buffer;
   intrusive_list<receiver> returned; // Ahead of the buffer, and oldest first. Owned.
-  std::size_t returned_count = 0;
+  std::size_t returned_count = 0, sends_ahead = 0;
   std::uint64_t taken = 0;
   intrusive_list<sending> senders;
   intrusive_list<receiving> receivers;

@@ -28,6 +28,7 @@ struct job_kind {
   continuation::function_type start;
   // For the one who holds the task and waits for it. That may get the result without the state.
   void (*run_in_place)(void* state, void* task) noexcept;
+  bool only_gives_way = false; // See giving_way.hpp.
 };
 
 struct job {
@@ -82,11 +83,11 @@ public:
   }
 
   // Looks at up to `reach` jobs from each end.
-  job take(const void* state, std::size_t reach) noexcept {
+  template <class IsWanted> job take(IsWanted is_wanted, std::size_t reach) noexcept {
     job *const oldest = top(), *const end = bottom();
     for (std::size_t step = 0; step < reach && oldest + 2 * step < end; ++step) {
-      if ((end - 1 - step)->state == state) return take_at(end - 1 - step);
-      if (oldest[step].state == state) return take_at(oldest + step);
+      if (is_wanted(*(end - 1 - step))) return take_at(end - 1 - step);
+      if (is_wanted(oldest[step])) return take_at(oldest + step);
     }
     return {};
   }

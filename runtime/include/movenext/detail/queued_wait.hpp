@@ -4,11 +4,11 @@
 #include <movenext/cancellation_token.hpp>
 #include <movenext/detail/intrusive_list.hpp>
 #include <movenext/detail/operation.hpp>
+#include <movenext/detail/wait_owner.hpp>
 #include <movenext/port/hand_off.hpp>
 #include <movenext/port/waking.hpp>
 #include <movenext/ready.hpp>
 
-#include <memory>
 #include <mutex>
 #include <utility>
 
@@ -18,14 +18,13 @@ namespace movenext::detail {
 struct place_in_line : list_node {};
 
 // A place in one of the queues that the `lock` of an Owner guards. Whoever takes it out stores its
-// result, lets go of the lock, and completes it. Its task may outlive whatever holds the Owner.
+// result, lets go of the lock, and completes it.
 template <class T, class Owner> class queued_wait : public operation<T>, public place_in_line {
 public:
-  explicit queued_wait(std::shared_ptr<Owner> of) noexcept : owner(std::move(of)) {}
-
-  // Needs the lock.
+  // These two need the lock.
+  MOVENEXT_INLINE explicit queued_wait(Owner& of) noexcept : owner(of) {}
   task<T> join(intrusive_list<queued_wait>& queue, cancellation_token&& token) noexcept {
-    if (!hook_.attach(token_access::state(std::move(token)))) {
+    if (token.can_be_canceled() && !hook_.attach(token_access::state(std::move(token)))) {
       delete this;
       return from_canceled<T>();
     }
@@ -36,9 +35,7 @@ public:
   }
 
   void complete() noexcept {
-    note_.end();
-    hook_.detach();
-    drop_payload();
+    tidy_up();
     this->finish();
   }
 
@@ -46,7 +43,9 @@ public:
   // pool stand idle, and any number of functions that share a lock would end up on one thread.
   void complete_in_parallel() noexcept {
     if (!waited_in_.is_beside_current() || simulating) return complete();
-    hand_off_resumptions([this] { complete(); }, &post_to_own_pool);
+    tidy_up();
+    if (const waiter* woken = this->state().announce(shared_state_base::finished_in_operation))
+      wake_in_own_pool(*woken);
   }
 
   bool withdraw(withdrawal) noexcept override {
@@ -61,7 +60,7 @@ public:
   }
 
 protected:
-  const std::shared_ptr<Owner> owner;
+  const owner_reference<Owner> owner;
 
 private:
   struct hook final : cancellation_hook {
@@ -72,6 +71,12 @@ private:
   };
 
   virtual void drop_payload() noexcept {}
+
+  MOVENEXT_INLINE void tidy_up() noexcept {
+    note_.end();
+    hook_.detach();
+    drop_payload();
+  }
 
   hook hook_{*this};
   wait_note note_;
@@ -85,9 +90,8 @@ public:
   served_waits() = default;
   served_waits(const served_waits&) = delete;
   served_waits& operator=(const served_waits&) = delete;
-  ~served_waits() {
-    while (Wait* wait = waits_.pop_front())
-      is_ending_ ? wait->complete() : wait->complete_in_parallel();
+  MOVENEXT_INLINE ~served_waits() {
+    if (!waits_.empty()) complete_all();
   }
 
   // What they have waited for is ending, and may be gone soon. So none is left to resume later.
@@ -101,6 +105,11 @@ public:
   }
 
 private:
+  MOVENEXT_NOINLINE void complete_all() noexcept {
+    while (Wait* wait = waits_.pop_front())
+      is_ending_ ? wait->complete() : wait->complete_in_parallel();
+  }
+
   intrusive_list<Wait> waits_;
   bool is_ending_ = false;
 };

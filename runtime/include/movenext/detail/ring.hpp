@@ -48,13 +48,14 @@ public:
 
   // Gives back the room that a burst took. Needs an empty ring.
   void shrink() noexcept {
-    if (MOVENEXT_UNLIKELY(capacity_ * sizeof(T) > kept_bytes)) ring().swap(*this);
+    if (MOVENEXT_UNLIKELY(capacity_ * sizeof(T) > kept_bytes) && capacity_ > first_capacity)
+      reset();
   }
 
   // Doubles the capacity.
   MOVENEXT_COLD void grow() {
     ring larger;
-    larger.capacity_ = capacity_ ? 2 * capacity_ : 16;
+    larger.capacity_ = capacity_ ? 2 * capacity_ : first_capacity;
     larger.slots_ = std::allocator<T>().allocate(larger.capacity_);
     for (; larger.tail_ != size(); ++larger.tail_)
       ::new (static_cast<void*>(larger.slot(larger.tail_)))
@@ -63,7 +64,9 @@ public:
   }
 
 private:
-  static constexpr std::size_t kept_bytes = std::size_t{1024} * 1024;
+  static constexpr std::size_t kept_bytes = std::size_t{1024} * 1024, first_capacity = 16;
+
+  MOVENEXT_COLD void reset() noexcept { ring().swap(*this); }
 
   T* slot(std::size_t position) const noexcept { return slots_ + (position & (capacity_ - 1)); }
 

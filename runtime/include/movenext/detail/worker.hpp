@@ -26,6 +26,12 @@ struct idle_count {
   std::uint64_t word;
 };
 
+class MOVENEXT_SHARED worker;
+
+inline namespace process_wide {
+MOVENEXT_PER_THREAD(worker*, this_worker, nullptr);
+} // namespace process_wide
+
 class MOVENEXT_SHARED worker {
 public:
   worker(const worker&) = delete;
@@ -60,18 +66,28 @@ public:
 
   // The same for a thread that would otherwise block, and so could do nothing else anyway.
   void help(shared_state_base& state) noexcept {
-    if (this_thread.hand_off || !may_nest(state)) return;
-    const job found = take(state, SIZE_MAX);
-    if (!found) return;
+    if (this_thread.hand_off) return;
     const scoped_value<registration*> registering(this_thread.registering, nullptr);
     const scoped_value<std::uintptr_t> no_jump(this_thread.counted_at, 0);
     const hidden_exceptions hidden;
-    found.starter()();
-    run_deferred();
+    if (const job found = may_nest(state) ? take(state, SIZE_MAX) : job{}) found.starter()();
+    const auto gives_way = [](job each) { return each.kind->only_gives_way; };
+    // A job may destroy the pool.
+    while (run_deferred(), this_worker == this && !state.is_finished()) {
+      const job found = take_if(gives_way, SIZE_MAX);
+      if (!found) return;
+      found.kind->run_in_place(found.state, nullptr);
+    }
   }
 
   post_target& pool() const noexcept { return *pool_; }
-  virtual bool has_fellows() const noexcept = 0;
+  bool has_fellows() const noexcept { return has_fellows_; }
+  // Anywhere in its pool.
+  virtual bool has_waiting_work() const noexcept = 0;
+
+  // These two are for its own thread. The second puts some other work first, if any can be had.
+  virtual void post(continuation work) = 0;
+  virtual void post_behind_others(continuation work) = 0;
 
   // Counts the pieces of work that it has begun, in a range of its own. Relaxed: other threads use
   // it only to choose a victim.
@@ -107,6 +123,7 @@ protected:
   std::uintptr_t stack_floor = 0; // No job starts in place below it.
   // The value of `serves_exit`, if any, for which its pool is the default one.
   unsigned char default_when = 2;
+  bool has_fellows_ = false;
 
 private:
   static constexpr std::size_t reach_of_await = 32;
@@ -119,7 +136,10 @@ private:
   }
 
   job take(const shared_state_base& state, std::size_t reach) noexcept {
-    const job found = jobs.take(&state, reach);
+    return take_if([&](job each) { return each.state == &state; }, reach);
+  }
+  template <class IsWanted> job take_if(IsWanted is_wanted, std::size_t reach) noexcept {
+    const job found = jobs.take(is_wanted, reach);
     if (!jobs.is_empty()) announce();
     return found;
   }
@@ -139,10 +159,6 @@ private:
 public:
   job_deque jobs;
 };
-
-inline namespace process_wide {
-MOVENEXT_PER_THREAD(worker*, this_worker, nullptr);
-} // namespace process_wide
 
 // Names what the calling thread is doing for a pool, if anything.
 class piece_of_work {

@@ -2,4 +2,5 @@
 #pragma once
 
 #include <movenext/detail/brief_lock.hpp>
+#include <movenext/detail/giving_way.hpp>
 #include <movenext/detail/hand_off.hpp>
