@@ -2,11 +2,14 @@
 //
 // The owner's stores to `bottom` wait in a buffer, as they do in a processor, until they drain by
 // themselves, the owner uses the lock, or a thief passes the barrier. With NO_BARRIER it must fail.
+//
+// The owner picks a job as the code does, and each of its reads of `top` or `split` outside the lock
+// is a step of its own, so a thief may come between any two. With TOP_READ_TWICE it must fail.
 #ifndef JOBS
 #define JOBS 4
 #endif
 
-byte slots[JOBS], times_taken[JOBS];
+byte slots[JOBS + 1], times_taken[JOBS];
 byte top, split, bottom;
 byte own_bottom; // As the owner sees it.
 chan buffer = [2] of { byte };
@@ -40,13 +43,24 @@ inline close_gap() {
   store_bottom(at)
 }
 
+inline claim() {
+  store_bottom(at);
+  claimed = at >= split;
+  if
+  :: !claimed -> store_bottom(last)
+  :: else
+  fi
+}
+
 inline take_at() {
   last = own_bottom;
-  store_bottom(at);
   if
-  :: at >= split -> close_gap()
+  :: claim()
+  :: claimed = false // It is too far from the end.
+  fi;
+  if
+  :: claimed -> close_gap()
   :: else ->
-    store_bottom(last);
     owner_lock();
     if
     :: at < top
@@ -64,26 +78,53 @@ inline take_at() {
       close_gap()
     fi;
     owner_unlock()
-  fi;
-  d_step { at = 0; last = 0; moved = 0 }
+  fi
+}
+
+inline move_to_front() {
+  d_step {
+    for (at : top .. own_bottom - 1) { slots[at - top] = slots[at] }
+    split = split - top; own_bottom = own_bottom - top; bottom = own_bottom; top = 0
+  }
 }
 
 active proctype owner() {
   byte pushed, at, last, moved;
+  bool claimed;
   do
-  :: pushed < JOBS -> slots[own_bottom] = pushed; pushed++; store_bottom(own_bottom + 1)
-  :: own_bottom > 0 -> // Any job, even one that has been stolen.
-    atomic {
-      do
-      :: at + 1 < own_bottom -> at++
-      :: break
-      od
-    }
-    take_at()
-  :: own_bottom >= top + 2 ->
-    owner_lock();
-    split = (top == split -> top + (own_bottom - top) / 2 : split);
-    owner_unlock()
+  :: if
+    :: pushed < JOBS -> slots[own_bottom] = pushed; pushed++; store_bottom(own_bottom + 1)
+    :: top > 0 -> owner_lock(); move_to_front(); owner_unlock() // push, shrink
+    :: own_bottom > 0 -> // try_take_newest, which never looks at `top`.
+      d_step { last = own_bottom; at = last - 1 }
+      claim();
+      if
+      :: claimed -> take(slots[at])
+      :: else
+      fi
+    :: atomic { top < own_bottom -> at = top } // take, take_newest
+      atomic {
+        do
+        :: at + 1 < own_bottom -> at++
+        :: break
+        od
+      }
+      take_at()
+    :: at = top; // take_oldest
+      if
+      :: at < own_bottom ->
+#ifdef TOP_READ_TWICE
+        at = top;
+#endif
+        take_at()
+      :: else
+      fi
+    :: own_bottom >= top + 2 -> // offer
+      owner_lock();
+      split = (top == split -> top + (own_bottom - top) / 2 : split);
+      owner_unlock()
+    fi;
+    d_step { at = 0; last = 0; moved = 0; claimed = false }
   :: pushed == JOBS && own_bottom == top -> break
   od;
   lock();
