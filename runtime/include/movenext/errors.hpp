@@ -4,6 +4,7 @@
 #include <movenext/detail/context_table.hpp>
 #include <movenext/port/config.hpp>
 
+#include <atomic>
 #include <cstdio>
 #include <exception>
 #include <functional>
@@ -42,35 +43,54 @@ using exception_handler = std::function<void(std::exception_ptr)>;
 
 namespace detail {
 
-// Shared, so that calling one takes no memory.
-using handler_pointer = std::shared_ptr<const exception_handler>;
+// It is constant-initialised and never destroyed: tasks may end while the process exits.
+class handler_slot {
+public:
+  // Returns false if there is no handler.
+  bool call(const std::exception_ptr& error) noexcept {
+    // Acquire: the function publishes the storage.
+    const auto through = call_.load(std::memory_order_acquire);
+    return through && through(*this, error);
+  }
 
-struct exception_handlers {
-  handler_pointer unhandled, unobserved;
+  // A template, so that only a file that sets a handler compiles what holds and calls one.
+  template <class Handler> Handler replace(Handler replacement) {
+    // Shared, so that calling one takes no memory.
+    using pointer = std::shared_ptr<const Handler>;
+    static_assert(sizeof(pointer) <= sizeof storage_);
+    pointer other;
+    if (replacement) other = std::make_shared<const Handler>(std::move(replacement));
+    {
+      const std::lock_guard<std::mutex> hold(process.locks.handlers);
+      if (!call_.load(std::memory_order_relaxed)) ::new (place{storage_}) pointer;
+      held<pointer>().swap(other);
+      call_.store(&call_held<pointer>, std::memory_order_release);
+    }
+    return other ? *other : Handler();
+  }
+
+private:
+  template <class Pointer> Pointer& held() noexcept {
+    return *static_cast<Pointer*>(static_cast<void*>(storage_));
+  }
+
+  template <class Pointer>
+  static bool call_held(handler_slot& slot, const std::exception_ptr& error) noexcept {
+    std::unique_lock<std::mutex> hold(process.locks.handlers);
+    const Pointer handler = slot.held<Pointer>();
+    hold.unlock();
+    if (handler) (*handler)(error);
+    return handler != nullptr;
+  }
+
+  std::atomic<bool (*)(handler_slot&, const std::exception_ptr&) noexcept> call_{nullptr};
+  alignas(void*) unsigned char storage_[2 * sizeof(void*)] = {};
 };
 
-// Never destroyed: tasks may end while the process exits.
-MOVENEXT_SHARED inline exception_handlers& handlers() noexcept {
-  alignas(exception_handlers) static unsigned char storage[sizeof(exception_handlers)];
-  MOVENEXT_STATIC_PER_PROCESS(exception_handlers* const, instance,
-                              ::new (storage) exception_handlers);
-  return *instance;
-}
-
-inline handler_pointer copy_of(const handler_pointer& handler) noexcept {
-  const std::lock_guard<std::mutex> hold(process.locks.handlers);
-  return handler;
-}
-
-inline exception_handler replace(handler_pointer& handler, exception_handler replacement) {
-  handler_pointer other;
-  if (replacement) other = std::make_shared<const exception_handler>(std::move(replacement));
-  {
-    const std::lock_guard<std::mutex> hold(process.locks.handlers);
-    handler.swap(other);
-  }
-  return other ? *other : exception_handler();
-}
+inline namespace process_wide {
+MOVENEXT_PER_PROCESS(handler_slot, unhandled_handler, {});
+MOVENEXT_PER_PROCESS(handler_slot, unobserved_handler, {});
+} // namespace process_wide
 
 // An Error, or else the exception that making one threw.
 template <class Error, class... Arguments>
@@ -141,7 +161,7 @@ inline void print(const char* heading, [[maybe_unused]] const std::exception_ptr
 }
 
 MOVENEXT_COLD inline void report_unhandled(const std::exception_ptr& error) noexcept {
-  if (const handler_pointer handler = copy_of(handlers().unhandled)) return (*handler)(error);
+  if (unhandled_handler.call(error)) return;
   if (is_cancellation(error)) return; // As when a slot waits for a sender that is then deleted.
   print("unhandled exception in an async void function", error);
   std::terminate();
@@ -160,7 +180,7 @@ MOVENEXT_COLD inline void report_unobserved(const std::exception_ptr& error) noe
   // its object.
   if (is_abandoning() && (is_error<broken_promise>(error) || is_error<channel_closed>(error)))
     return;
-  if (const handler_pointer handler = copy_of(handlers().unobserved)) return (*handler)(error);
+  if (unobserved_handler.call(error)) return;
   print("unobserved exception in a dropped task", error);
 }
 
@@ -168,10 +188,10 @@ MOVENEXT_COLD inline void report_unobserved(const std::exception_ptr& error) noe
 
 // Each returns the handler it replaces. An empty handler selects the default.
 inline exception_handler set_unhandled_exception_handler(exception_handler handler) {
-  return detail::replace(detail::handlers().unhandled, std::move(handler));
+  return detail::unhandled_handler.replace(std::move(handler));
 }
 inline exception_handler set_unobserved_exception_handler(exception_handler handler) {
-  return detail::replace(detail::handlers().unobserved, std::move(handler));
+  return detail::unobserved_handler.replace(std::move(handler));
 }
 
 } // namespace movenext

@@ -2,6 +2,7 @@
 // the empty one, so a program that sets none pays only for null tests.
 #pragma once
 
+#include <movenext/detail/call_virtual.hpp>
 #include <movenext/detail/pooled.hpp>
 #include <movenext/detail/thread_state.hpp>
 #include <movenext/port/atomic.hpp>
@@ -17,6 +18,7 @@ struct MOVENEXT_SHARED ambient {
   ambient(const ambient&) = delete;
   ambient& operator=(const ambient&) = delete;
   virtual ~ambient() = default;
+  virtual void destroy() noexcept { delete this; }
 
   atomic<std::size_t> references{1};
 };
@@ -29,7 +31,8 @@ MOVENEXT_INLINE ambient* retain(ambient* values) noexcept {
 
 inline void release(ambient* values) noexcept {
   // Acquire-release: every use on another thread comes before the deletion.
-  if (values && values->references.fetch_sub(1, std::memory_order_acq_rel) == 1) delete values;
+  if (values && values->references.fetch_sub(1, std::memory_order_acq_rel) == 1)
+    call_virtual(*values, &ambient::destroy);
 }
 
 // Takes a reference to the values in force, which must not be null. There is no call and no atomic

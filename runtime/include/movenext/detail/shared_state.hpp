@@ -2,6 +2,7 @@
 // side lets go last frees the block.
 #pragma once
 
+#include <movenext/detail/call_virtual.hpp>
 #include <movenext/detail/outcome.hpp>
 #include <movenext/port/atomic.hpp>
 #include <movenext/port/error_ptr.hpp>
@@ -51,6 +52,8 @@ public:
 
   // Called if its value is dropped unread. Returns true to stay alive, with the value.
   virtual bool take_back() noexcept { return false; }
+
+  virtual void destroy() noexcept { delete this; }
 
   unsigned char rank = 1; // How many operations deep a withdrawal goes. With 0 there are none.
   // It may wait for ever for something to read, which is of use only to whoever awaits it.
@@ -175,7 +178,7 @@ struct shared_state_base {
     frame_pool::recycle(this, done >> size_shift);
   }
   MOVENEXT_NOINLINE void free_unpooled(std::uintptr_t done) noexcept {
-    if (is_in_operation(done)) return delete &operation();
+    if (is_in_operation(done)) return call_virtual(operation(), &operation_base::destroy);
     frame_pool::deallocate(this, done >> size_shift,
                            std::size_t{1} << (done >> alignment_shift & alignment_mask));
   }
@@ -285,7 +288,7 @@ template <class T> struct shared_state : shared_state_base {
     self.operation().is_unread = true; // The word publishes this, if the producer is to see it.
     if (!self.is_finished()) {
       self.dismiss_borrower();
-      self.operation().withdraw(withdrawal::dropped);
+      call_virtual(self.operation(), &operation_base::withdraw, withdrawal::dropped);
     }
     self.release(on_fault::unobserved);
   }
@@ -326,7 +329,7 @@ private:
 
   MOVENEXT_INLINE void discard(std::uintptr_t done, on_fault policy) noexcept {
     if (MOVENEXT_UNLIKELY(is_in_operation(done)) && result.kind() == holds::value &&
-        operation().is_unread && operation().take_back())
+        operation().is_unread && call_virtual(operation(), &operation_base::take_back))
       return;
     if (MOVENEXT_UNLIKELY(result.has_error()))
       discard_error(done, policy);

@@ -2,15 +2,14 @@
 // only to abandon them if that context is gone.
 #pragma once
 
+#include <movenext/detail/call_virtual.hpp>
 #include <movenext/detail/context_table.hpp>
 #include <movenext/detail/trampoline.hpp>
 #include <movenext/errors.hpp>
 #include <movenext/port/exception_state.hpp>
 
-#include <chrono>
 #include <exception>
 #include <mutex>
-#include <thread>
 #include <utility>
 
 namespace movenext::detail {
@@ -102,14 +101,12 @@ abandon_in(context_id gone, continuation work,
 
 // Returns false if the context is gone.
 inline bool try_post(context_id context, continuation work) {
-  if (context == this_thread.context) {
-    post_target* const own = own_scheduler();
-    if (own) own->post(work);
-    return own != nullptr;
-  }
-  const context_visit visit(context);
-  if (visit.owner()) visit.owner()->post(work);
-  return visit.owner() != nullptr;
+  const auto post = [&](post_target* owner) {
+    if (owner) call_virtual(*owner, &post_target::post, work);
+    return owner != nullptr;
+  };
+  return context == this_thread.context ? post(own_scheduler())
+                                        : post(context_visit(context).owner());
 }
 
 // For a caller that has nobody to throw to. A function whose context keeps refusing it, as for want
@@ -117,7 +114,7 @@ inline bool try_post(context_id context, continuation work) {
 MOVENEXT_NOINLINE inline void post_or_abandon(context_id context, continuation work) noexcept {
   std::exception_ptr refusal;
   for (int attempts = 4; attempts > 0; --attempts) {
-    if (refusal) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    if (refusal) sleep_nanoseconds(1'000'000);
     MOVENEXT_TRY { return try_post(context, work) ? void() : abandon_in(context, work); }
     MOVENEXT_CATCH_ALL { refusal = std::current_exception(); }
   }

@@ -1,6 +1,7 @@
 // What the runtime keeps for the whole process, and how that lives through `fork` and `exit`.
 #pragma once
 
+#include <movenext/detail/call_virtual.hpp>
 #include <movenext/detail/intrusive_list.hpp>
 #include <movenext/detail/thread_state.hpp>
 #include <movenext/port/system.hpp>
@@ -90,7 +91,7 @@ inline void before_fork() noexcept {
   for (const lock_level level :
        {lock_level::context_timers, lock_level::timer_thread, lock_level::work_queue})
     for (auto* next = process.services.front(); next; next = process.services.after(*next))
-      if (next->level == level) next->before_fork();
+      if (next->level == level) call_virtual(*next, &threaded_service::before_fork);
   for (std::mutex* lock :
        {&locks.backtraces, &locks.notes, &locks.contexts, &locks.handlers, &locks.frames})
     lock->lock();
@@ -115,7 +116,8 @@ inline void after_fork(bool is_child) noexcept {
        {&locks.frames, &locks.handlers, &locks.contexts, &locks.notes, &locks.backtraces})
     lock->unlock();
   for (auto* next = process.services.front(); next;) // It may unlink itself.
-    std::exchange(next, process.services.after(*next))->after_fork(is_child);
+    call_virtual(*swap_in(next, process.services.after(*next)), &threaded_service::after_fork,
+                 is_child);
   locks.services.unlock();
   locks.creation.unlock();
 }
