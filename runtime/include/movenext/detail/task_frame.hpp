@@ -103,10 +103,9 @@ MOVENEXT_NOINLINE inline void enter_with_care(continuation::function_type functi
   if (!static_cast<shared_state_base*>(frame)->is_starting())
     return resume_with_care(function, frame);
   const ambient_scope caller;
-  const error_ptr* const others = abandonment_reason;
+  const scoped_value others(abandonment_reason, abandonment_reason);
   prepare();
   function(frame);
-  abandonment_reason = others;
 }
 
 MOVENEXT_BEGIN_TAGGED_UNION
