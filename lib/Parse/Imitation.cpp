@@ -98,6 +98,8 @@ private:
       if (Last && Last->getLocation().isValid() &&
           SM.isWrittenInCommandLineFile(Last->getLocation()))
         continue;
+      // Before GCC 10, `__has_include` is a macro for an operator that Clang lacks.
+      if (Ours && Ours->isBuiltinMacro() && !llvm::is_contained(View.AllTests, Spelling)) continue;
       if (Ours && Theirs && Ours->isIdenticalTo(*Theirs, PP, /*Syntactically=*/true)) continue;
       if (Theirs && llvm::is_contained(View.Tests, Spelling)) Tests.insert(Theirs);
       if (!holdsEverywhere(Spelling))

@@ -193,7 +193,7 @@ private:
       Steps.push_back(&Fn.addIf(End, Taken, {Exit}));
     }
     // Compilers cannot see that one of those is taken, and would warn of falling into a `case`.
-    if (NeverEnds && InSwitch) Steps.push_back(verbatim(End, "__builtin_unreachable();"));
+    if (NeverEnds && InSwitch) Steps.push_back(verbatim(End, runtime::Unreachable + "();"));
     Finally.Kind = Stmt::Block;
     Finally.Children = Steps;
   }

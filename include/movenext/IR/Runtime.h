@@ -87,6 +87,7 @@ inline const std::string Inline = "MOVENEXT_INLINE";
 inline const std::string JoinNames = "MOVENEXT_JOIN";
 inline const std::string NumberOf = "MOVENEXT_NUMBER_OF";
 inline const std::string RequireLoweredFile = "MOVENEXT_REQUIRE_LOWERED_FILE";
+inline const std::string Unreachable = "MOVENEXT_UNREACHABLE";
 
 // The member of a machine that a backtrace calls.
 inline const std::string PlaceFunction = "movenext_place";
