@@ -23,12 +23,11 @@ target_include_directories(movenext_runtime INTERFACE
 target_compile_features(movenext_runtime INTERFACE cxx_std_17)
 find_package(Threads REQUIRED)
 target_link_libraries(movenext_runtime INTERFACE Threads::Threads)
-# A program exports the runtime's state, so that its plug-ins share it. A library stays loaded, since
-# that state may point into it. The flags are in a file, because pkg-config would escape their `*`.
-file(STRINGS cmake/link.flags link_flags)
+include(cmake/Linking.cmake)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cmake/link.flags)
-list(TRANSFORM link_flags REPLACE ".+" "$<$<PLATFORM_ID:Linux>:LINKER:\\0>")
-target_link_options(movenext_runtime INTERFACE ${link_flags})
+_movenext_link_options(link_options)
+# The installed package asks its user's linker again.
+target_link_options(movenext_runtime INTERFACE "$<BUILD_INTERFACE:${link_options}>")
 
 include(cmake/TargetSources.cmake)
 

@@ -9,6 +9,9 @@ find_dependency(Threads)
 
 if(NOT TARGET movenext::runtime)
   include("${CMAKE_CURRENT_LIST_DIR}/movenextTargets.cmake")
+  include("${CMAKE_CURRENT_LIST_DIR}/Linking.cmake")
+  _movenext_link_options(_movenext_options)
+  target_link_options(movenext::runtime INTERFACE ${_movenext_options})
   # The rules are made in the top directory, wherever the package was found.
   set_property(TARGET movenext::runtime PROPERTY IMPORTED_GLOBAL ON)
   if(TARGET movenext::movenext)

@@ -50,13 +50,7 @@ target_compile_definitions(movenextLaunch PRIVATE MOVENEXT_SOURCE_EXTENSIONS="${
 
 movenext_add_stage(Driver)
 target_link_libraries(movenextDriver PUBLIC clang-cpp)
-set(run_link_flags "")
-if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-  file(STRINGS ${PROJECT_SOURCE_DIR}/cmake/link.flags run_link_flags)
-  list(JOIN run_link_flags "," run_link_flags)
-endif()
 target_compile_definitions(movenextDriver PRIVATE
-  MOVENEXT_LINK_FLAGS="${run_link_flags}"
   MOVENEXT_VERSION="${PROJECT_VERSION}"
   MOVENEXT_CLANG_PROGRAM="${LLVM_TOOLS_BINARY_DIR}/clang"
   MOVENEXT_CLANG_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")

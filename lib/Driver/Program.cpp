@@ -48,10 +48,8 @@ std::unique_ptr<Program> Program::build(const ir::Unit &Lowered, const CompileCo
   append_values(Build, "-pthread", "-iquote",
                 sys::path::parent_path(absolutePath(Lowered.Path)).str(), Source);
   copy_if(Compile.Flags, std::back_inserter(Build), std::not_fn(CheckOptions::isOwnFlag));
-  // With these, a plug-in shares the program's runtime.
-  if (const StringRef LinkFlags = MOVENEXT_LINK_FLAGS; !LinkFlags.empty())
-    Build.push_back("-Wl," + LinkFlags.str());
-  append_values(Build, "-idirafter", runtimeIncludeDirectory(), "-o", Result->Path);
+  // With `-rdynamic`, a plug-in shares the program's runtime.
+  append_values(Build, "-rdynamic", "-idirafter", runtimeIncludeDirectory(), "-o", Result->Path);
   Expected<int> Status = execute(Build);
   if (report(Status.takeError()) != Done || *Status != 0) return nullptr;
   return Result;
