@@ -42,7 +42,8 @@ def variants_on(targets: list[Target]) -> list[Variant]:
 
 def all_variants() -> list[Variant]:
     own = [Variant(target, flags, options) for target in (GCC, CLANG)
-           for flags in (SANITIZED, OPTIMISED) for options in ((), ("--no-fusion",), ("--compact",))]
+           for flags in (SANITIZED, OPTIMISED)
+           for options in ((), ("--no-fusion",), ("--compact",))]
     return own + variants_on([target for target in TARGETS.values() if target.is_installed()])
 
 
@@ -61,9 +62,11 @@ def run(*command: str | Path, **variables: str) -> tuple[str, str]:
                                  env={**os.environ, **variables})
         output.seek(0)
         errors.seek(0)
-        if status:
-            raise Failure(f"{' '.join(map(str, command))} {variables} failed:\n{errors.read()}")
-        return output.read(), errors.read()
+        printed = output.read(), errors.read()
+    if status:
+        raise Failure(f"{' '.join(map(str, command))} {variables} ended with {status}:\n"
+                      f"{printed[0][-4000:]}{printed[1]}")
+    return printed
 
 
 def warnings_in(messages: str) -> set[str]:

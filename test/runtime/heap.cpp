@@ -4,13 +4,27 @@
 #include <cstdlib>
 #include <new>
 
+#if defined(_WIN32)
+#include <malloc.h>
+
+static void* allocate_aligned(std::size_t size, std::size_t boundary) {
+  return _aligned_malloc(size, boundary);
+}
+static void free_aligned(void* block) { _aligned_free(block); }
+#else
+static void* allocate_aligned(std::size_t size, std::size_t boundary) {
+  void* block = nullptr;
+  return posix_memalign(&block, boundary, size) == 0 ? block : nullptr;
+}
+static void free_aligned(void* block) { std::free(block); }
+#endif
+
 void* operator new(std::size_t size, std::align_val_t alignment) {
   namespace heap = testing_support::heap;
   if (heap::failure_countdown >= 0 && heap::failure_countdown-- == 0) throw std::bad_alloc();
-  void* block = nullptr;
   const auto boundary = static_cast<std::size_t>(alignment);
-  if (posix_memalign(&block, boundary < sizeof block ? sizeof block : boundary, size) != 0)
-    throw std::bad_alloc();
+  void* const block = allocate_aligned(size, boundary < sizeof(void*) ? sizeof(void*) : boundary);
+  if (!block) throw std::bad_alloc();
   ++heap::allocations;
   ++heap::live_blocks;
   return block;
@@ -29,7 +43,7 @@ void* operator new[](std::size_t size) { return operator new(size); }
 
 void operator delete(void* block) noexcept {
   if (block) --testing_support::heap::live_blocks;
-  std::free(block);
+  free_aligned(block);
 }
 void operator delete(void* block, std::size_t) noexcept { operator delete(block); }
 void operator delete(void* block, std::align_val_t) noexcept { operator delete(block); }

@@ -2,7 +2,9 @@
 #include "support.hpp"
 
 #include <algorithm>
+#if __has_include(<filesystem>)
 #include <filesystem>
+#endif
 #include <fstream>
 #include <random>
 
@@ -82,6 +84,8 @@ TEST(WorkerQueue, EachItemIsTakenOnceAndInOrder) {
   }
 }
 
+// Only Linux has these limits, and the tests need the <filesystem> that GCC 7 lacks.
+#if defined(__linux__) && defined(MOVENEXT_GNU) && __has_include(<filesystem>)
 // Files in the form of those under /proc and /sys. An `@` stands for their folder.
 class CpuQuota : public testing::Test {
 protected:
@@ -143,5 +147,6 @@ TEST(UsableCores, AreNoMoreThanTheAffinityAllows) {
   ASSERT_EQ(sched_setaffinity(0, sizeof allowed, &allowed), 0);
   EXPECT_EQ(detail::usable_cores(narrow), 1);
 }
+#endif
 
 } // namespace testing_support

@@ -3,7 +3,9 @@
 #include "support.hpp"
 
 #include <pthread.h>
+#if !defined(_WIN32)
 #include <sys/resource.h>
+#endif
 
 namespace testing_support {
 namespace {
@@ -262,6 +264,7 @@ TEST(Memory, ShortLivedLoopsAreRecycled) {
   EXPECT_LT(heap::live_blocks - before, 10);
 }
 
+#if !defined(_WIN32)
 // An idle worker that polled, however slowly, would be switched out again and again.
 TEST(Idle, WorkersAndTheTimerThreadSleep) {
   const auto switches = [] {
@@ -281,5 +284,6 @@ TEST(Idle, WorkersAndTheTimerThreadSleep) {
   }
   EXPECT_TRUE(quiet);
 }
+#endif
 
 } // namespace testing_support
