@@ -1,6 +1,7 @@
 #pragma once
 
 #include <movenext/detail/part_ending.hpp>
+#include <movenext/detail/pooled.hpp>
 #include <movenext/port/atomic.hpp>
 
 #include <cstddef>
@@ -34,7 +35,7 @@ protected:
   }
 
 private:
-  struct life {
+  struct life : detail::pooled {
     detail::atomic<std::size_t> references{1};
     detail::atomic<bool> is_over{false};
 

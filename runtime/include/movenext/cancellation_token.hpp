@@ -2,6 +2,7 @@
 
 #include <movenext/detail/pooled.hpp>
 #include <movenext/port/cancellation.hpp>
+#include <movenext/port/counted_ptr.hpp>
 
 #include <memory>
 #include <type_traits>
@@ -52,7 +53,7 @@ class cancellation_token {
 public:
   cancellation_token() = default;
 
-  bool can_be_canceled() const noexcept { return state_ != nullptr; }
+  bool can_be_canceled() const noexcept { return static_cast<bool>(state_); }
   bool is_cancellation_requested() const noexcept { return state_ && state_->is_requested(); }
 
   void throw_if_cancellation_requested() const {
@@ -74,18 +75,18 @@ public:
 private:
   friend detail::token_access;
 
-  std::shared_ptr<detail::cancellation_state> state_;
+  detail::counted_ptr<detail::cancellation_state> state_;
 };
 
 namespace detail {
 
 struct token_access {
-  static cancellation_token make(std::shared_ptr<cancellation_state> state) noexcept {
+  static cancellation_token make(counted_ptr<cancellation_state> state) noexcept {
     cancellation_token token;
     token.state_ = std::move(state);
     return token;
   }
-  static std::shared_ptr<cancellation_state> state(cancellation_token token) noexcept {
+  static counted_ptr<cancellation_state> state(cancellation_token token) noexcept {
     return std::move(token.state_);
   }
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <movenext/detail/channel_state.hpp>
+#include <movenext/detail/fixed_ring.hpp>
 #include <movenext/detail/part_ending.hpp>
 #include <movenext/port/error_ptr.hpp>
 #include <movenext/ready.hpp>
@@ -9,30 +10,41 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <type_traits>
 #include <utility>
 
 namespace movenext {
 namespace detail {
 template <class T> class completion_order;
+inline constexpr auto any_capacity = static_cast<std::size_t>(-1);
 } // namespace detail
 
 // A queue between any number of senders and receivers, each served in order. A sender waits while
 // `capacity` items are buffered; with capacity 0, until a receiver takes its item.
-template <class T> class channel {
+template <class T, std::size_t Capacity = detail::any_capacity> class channel {
+  static constexpr bool is_fixed = Capacity != detail::any_capacity;
+  static_assert(
+      is_fixed || detail::has_heap<T>,
+      "a channel<T> that grows needs a heap, and MOVENEXT_NO_HEAP is defined: use a channel<T, N>");
+
 public:
   // The buffer grows on demand, so a huge capacity costs nothing.
-  explicit channel(std::size_t capacity) : state_(capacity) {}
+  explicit channel(std::size_t capacity) : state_(capacity) {
+    static_assert(!is_fixed, "the capacity of a channel<T, N> is N");
+  }
+  // The buffer has a fixed size.
+  template <bool IsFixed = is_fixed, std::enable_if_t<IsFixed, int> = 0>
+  channel() : state_(Capacity) {}
   channel(const channel&) = delete;
   channel& operator=(const channel&) = delete;
   ~channel() {
     const detail::part_ending scope(this);
     close();
-    detail::ring<T> items; // They go with the channel, and not with its last task.
     {
       const std::lock_guard hold(state_->lock);
       state_->is_gone = true;
-      items.swap(state_->buffer);
     }
+    state_->buffer.reset(); // The items go with the channel, and not with its last task.
     while (receiver* unread = state_->returned.pop_front()) destroy(*unread);
   }
 
@@ -96,7 +108,8 @@ public:
 private:
   template <class> friend class detail::completion_order;
 
-  using state = detail::channel_state<T>;
+  using state = detail::channel_state<
+      T, std::conditional_t<is_fixed, detail::fixed_ring<T, Capacity>, detail::ring<T>>>;
   using sender = typename state::sender;
   using receiver = typename state::receiver;
   using served_senders = detail::served_waits<typename state::sending>;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <movenext/port/config.hpp>
+#include <movenext/port/interrupts.hpp>
 
 namespace movenext {
 
@@ -13,7 +13,7 @@ public:
   MOVENEXT_INLINE constexpr continuation(function_type resume, void* target) noexcept
       : function_(resume), argument_(target) {}
 
-  MOVENEXT_INLINE void operator()() const { function_(argument_); }
+  MOVENEXT_INLINE void operator()() const { MOVENEXT_CALL_CONTINUATION(function_, argument_); }
   explicit operator bool() const noexcept { return function_ != nullptr; }
 
   MOVENEXT_INLINE function_type function() const noexcept { return function_; }

@@ -1,5 +1,10 @@
 #pragma once
 
+#include <movenext/port/target.hpp>
+
+#if defined(MOVENEXT_BARE_METAL)
+#include <movenext/port/bare/event_loop.hpp>
+#else
 #include <movenext/detail/invoke.hpp>
 #include <movenext/detail/link.hpp>
 #include <movenext/detail/ring.hpp>
@@ -246,3 +251,4 @@ private:
 };
 
 } // namespace movenext
+#endif

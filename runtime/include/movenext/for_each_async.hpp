@@ -1,11 +1,11 @@
 #pragma once
 
 #include <movenext/detail/activation.hpp>
-#include <movenext/detail/ambient.hpp>
 #include <movenext/detail/failures.hpp>
 #include <movenext/detail/invoke.hpp>
 #include <movenext/detail/pooled.hpp>
 #include <movenext/port/error_ptr.hpp>
+#include <movenext/port/locals.hpp>
 #include <movenext/port/mutex.hpp>
 
 #include <cstddef>

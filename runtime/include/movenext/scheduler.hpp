@@ -1,5 +1,10 @@
 #pragma once
 
+#include <movenext/port/target.hpp>
+
+#if defined(MOVENEXT_BARE_METAL)
+#include <movenext/port/bare/scheduler.hpp>
+#else
 #include <movenext/continuation.hpp>
 #include <movenext/detail/context_table.hpp>
 #include <movenext/detail/waiter.hpp>
@@ -116,3 +121,4 @@ private:
 };
 
 } // namespace movenext
+#endif

@@ -168,6 +168,7 @@ private:
 } // namespace detail
 
 template <class T> shared_task<T> task<T>::share() {
+  MOVENEXT_NEEDS_HEAP(T, "a shared_task", "await the task in one place");
   detail::task_access::require_unawaited(*this);
   shared_task<T> result;
   result.state_ = detail::broadcast<T>::start(*this);

@@ -47,8 +47,14 @@ template <class T> struct emitter : stream_outlet<T> {
   bool stopping = false; // Every `emit` acts as `return;`.
 };
 
-template <class T, class Machine> class stream_frame final : public emitter<T>, public pooled {
+template <class T, class Machine> class stream_frame final : public emitter<T> {
 public:
+#if defined(MOVENEXT_NO_HEAP)
+  static void* operator new(std::size_t) {
+    return take_frame<Machine, sizeof(stream_frame), alignof(stream_frame)>();
+  }
+#endif
+
   template <class Make> explicit stream_frame(Make& make) : machine_(make()) {}
   // The machine has been destroyed by now.
   ~stream_frame() override { release(locals_); }

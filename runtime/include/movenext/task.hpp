@@ -1,11 +1,11 @@
 #pragma once
 
 #include <movenext/awaitable.hpp>
-#include <movenext/detail/ambient.hpp>
 #include <movenext/detail/shared_state.hpp>
 #include <movenext/editor_returns.hpp>
 #include <movenext/port/blocking.hpp>
 #include <movenext/port/error_ptr.hpp>
+#include <movenext/port/locals.hpp>
 
 #include <memory>
 #include <type_traits>
@@ -23,6 +23,7 @@ template <class T> struct const_view : type_tag<const T&> {};
 template <> struct const_view<void> : type_tag<void> {};
 
 template <class Operand, class T> class configured_awaiter;
+template <class T> class result_awaiter;
 
 // A thread that keeps asking for a timer is not serving it, and one with no context serves none.
 MOVENEXT_COLD inline void note_poll(holds polled) noexcept {
@@ -76,7 +77,10 @@ public:
   }
 
   MOVENEXT_INLINE bool is_completed() const {
-    if (MOVENEXT_LIKELY(has_finished())) return true;
+    if (MOVENEXT_LIKELY(has_finished())) {
+      if constexpr (!detail::has_heap<T>) free_frame();
+      return true;
+    }
     if (MOVENEXT_UNLIKELY(detail::timer_thread_is_put_off())) detail::note_poll(local_.kind());
     return false;
   }
@@ -101,6 +105,7 @@ public:
 
   // Every fault of a finished task, without cancellations.
   std::vector<detail::error_ptr> exceptions() const {
+    MOVENEXT_NEEDS_HEAP(T, "exceptions()", "use as_result()");
     if (status() != task_status::faulted) return {};
     std::vector<detail::error_ptr> all = peek_faults();
     finished().observe_error();
@@ -115,7 +120,9 @@ public:
     return {std::move(*this), resume_on_context};
   }
 
-  // These two consume the task. They are defined in then.hpp and shared_task.hpp.
+  // These three consume the task. They are defined in task_result.hpp, then.hpp and
+  // shared_task.hpp.
+  detail::result_awaiter<T> as_result() noexcept;
   template <class Function> auto then(Function&& function);
   shared_task<T> share();
 
@@ -156,7 +163,17 @@ private:
   MOVENEXT_INLINE detail::outcome<T>& finished() const noexcept {
     if (!is_shared()) return local_;
     if (local_.kind() == detail::holds::operation) local_.set_elsewhere(local_.state());
+    if constexpr (!detail::has_heap<T>) return free_frame(), local_;
     return shared().result;
+  }
+
+  // Fetches the outcome of a finished task, so that its function can be called again.
+  void free_frame() const noexcept {
+    if (local_.kind() != detail::holds::elsewhere) return;
+    detail::shared_state<T>& state = shared();
+    local_.release();
+    local_.take_over(state.result);
+    state.free_block();
   }
 
   detail::fault_list** faults() const noexcept { return is_shared() ? shared().faults() : nullptr; }

@@ -32,6 +32,12 @@ template <class T> struct task_builder : basic_builder<T> {
   MOVENEXT_INLINE static task<T> launch(detail::shared_state<T>* frame,
                                         continuation::function_type resume) noexcept {
     task<T> started;
+    if constexpr (detail::is_bare_metal<T>)
+      if (detail::is_interrupting()) {
+        detail::task_access::local(started).set_elsewhere(frame);
+        continuation(resume, frame)();
+        return started;
+      }
     frame->start_for(detail::task_access::local(started));
     resume(frame);
     return started;
@@ -69,8 +75,15 @@ MOVENEXT_END_TAGGED_UNION
 
 struct void_builder : basic_builder<void> {
   template <class Make> static void start(Make make) {
-    task<> started = task_builder<void>::start(make);
-    detail::task_access::drop(started, detail::on_fault::unhandled);
+    if constexpr (detail::is_bare_metal<Make>) {
+      // It starts as dropped, so a function that never ends links none of the code for an end.
+      detail::shared_state<void>* const frame = detail::make_frame<void>(make);
+      frame->word.store(static_cast<std::uintptr_t>(detail::on_fault::unhandled));
+      continuation(&detail::resume_machine<void, decltype(make())>, frame)();
+    } else {
+      task<> started = task_builder<void>::start(make);
+      detail::task_access::drop(started, detail::on_fault::unhandled);
+    }
   }
 };
 

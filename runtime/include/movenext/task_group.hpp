@@ -11,7 +11,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <stdexcept>
 #include <utility>
 
@@ -25,7 +24,7 @@ public:
   task_group() : task_group(cancellation_token()) {}
   // A group whose token is also cancelled when `parent` is.
   explicit task_group(const cancellation_token& parent)
-      : state_(std::make_shared<group_state>(cancellation_source::linked(parent))) {}
+      : state_(detail::make_counted<group_state>(cancellation_source::linked(parent))) {}
   task_group(const task_group&) = delete;
   task_group& operator=(const task_group&) = delete;
 
@@ -76,7 +75,7 @@ private:
   struct group_state;
 
   struct join_operation final : detail::operation<void> {
-    join_operation(std::shared_ptr<group_state> of, bool wants_faults) noexcept
+    join_operation(detail::counted_ptr<group_state> of, bool wants_faults) noexcept
         : group(std::move(of)), takes_faults(wants_faults) {}
     using operation::awaiters, operation::finish;
 
@@ -96,7 +95,7 @@ private:
       finish();
     }
 
-    const std::shared_ptr<group_state> group;
+    const detail::counted_ptr<group_state> group;
     const bool takes_faults;
     detail::failures found;
     join_operation* next = nullptr; // A disposal waits behind a join that is still pending.
@@ -152,13 +151,13 @@ private:
   };
 
   template <class T> struct member : detail::relay<member<T>>, detail::pooled {
-    member(std::shared_ptr<group_state> group, task<T>& started) noexcept
+    member(detail::counted_ptr<group_state> group, task<T>& started) noexcept
         : owner(std::move(group)), watched(std::move(started)) {
       this->onward = &owner->awaiters;
     }
 
     void on_wake() noexcept {
-      const std::shared_ptr<group_state> group = std::move(owner);
+      const detail::counted_ptr<group_state> group = std::move(owner);
       detail::task_access::finished(watched); // The value is discarded, and does not go back.
       if (watched.status() == task_status::faulted) {
         {
@@ -173,7 +172,7 @@ private:
       group->release_joiner_if_idle(hold);
     }
 
-    std::shared_ptr<group_state> owner;
+    detail::counted_ptr<group_state> owner;
     task<T> watched;
   };
 
@@ -189,7 +188,7 @@ private:
     return joining->make_task();
   }
 
-  std::shared_ptr<group_state> state_;
+  detail::counted_ptr<group_state> state_;
   bool detached_ = false;
 };
 

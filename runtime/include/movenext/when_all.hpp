@@ -264,6 +264,7 @@ task<typename Inputs::result_type> gather_all(Tasks&... tasks) {
 // A task of a vector of the results, in input order, or a `task<>` for tasks without results.
 template <class T>
 task<typename detail::vector_of<T>::type> when_all(std::vector<task<T>>&& tasks) {
+  MOVENEXT_NEEDS_HEAP(T, "when_all of a vector", "pass the tasks one by one");
   return detail::gather_all<detail::vector_inputs<T>>(tasks);
 }
 

@@ -16,10 +16,11 @@ namespace detail {
 
 // Once it is decided, by a winner or by being withdrawn, nothing refers to the inputs, so they can
 // be awaited, moved or dropped. The result is given when every entrant has been woken or withdrawn.
-class race final : public operation<std::size_t> {
+class race : public operation<std::size_t> {
 public:
   // `visit_all(visitor)` calls the visitor on each of the `count` tasks.
-  template <class VisitAll> static task<std::size_t> start(std::size_t count, VisitAll visit_all) {
+  template <class Race, class VisitAll>
+  static task<std::size_t> start(std::size_t count, VisitAll visit_all) {
     if (count == 0) fail<std::invalid_argument>("when_any needs at least one task");
     std::size_t index = 0, first_finished = count;
     visit_all([&](auto& input) {
@@ -29,14 +30,14 @@ public:
     });
     if (first_finished != count) return from_result(first_finished);
 
-    auto* self = new race(count);
+    race* const self = new Race(count);
     std::unique_lock<mutex> hold(self->lock_);
     visit_all([&](auto& input) { self->enter(*task_access::local(input).state()); });
     self->leave(hold);
     return self->make_task();
   }
 
-private:
+protected:
   struct entrant : relay<entrant> {
     void on_wake() noexcept {
       std::unique_lock<mutex> hold(owner->lock_);
@@ -48,12 +49,11 @@ private:
     shared_state_base* state = nullptr;
   };
 
-  explicit race(std::size_t count)
-      : spilled_(count > inline_count ? new entrant[count] : nullptr),
-        entrants_(spilled_ ? spilled_.get() : inline_) {
-    awaits_input = true;
-  }
+  race() noexcept { awaits_input = true; }
 
+  entrant* entrants_ = nullptr;
+
+private:
   bool withdraw(withdrawal) noexcept override {
     std::unique_lock<mutex> hold(lock_);
     if (is_decided_) return true;
@@ -96,15 +96,32 @@ private:
     if (is_last) finish();
   }
 
-  static constexpr std::size_t inline_count = 4;
-
-  entrant inline_[inline_count];
-  std::unique_ptr<entrant[]> spilled_;
-  entrant* entrants_;
   mutex lock_;
   std::size_t entered_ = 0;
   std::size_t present_ = 1; // The entrants that wait, and `start`.
   bool is_decided_ = false;
+};
+
+template <std::size_t Count> class race_of final : public race {
+public:
+  explicit race_of(std::size_t) noexcept { entrants_ = places_; }
+
+private:
+  entrant places_[Count ? Count : 1];
+};
+
+class race_of_many final : public race {
+public:
+  explicit race_of_many(std::size_t count)
+      : spilled_(count > inline_count ? new entrant[count] : nullptr) {
+    entrants_ = spilled_ ? spilled_.get() : inline_;
+  }
+
+private:
+  static constexpr std::size_t inline_count = 4;
+
+  entrant inline_[inline_count];
+  std::unique_ptr<entrant[]> spilled_;
 };
 
 } // namespace detail
@@ -112,14 +129,15 @@ private:
 // The index of the first task to finish, or the lowest among those that already have. Until then,
 // or until it is dropped, it is the one awaiter of each, and they must stay where they are.
 template <class T> task<std::size_t> when_any(std::vector<task<T>>& tasks) {
-  return detail::race::start(tasks.size(), [&](auto visit) {
+  MOVENEXT_NEEDS_HEAP(T, "when_any of a vector", "pass the tasks one by one");
+  return detail::race::start<detail::race_of_many>(tasks.size(), [&](auto visit) {
     for (task<T>& input : tasks) visit(input);
   });
 }
 
 template <class... Ts> task<std::size_t> when_any(task<Ts>&... tasks) {
-  return detail::race::start(sizeof...(Ts),
-                             [&]([[maybe_unused]] auto visit) { (visit(tasks), ...); });
+  return detail::race::start<detail::race_of<sizeof...(Ts)>>(
+      sizeof...(Ts), [&]([[maybe_unused]] auto visit) { (visit(tasks), ...); });
 }
 
 } // namespace movenext

@@ -102,6 +102,7 @@ private:
 
 // The tasks, each once it has finished, in the order in which they did.
 template <class T> stream<task<T>> when_each(std::vector<task<T>>&& tasks) {
+  MOVENEXT_NEEDS_HEAP(T, "when_each", "use when_any");
   return detail::completion_order<T>::start(tasks);
 }
 

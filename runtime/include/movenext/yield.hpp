@@ -1,6 +1,11 @@
 // Awaitables that always pause, and requeue the function.
 #pragma once
 
+#include <movenext/port/target.hpp>
+
+#if defined(MOVENEXT_BARE_METAL)
+#include <movenext/port/bare/scheduler.hpp>
+#else
 #include <movenext/scheduler.hpp>
 #include <movenext/thread_pool.hpp>
 
@@ -30,3 +35,4 @@ inline schedule_awaiter yield() noexcept { return schedule_awaiter(nullptr); }
 inline schedule_awaiter switch_to(scheduler& target) noexcept { return schedule_awaiter(&target); }
 
 } // namespace movenext
+#endif

@@ -64,6 +64,11 @@ MOVENEXT_INLINE void install(ambient* values) noexcept {
     replace_locals(values);
 }
 
+// Whether the values in force already belong to the function that is about to resume.
+MOVENEXT_INLINE bool take_installed_mark() noexcept {
+  return swap_in(this_thread.locals_installed, false);
+}
+
 // Undoes, at the end of a scope, every async_local write made in it.
 class ambient_scope {
 public:
@@ -139,6 +144,36 @@ private:
     this_thread.locals_installed = true;
     contents.resume();
   }
+};
+
+// The context and the async_local values that a fused call gives back to its caller.
+class surroundings {
+public:
+  MOVENEXT_INLINE surroundings() noexcept {
+    word_ = static_cast<std::uint64_t>(this_thread.context);
+    if (MOVENEXT_LIKELY(!this_thread.locals)) return;
+    locals_ = retain_on_credit();
+    word_ |= has_locals;
+  }
+
+  // Restores the values. Returns whether this thread has the context too, as it must have if the
+  // callee cannot have paused.
+  MOVENEXT_INLINE bool restore(bool may_have_paused) noexcept {
+    const std::uint64_t changes = may_have_paused
+                                      ? word_ ^ static_cast<std::uint64_t>(this_thread.context)
+                                      : word_ & has_locals;
+    if (MOVENEXT_LIKELY((changes | reinterpret_cast<std::uintptr_t>(this_thread.locals)) == 0))
+      return true;
+    replace_locals(word_ & has_locals ? locals_ : nullptr);
+    return !may_have_paused || context() == this_thread.context;
+  }
+
+  MOVENEXT_INLINE context_id context() const noexcept { return context_id{word_ & ~has_locals}; }
+
+private:
+  static constexpr std::uint64_t has_locals = 1;
+  std::uint64_t word_;
+  ambient* locals_; // Left unset without `has_locals`, which saves a store for each call.
 };
 
 } // namespace movenext::detail

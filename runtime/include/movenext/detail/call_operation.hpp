@@ -4,13 +4,13 @@
 #pragma once
 
 #include <movenext/detail/activation.hpp>
-#include <movenext/detail/ambient.hpp>
 #include <movenext/detail/invoke.hpp>
 #include <movenext/detail/joining.hpp>
 #include <movenext/detail/operation.hpp>
 #include <movenext/detail/relay.hpp>
 #include <movenext/detail/task_frame.hpp>
 #include <movenext/port/error_ptr.hpp>
+#include <movenext/port/locals.hpp>
 
 #include <cstddef>
 #include <memory>

@@ -15,7 +15,8 @@ namespace movenext::detail {
 
 // Its functions need the lock. Receivers wait only while there is no item, and senders only while
 // there is no room, so only one of the two queues is ever in use.
-template <class T> struct channel_state : wait_owner<channel_state<T>> {
+template <class T, class Buffer = ring<T>>
+struct channel_state : wait_owner<channel_state<T, Buffer>> {
   using sending = queued_wait<void, channel_state>;
   using receiving = queued_wait<std::optional<T>, channel_state>;
 
@@ -36,7 +37,7 @@ template <class T> struct channel_state : wait_owner<channel_state<T>> {
     explicit receiver(channel_state& of) noexcept : receiving(of) { this->awaits_input = true; }
 
     bool take_back() noexcept override {
-      if (!this->result().get()) return false;
+      if (!this->result().get() || !this->owner.is_there()) return false;
       served_waits<receiving> served;
       const std::lock_guard hold(this->owner->lock);
       return this->owner->put_back(*this, served);
@@ -45,7 +46,11 @@ template <class T> struct channel_state : wait_owner<channel_state<T>> {
     std::uint64_t number = 0; // Of its item, in the order in which they first left the channel.
   };
 
-  explicit channel_state(std::size_t limit) noexcept : capacity(limit) {}
+  explicit channel_state(std::size_t limit) : capacity(limit) {
+    constexpr std::size_t most_for_interrupts = 256; // They cannot make the buffer grow.
+    if constexpr (is_bare_metal<T>)
+      while (buffer.capacity() < capacity && buffer.capacity() < most_for_interrupts) buffer.grow();
+  }
 
   bool has_room() const noexcept { return buffer.size() + returned_count < capacity; }
   bool has_new_item() const noexcept { return !buffer.empty() || !senders.empty(); }
@@ -62,7 +67,7 @@ template <class T> struct channel_state : wait_owner<channel_state<T>> {
       hand_over(std::forward<From>(value), ++taken, served);
       return true;
     }
-    if (!has_room()) return false;
+    if (!has_room() || (is_interrupting() && buffer.size() == buffer.capacity())) return false;
     buffer.push(std::forward<From>(value));
     return true;
   }
@@ -147,7 +152,7 @@ template <class T> struct channel_state : wait_owner<channel_state<T>> {
   }
 
   const std::size_t capacity;
-  ring<T> buffer;
+  Buffer buffer;
   intrusive_list<receiver> returned; // Ahead of the buffer, and oldest first. Owned.
   std::size_t returned_count = 0, sends_ahead = 0;
   std::uint64_t taken = 0;

@@ -152,4 +152,10 @@ private:
   std::shared_ptr<context_timers> backed_; // This, while the backstop is armed or expiring.
 };
 
+// The time by the clock that a timer would follow here.
+inline clock::time_point read_clock() noexcept {
+  if (const timer_scheduler* keeper = current_timekeeper()) return keeper->now();
+  return simulating ? simulating->read_clock() : clock::now();
+}
+
 } // namespace movenext::detail

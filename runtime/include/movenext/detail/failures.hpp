@@ -31,7 +31,7 @@ public:
       if (!first_) first_ = error;
     } else if (!std::exchange(faulted_, true)) {
       first_ = error;
-    } else {
+    } else if constexpr (has_heap<>) {
       MOVENEXT_TRY {
         if (!all_) all_ = std::make_unique<fault_list>(1, first_);
         all_->push_back(error);

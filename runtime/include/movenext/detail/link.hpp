@@ -57,7 +57,7 @@ public:
   }
 
   // Also guards the lists that a walk searches.
-  static mutex& lock() noexcept { return process.locks.backtraces; }
+  static mutex& lock() noexcept { return backtraces_lock(); }
 
 private:
   MOVENEXT_COLD static void wait() noexcept { const std::lock_guard<mutex> hold(lock()); }

@@ -4,7 +4,6 @@
 #pragma once
 
 #include <movenext/detail/link.hpp>
-#include <movenext/detail/pooled.hpp>
 #include <movenext/port/atomic.hpp>
 #include <movenext/task.hpp>
 
@@ -15,7 +14,7 @@
 
 namespace movenext::detail {
 
-template <class T> class operation : public operation_base, public pooled {
+template <class T> class operation : public operation_base {
 public:
   // May be called before or after the operation has finished.
   task<T> make_task() noexcept {

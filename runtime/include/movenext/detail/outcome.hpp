@@ -110,8 +110,9 @@ inline constexpr const char* empty_task_message =
 
 MOVENEXT_BEGIN_TAGGED_UNION
 
-// How a function ended: with a value or with an exception.
-template <class T> class outcome {
+// How a function ended: with a value or with an exception. The low bits of its end's address hold a
+// tag, also where a pointer has four bytes.
+template <class T> class alignas(alignof(boxed<T>) < 8 ? 8 : alignof(boxed<T>)) outcome {
 public:
   MOVENEXT_INLINE outcome() noexcept {
   } // NOLINT(modernize-use-equals-default): the union would delete it.

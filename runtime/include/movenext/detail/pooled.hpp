@@ -16,10 +16,10 @@ struct pooled {
     frame_pool::deallocate(object, size, __STDCPP_DEFAULT_NEW_ALIGNMENT__);
   }
   static void* operator new(std::size_t size, std::align_val_t alignment) {
-    return ::operator new(size, alignment);
+    return frame_pool::allocate(size, static_cast<std::size_t>(alignment));
   }
-  static void operator delete(void* object, std::align_val_t alignment) noexcept {
-    ::operator delete(object, alignment);
+  static void operator delete(void* object, std::size_t size, std::align_val_t alignment) noexcept {
+    frame_pool::deallocate(object, size, static_cast<std::size_t>(alignment));
   }
 };
 

@@ -36,6 +36,8 @@ public:
   void finish(outcome<T>& result, std::unique_ptr<fault_list> faults = nullptr) noexcept {
     shared_state<T>* state = std::exchange(state_, nullptr);
     ::new (place{&state->result}) outcome<T>(std::move(result));
+    if constexpr (is_bare_metal<T>)
+      if (is_interrupting()) return continuation(&announce, state)();
     state->finish(shared_state_base::finished_word(size, alignment), std::move(faults));
   }
 
@@ -66,6 +68,11 @@ public:
 private:
   static constexpr std::size_t alignment = alignof(shared_state<T>);
   static constexpr std::size_t size = sizeof(shared_state<T>) + alignment; // With a fault_list*.
+
+  static void announce(void* state) noexcept {
+    static_cast<shared_state<T>*>(state)->finish(shared_state_base::finished_word(size, alignment),
+                                                 nullptr);
+  }
 
   MOVENEXT_COLD void finish_empty() noexcept {
     outcome<T> nothing;

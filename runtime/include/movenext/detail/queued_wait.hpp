@@ -4,8 +4,8 @@
 #include <movenext/cancellation_token.hpp>
 #include <movenext/detail/intrusive_list.hpp>
 #include <movenext/detail/operation.hpp>
-#include <movenext/detail/wait_owner.hpp>
 #include <movenext/port/hand_off.hpp>
+#include <movenext/port/wait_owner.hpp>
 #include <movenext/port/waking.hpp>
 #include <movenext/ready.hpp>
 
@@ -35,6 +35,10 @@ public:
   }
 
   void complete() noexcept {
+    if constexpr (is_bare_metal<T>)
+      if (is_interrupting())
+        return continuation([](void* self) { static_cast<queued_wait*>(self)->complete(); },
+                            this)();
     tidy_up();
     this->finish();
   }

@@ -2,9 +2,9 @@
 // thread has anything to see to, a shared function does so, and then calls it again, *prepared*.
 #pragma once
 
-#include <movenext/detail/ambient.hpp>
 #include <movenext/detail/outcome.hpp>
 #include <movenext/port/error_ptr.hpp>
+#include <movenext/port/locals.hpp>
 
 #include <cstdint>
 
@@ -28,14 +28,20 @@ MOVENEXT_INLINE const error_ptr* prepared_mark() noexcept {
 }
 
 // Must be followed at once by the call.
-MOVENEXT_INLINE void prepare(preparation next = {}) noexcept {
+MOVENEXT_INLINE void prepare([[maybe_unused]] preparation next = {}) noexcept {
+#if !defined(MOVENEXT_STATIC_ERRORS)
   prepared = next;
+#endif
   abandonment_reason = prepared_mark();
 }
 
 MOVENEXT_INLINE interruption take_preparation() noexcept {
   abandonment_reason = nullptr;
+#if defined(MOVENEXT_STATIC_ERRORS)
+  return {}; // No context can go, and no awaiter can throw.
+#else
   return prepared.given;
+#endif
 }
 
 // Not zero if the thread has async_local values or a registration.
@@ -60,7 +66,7 @@ MOVENEXT_COLD inline interruption abandonment_by(const error_ptr& reason) noexce
 }
 
 MOVENEXT_NOINLINE inline void resume_with_care(continuation::function_type function, void* frame) {
-  const bool installed = swap_in(this_thread.locals_installed, false);
+  const bool installed = take_installed_mark();
   registration* record = this_thread.registering;
   if (record && record->resume.argument() == frame && record->resume.function() == function &&
       !record->called) {

@@ -46,6 +46,9 @@ public:
     std::swap(tail_, other.tail_);
   }
 
+  // Destroys the items, and frees the memory.
+  MOVENEXT_COLD void reset() noexcept { ring().swap(*this); }
+
   // Gives back the room that a burst took. Needs an empty ring.
   void shrink() noexcept {
     if (MOVENEXT_UNLIKELY(capacity_ * sizeof(T) > kept_bytes) && capacity_ > first_capacity)
@@ -65,8 +68,6 @@ public:
 
 private:
   static constexpr std::size_t kept_bytes = std::size_t{1024} * 1024, first_capacity = 16;
-
-  MOVENEXT_COLD void reset() noexcept { ring().swap(*this); }
 
   T* slot(std::size_t position) const noexcept { return slots_ + (position & (capacity_ - 1)); }
 

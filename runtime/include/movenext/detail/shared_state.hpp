@@ -4,8 +4,10 @@
 
 #include <movenext/detail/call_virtual.hpp>
 #include <movenext/detail/outcome.hpp>
+#include <movenext/detail/pooled.hpp>
 #include <movenext/port/atomic.hpp>
 #include <movenext/port/error_ptr.hpp>
+#include <movenext/port/fault_list.hpp>
 #include <movenext/port/frames.hpp>
 #include <movenext/port/waking.hpp>
 
@@ -13,15 +15,11 @@
 #include <cstdint>
 #include <memory>
 #include <utility>
-#include <vector>
 
 namespace movenext::detail {
 
 // What becomes of the exception of a task that nobody holds.
 enum class on_fault : std::uintptr_t { unobserved = 1, unhandled = 2 };
-
-// Every fault of a task that has several. The first is also the task's outcome.
-using fault_list = std::vector<error_ptr>;
 
 // Reports the faults of a task that is going away, if nobody saw them, and frees the list.
 MOVENEXT_COLD inline void report_dropped(const error_ptr& error, holds kind, fault_list* all,
@@ -29,7 +27,7 @@ MOVENEXT_COLD inline void report_dropped(const error_ptr& error, holds kind, fau
   const std::unique_ptr<fault_list> owned(all);
   if (kind == holds::observed_error) return;
   if (policy == on_fault::unhandled) return report_unhandled(error);
-  if (!all) return report_unobserved(error);
+  if (!has_heap<> || !all) return report_unobserved(error);
   for (const error_ptr& fault : *all) report_unobserved(fault);
 }
 
@@ -39,7 +37,7 @@ enum class withdrawal : unsigned char {
 };
 
 // See operation.hpp.
-class MOVENEXT_SHARED operation_base {
+class MOVENEXT_SHARED operation_base : public pooled {
 public:
   operation_base() = default;
   operation_base(const operation_base&) = delete;
@@ -76,7 +74,7 @@ struct shared_state_base {
   // The rest of a finished word: the logarithm of the alignment, 0 for a pooled block, or all ones
   // for a part of an operation; a flag; and the size.
   static constexpr unsigned alignment_shift = 3, size_shift = 9;
-  static constexpr std::uintptr_t alignment_mask = 31, has_fault_list = 256;
+  static constexpr std::uintptr_t alignment_mask = 31, has_fault_list = has_heap<> ? 256 : 0;
   static constexpr std::uintptr_t finished_in_operation = finished | alignment_mask
                                                                          << alignment_shift;
 

@@ -20,12 +20,14 @@ using starts_on_the_stack = detail::movenext_stack_policy;
 
 namespace detail {
 
+// On bare metal none does, since that takes a second copy of the code.
 template <class Machine, class = void>
-inline constexpr bool starts_on_stack = std::is_base_of_v<starts_on_the_stack, Machine>;
+inline constexpr bool starts_on_stack =
+    !is_bare_metal<> && std::is_base_of_v<starts_on_the_stack, Machine>;
 // One that holds the machine of a header's function leaves the last word to that.
 template <class Machine>
 inline constexpr bool starts_on_stack<Machine, std::void_t<typename Machine::movenext_start>> =
-    Machine::movenext_start::value;
+    !is_bare_metal<> && Machine::movenext_start::value;
 
 // Inlining makes all but `frame` constant.
 struct stack_start {

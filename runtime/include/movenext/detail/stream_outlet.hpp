@@ -17,7 +17,7 @@
 namespace movenext::detail {
 
 // It lives until the producer has ended, the stream is closed, and every task has gone.
-template <class T> class stream_outlet : public stream_source<T> {
+template <class T> class stream_outlet : public stream_source<T>, public pooled {
 public:
   // For the producer, before it pauses on a task.
   template <class U> void note_awaited(task<U>& awaited) noexcept {

@@ -29,8 +29,8 @@ public:
   }
 
   // Holds a new block while its machine is built.
-  MOVENEXT_INLINE sized_frame()
-      : state_(::new (place{frame_pool::allocate(size, alignment)}) shared_state<T>) {}
+  MOVENEXT_INLINE explicit sized_frame(void* block = frame_pool::allocate(size, alignment))
+      : state_(::new (place{block}) shared_state<T>) {}
   sized_frame(const sized_frame&) = delete;
   sized_frame& operator=(const sized_frame&) = delete;
   MOVENEXT_INLINE ~sized_frame() {
@@ -47,7 +47,12 @@ template <class T, class Machine>
 using task_frame = sized_frame<T, sizeof(Machine), alignof(Machine)>;
 
 template <class T, class Make> MOVENEXT_INLINE shared_state<T>* make_frame(Make& make) {
-  task_frame<T, decltype(make())> frame;
+  using frame_type = task_frame<T, decltype(make())>;
+#if defined(MOVENEXT_NO_HEAP)
+  frame_type frame(take_frame<decltype(make()), frame_type::size, frame_type::alignment>());
+#else
+  frame_type frame;
+#endif
   ::new (place{frame.machine()}) decltype(make())(make());
   return frame.release();
 }

@@ -47,6 +47,20 @@ struct trampoline {
 // A type of its own, so that the compiler knows that writing one changes nothing of the user's.
 enum class reference_count : std::size_t {};
 
+#if defined(MOVENEXT_BARE_METAL)
+// There are no contexts or async_local values, so that every test for them folds away.
+struct thread_state {
+  static constexpr context_id context = context_id::none;
+  static constexpr ambient* locals = nullptr;
+  registration* registering = nullptr;
+  void (*hand_off)(continuation) = nullptr; // Where there is a loop, that stands in.
+  unsigned depth = 0;
+  bool must_not_block = false;
+  // These are only ever written, or passed to what ignores them.
+  static inline std::uintptr_t counted_at = 0;
+  static inline trampoline resumptions;
+};
+#else
 struct thread_state {
   context_id context = context_id::none;
   ambient* locals = nullptr; // The async_local values in force; owns one reference.
@@ -65,6 +79,7 @@ struct thread_state {
   exception_state* exceptions = nullptr;          // Null until it is first needed.
   std::uintptr_t stack_bottom = 0, stack_top = 0; // The same.
 };
+#endif
 
 inline namespace process_wide {
 MOVENEXT_PER_THREAD(thread_state, this_thread, {});

@@ -1,6 +1,7 @@
 // Timers, and a queue of them. Each context that keeps time has one, and the timer thread another.
 #pragma once
 
+#include <movenext/detail/deadline.hpp>
 #include <movenext/detail/hand_off.hpp>
 #include <movenext/detail/timer_heap.hpp>
 
@@ -22,12 +23,7 @@ public:
   // The time `wait` from now, rounded up. Whatever the clock cannot hold means never.
   template <class Rep, class Period>
   clock::time_point deadline_after(std::chrono::duration<Rep, Period> wait) const noexcept {
-    using seconds = std::chrono::duration<double>;
-    if (wait <= wait.zero()) return now();
-    if (wait == wait.max() || !(seconds(wait) < seconds(clock::duration::max()) / 2)) return never;
-    const clock::duration rounded = std::chrono::ceil<clock::duration>(wait);
-    const clock::time_point time = now();
-    return time < never - rounded ? time + rounded : never;
+    return time_after(now(), wait);
   }
 
   // What `has_passed` takes for a deadline. That may pass while the thread that serves it is busy,

@@ -55,6 +55,7 @@ public:
   owner_reference& operator=(const owner_reference&) = delete;
   ~owner_reference() { state_->let_go(); }
 
+  static constexpr bool is_there() noexcept { return true; }
   State* operator->() const noexcept { return state_; }
 
 private:

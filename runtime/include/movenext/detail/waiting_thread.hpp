@@ -31,6 +31,8 @@ public:
   }
 };
 
+inline std::mutex& backtraces_lock() noexcept { return process.locks.backtraces; }
+
 // Starts the timer thread if a timer is due by `horizon` that no thread may be serving. Returns
 // when to call this again. A program whose contexts all keep up never gets that thread.
 inline clock::time_point rescue_timers(clock::time_point horizon) noexcept {

@@ -113,6 +113,7 @@ private:
 
 } // namespace detail
 
+#if !defined(MOVENEXT_BARE_METAL)
 // Lives for one call of `move_next`.
 class MOVENEXT_SHARED running_machine {
 public:
@@ -163,5 +164,6 @@ private:
   bool is_first_turn_;
   std::uint64_t call_ = 0; // Its number, if it has just been called in a simulation.
 };
+#endif
 
 } // namespace movenext

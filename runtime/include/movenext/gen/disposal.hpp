@@ -56,6 +56,7 @@ struct nothing_to_dispose {
 // Awaits `step(index, error)` for each index, from the last to the first. The exception of one step
 // is the `error` of those after it, and the last such exception is the machine's own.
 template <class Step> struct disposal_machine {
+  using movenext_frames = void; // Without a heap, it takes a room.
   using awaiter_type = awaiter_for<std::invoke_result_t<Step&, std::size_t, error_ptr&>>;
 
   disposal_machine(std::size_t count, const Step& each, const error_ptr& leaving)
@@ -116,6 +117,17 @@ template <class T> struct disposal_traits<T, std::enable_if_t<detail::has_dispos
 };
 
 namespace gen {
+
+// The failure that waits for a `[[finally]]` or a disposal.
+using detail::error_ptr;
+
+// Without exceptions: if the awaited task has failed, ends the awaiter and gives the failure.
+template <class Awaiter> MOVENEXT_INLINE bool fails(Awaiter& awaiter, error_ptr& pending) {
+  detail::outcome<void> failed;
+  if (!awaiter.pass_error(failed)) return false;
+  pending = failed.take_error();
+  return true;
+}
 
 // Whether any variable of these declared types is disposed of.
 template <class... Declared>

@@ -20,7 +20,7 @@ inline constexpr std::size_t max_embedded_size = 1024;
 // A machine that may start on the stack has to hold all its callees, or could not be copied whole.
 template <class Machine>
 inline constexpr bool is_embedded =
-    sizeof(Machine) <= max_embedded_size || starts_on_stack<Machine>;
+    sizeof(Machine) <= max_embedded_size || !has_heap<> || starts_on_stack<Machine>;
 
 template <class Machine, bool = is_embedded<Machine>> struct callee {
   template <class Make> MOVENEXT_INLINE explicit callee(Make& make) : machine(make()) {}
@@ -56,36 +56,6 @@ template <class Machine> struct callee<Machine, false> {
   bool is_marked() const noexcept { return !frame; }
 
   void* frame;
-};
-
-// The context and the async_local values that a fused call gives back to its caller.
-class surroundings {
-public:
-  MOVENEXT_INLINE surroundings() noexcept {
-    word_ = static_cast<std::uint64_t>(this_thread.context);
-    if (MOVENEXT_LIKELY(!this_thread.locals)) return;
-    locals_ = retain_on_credit();
-    word_ |= has_locals;
-  }
-
-  // Restores the values. Returns whether this thread has the context too, as it must have if the
-  // callee cannot have paused.
-  MOVENEXT_INLINE bool restore(bool may_have_paused) noexcept {
-    const std::uint64_t changes = may_have_paused
-                                      ? word_ ^ static_cast<std::uint64_t>(this_thread.context)
-                                      : word_ & has_locals;
-    if (MOVENEXT_LIKELY((changes | reinterpret_cast<std::uintptr_t>(this_thread.locals)) == 0))
-      return true;
-    replace_locals(word_ & has_locals ? locals_ : nullptr);
-    return !may_have_paused || context() == this_thread.context;
-  }
-
-  MOVENEXT_INLINE context_id context() const noexcept { return context_id{word_ & ~has_locals}; }
-
-private:
-  static constexpr std::uint64_t has_locals = 1;
-  std::uint64_t word_;
-  ambient* locals_; // Left unset without `has_locals`, which saves a store for each call.
 };
 
 // The pause of a caller whose callee has ended in another context.

@@ -9,7 +9,9 @@ namespace movenext {
 struct main_builder : basic_builder<int> {
   template <class Make> static int start(Make make) {
     event_loop loop;
+#if !defined(MOVENEXT_BARE_METAL)
     static_cast<timer_scheduler&>(loop).ends_process_ = true;
+#endif
     return loop.run([&] { return task_builder<int>::start(make); });
   }
 

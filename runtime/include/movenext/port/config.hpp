@@ -2,9 +2,10 @@
 // or its flags: inlining, visibility, exceptions and the stack pointer.
 #pragma once
 
+#include <movenext/port/target.hpp>
+
 #include <cstddef>
 #include <cstdint>
-#include <cstdio>
 #include <cstdlib>
 #include <exception>
 #include <utility>
@@ -170,17 +171,6 @@ constexpr unsigned highest_bit(unsigned bits) noexcept {
   unsigned number = 0;
   for (; bits > 1; bits /= 2) ++number;
   return number;
-#endif
-}
-
-// Throws an Error, or prints it and aborts in a build without exceptions.
-template <class Error, class... Arguments>
-[[noreturn]] MOVENEXT_COLD void fail(Arguments... arguments) {
-#if defined(__cpp_exceptions)
-  throw Error(arguments...);
-#else
-  std::fprintf(stderr, "movenext: %s\n", Error(arguments...).what());
-  std::abort();
 #endif
 }
 

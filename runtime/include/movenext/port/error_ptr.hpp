@@ -1,6 +1,11 @@
 // What a failed task holds.
 #pragma once
 
+#include <movenext/port/target.hpp>
+
+#if defined(MOVENEXT_STATIC_ERRORS)
+#include <movenext/port/bare/static_error.hpp>
+#else
 #include <exception>
 
 namespace movenext::detail {
@@ -9,3 +14,4 @@ using error_ptr = std::exception_ptr;
 using std::current_exception;
 
 } // namespace movenext::detail
+#endif

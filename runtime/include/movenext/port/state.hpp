@@ -6,7 +6,12 @@
 
 #include <movenext/port/config.hpp>
 
-#if defined(_WIN32)
+#if defined(MOVENEXT_BARE_METAL)
+#define MOVENEXT_PER_PROCESS(type, name, ...) inline type name = __VA_ARGS__
+#define MOVENEXT_PER_THREAD MOVENEXT_PER_PROCESS
+#define MOVENEXT_STATIC_PER_PROCESS(type, name, ...) static type name = __VA_ARGS__
+#define MOVENEXT_STATIC_PER_THREAD MOVENEXT_STATIC_PER_PROCESS
+#elif defined(_WIN32)
 #include <movenext/port/windows/state.hpp>
 #else
 #define MOVENEXT_PER_PROCESS(type, name, ...) MOVENEXT_SHARED inline type name = __VA_ARGS__
@@ -16,7 +21,7 @@
 #define MOVENEXT_STATIC_PER_THREAD(type, name, ...) static thread_local type name = __VA_ARGS__
 #endif
 
-#if !defined(MOVENEXT_HAS_THREAD_EXIT)
+#if !defined(MOVENEXT_HAS_THREAD_EXIT) && !defined(MOVENEXT_BARE_METAL)
 namespace movenext::detail {
 
 // Has the calling thread call `Function` as it ends, once however often it asks.

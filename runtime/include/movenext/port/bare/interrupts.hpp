@@ -1,0 +1,54 @@
+// Interrupts take the place of threads. The runtime's structures belong to the code that they
+// interrupt. So a handler only stores a result, and leaves the rest in the loop's queue.
+#pragma once
+
+#include <movenext/port/config.hpp>
+
+#define MOVENEXT_OPTIONAL __attribute__((weak))
+
+#if defined(MOVENEXT_HAS_SYSTEM)
+#include <movenext/port/bare/on_host.hpp>
+#define MOVENEXT_OPTIONAL_ON_HOST MOVENEXT_OPTIONAL
+#else
+#if defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M'
+#include <movenext/port/bare/cortex_m.hpp>
+#else
+#include <movenext/port/bare/other_processor.hpp>
+#endif
+#define MOVENEXT_OPTIONAL_ON_HOST
+// The destructor of a global channel or mutex is registered with this, which a firmware's own
+// startup code seldom defines.
+asm(".weak __dso_handle");
+#endif
+
+#include <cstdint>
+
+namespace movenext {
+
+// Masks interrupts until the end of the scope. Such scopes may nest.
+class interrupt_lock {
+public:
+  MOVENEXT_INLINE interrupt_lock() noexcept : before_(detail::processor::mask_interrupts()) {}
+  interrupt_lock(const interrupt_lock&) = delete;
+  interrupt_lock& operator=(const interrupt_lock&) = delete;
+  MOVENEXT_INLINE ~interrupt_lock() { detail::processor::restore_interrupts(before_); }
+
+private:
+  detail::processor::mask_state before_;
+};
+
+namespace detail {
+
+// The handler in which functions are running, or zero if that is none.
+inline volatile std::uintptr_t running_in = 0;
+
+// Whether the caller may have interrupted the runtime.
+MOVENEXT_INLINE bool is_interrupting() noexcept {
+  return processor::active_interrupt() != running_in;
+}
+
+// Calls a continuation, now or through the loop. It is defined in waking.hpp.
+inline void call_continuation(void (*function)(void*), void* argument);
+
+} // namespace detail
+} // namespace movenext

@@ -1,0 +1,161 @@
+// Frames and operations without a heap.
+//
+// Each function has a static array of frames, which is linked only if something starts it. The
+// operations behind its waits, such as a `delay`, are tasks, and so may outlive it. They live in
+// *rooms*, which all functions share. Each frame brings as many as its function can fill at once;
+// the tool counts those. A room is used only for its own size, so memory never fragments.
+#pragma once
+
+#include <movenext/port/atomic.hpp>
+#include <movenext/port/bare/halt.hpp>
+#include <movenext/port/bare/queue.hpp>
+#include <movenext/port/bare/spare.hpp>
+
+#include <cstddef>
+#include <initializer_list>
+#include <type_traits>
+
+namespace movenext {
+namespace gen {
+
+// A machine's `movenext_frames`: how many calls may run at once, and the rooms that each needs.
+template <std::size_t Count, std::size_t... RoomSizes> struct frames {};
+
+} // namespace gen
+
+namespace detail {
+
+// The word before each frame and room.
+struct block_mark {
+  static block_mark& of(void* block) noexcept { return static_cast<block_mark*>(block)[-1]; }
+
+  static constexpr std::size_t taken = 1;
+  // The block's size, which is zero until it is first needed, plus `taken`.
+  atomic<std::size_t> word;
+};
+
+struct room_header {
+  room_header* next;
+  block_mark mark;
+};
+static_assert(sizeof(room_header) == room_alignment);
+
+inline room_header* all_rooms = nullptr;
+
+constexpr std::size_t with_header(std::size_t room_size) noexcept {
+  return sizeof(room_header) + in_whole_rooms(room_size);
+}
+
+// Needs interrupts masked. Returns the end of the room.
+inline unsigned char* add_room(void* memory, std::size_t size) noexcept {
+  all_rooms = ::new (place{memory}) room_header{all_rooms, {in_whole_rooms(size)}};
+  return static_cast<unsigned char*>(memory) + with_header(size);
+}
+
+class frame_pool {
+public:
+  static constexpr bool is_pooled(std::size_t, std::size_t) noexcept { return true; }
+
+  // Takes a room.
+  MOVENEXT_NOINLINE static void* allocate(std::size_t size, std::size_t alignment) noexcept {
+    if (post_to_loop && is_interrupting()) halt("an interrupt cannot start a wait");
+    if (alignment > room_alignment) halt("an over-aligned result needs a heap");
+    size = in_whole_rooms(size);
+    const interrupt_lock masked;
+    room_header* room = all_rooms;
+    while (room && room->mark.word.load() != size) room = room->next;
+    if (!room) {
+      add_room(cut_from_spare(with_header(size), "another wait or source"), size);
+      room = all_rooms;
+    }
+    room->mark.word.store(size + block_mark::taken);
+    return room + 1;
+  }
+
+  // These four free a frame or a room.
+  static void recycle(void* block, std::size_t) noexcept {
+    atomic<std::size_t>& word = block_mark::of(block).word;
+    word.store(word.load() - block_mark::taken);
+  }
+  static bool try_recycle(void*, std::size_t) noexcept { return false; }
+  static void deallocate(void* block, std::size_t size, std::size_t) noexcept {
+    recycle(block, size);
+  }
+  static void put_back(void* block, std::size_t size, std::size_t) noexcept {
+    recycle(block, size);
+  }
+};
+
+// Ends where its frame begins.
+struct frame_header {
+  queue_node node;
+  block_mark mark;
+};
+
+// Needs interrupts masked.
+inline bool try_take(void* frame) noexcept {
+  frame_header& header = static_cast<frame_header*>(frame)[-1];
+  const std::size_t seen = header.mark.word.load();
+  if (seen & block_mark::taken) return false;
+  if (seen == 0) give_node(header.node);
+  header.mark.word.store(room_alignment + block_mark::taken);
+  return true;
+}
+
+[[noreturn]] MOVENEXT_COLD inline void run_out_of_frames(const char* function) noexcept {
+  halt("[[movenext::frames(N)]] is too small for ", function);
+}
+
+template <class Machine, class = void> struct frames_of {
+  static_assert(has_heap<Machine>,
+                "this function was lowered for a heap: give movenext -DMOVENEXT_NO_HEAP too");
+};
+template <class Machine> struct frames_of<Machine, std::void_t<typename Machine::movenext_frames>> {
+  using type = typename Machine::movenext_frames;
+};
+
+// All the static memory of one function. `movenext explain` prints its size.
+template <class Machine, std::size_t Size, std::size_t Alignment,
+          class Frames = typename frames_of<Machine>::type>
+struct static_frames;
+
+template <class Machine, std::size_t Size, std::size_t Alignment, std::size_t Count,
+          std::size_t... RoomSizes>
+struct static_frames<Machine, Size, Alignment, gen::frames<Count, RoomSizes...>> {
+  static constexpr std::size_t alignment = Alignment < room_alignment ? room_alignment : Alignment;
+  static constexpr std::size_t offset =
+      (sizeof(frame_header) + alignment - 1) / alignment * alignment;
+
+  struct slot {
+    alignas(alignment) unsigned char bytes[offset + in_whole_rooms(Size) +
+                                           (with_header(RoomSizes) + ... + 0)];
+  };
+  slot slots[Count];
+
+  void* take() noexcept {
+    const interrupt_lock masked;
+    for (slot& next : slots) {
+      unsigned char* const frame = next.bytes + offset;
+      [[maybe_unused]] const bool is_new = block_mark::of(frame).word.load() == 0;
+      if (!try_take(frame)) continue;
+      if constexpr (sizeof...(RoomSizes) > 0)
+        if (unsigned char* room = frame + in_whole_rooms(Size); is_new)
+          ((room = add_room(room, RoomSizes)), ...);
+      return frame;
+    }
+    run_out_of_frames(Machine::movenext_name());
+  }
+};
+
+template <class Machine, std::size_t Size, std::size_t Alignment> void* take_frame() noexcept {
+  // A machine of the runtime's own has no static memory, and takes a room.
+  if constexpr (std::is_void_v<typename frames_of<Machine>::type>) {
+    return frame_pool::allocate(Size, Alignment);
+  } else {
+    static static_frames<Machine, Size, Alignment> memory;
+    return memory.take();
+  }
+}
+
+} // namespace detail
+} // namespace movenext
