@@ -7,8 +7,8 @@ set(package_dir lib/cmake/movenext)
 install(DIRECTORY runtime/include/ DESTINATION include)
 install(TARGETS movenext_runtime EXPORT movenextTargets)
 if(MOVENEXT_BUILD_TOOL)
-  install(TARGETS movenext_front EXPORT movenextTargets DESTINATION bin)
-  install(TARGETS movenext DESTINATION libexec)
+  install(TARGETS movenext_front EXPORT movenextTargets DESTINATION bin COMPONENT tool)
+  install(TARGETS movenext DESTINATION libexec COMPONENT tool)
 endif()
 install(DIRECTORY utils/gdb/ DESTINATION share/movenext/gdb
         FILES_MATCHING PATTERN *.py PATTERN .* EXCLUDE PATTERN __pycache__ EXCLUDE)
@@ -17,7 +17,7 @@ install(FILES LICENSE DESTINATION share/doc/movenext)
 
 install(EXPORT movenextTargets NAMESPACE movenext:: DESTINATION ${package_dir})
 install(DIRECTORY cmake/ DESTINATION ${package_dir}
-        PATTERN Install.cmake EXCLUDE PATTERN *.in EXCLUDE)
+        PATTERN Archive.cmake EXCLUDE PATTERN Install.cmake EXCLUDE PATTERN *.in EXCLUDE)
 write_basic_package_version_file(movenextConfigVersion.cmake
                                  COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
 install(FILES ${PROJECT_BINARY_DIR}/movenextConfigVersion.cmake DESTINATION ${package_dir})
@@ -41,6 +41,7 @@ if(PROJECT_IS_TOP_LEVEL)
     # The second package has Clang's builtin headers.
     set(CPACK_DEBIAN_PACKAGE_DEPENDS
         "libclang-cpp${LLVM_VERSION_MAJOR}, libclang-common-${LLVM_VERSION_MAJOR}-dev, g++ | clang")
+    include(cmake/Archive.cmake)
   endif()
   include(CPack)
 endif()

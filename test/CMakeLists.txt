@@ -15,6 +15,9 @@ if(MOVENEXT_SLOW_TESTS)
 endif()
 
 add_custom_target(check-lit COMMAND ${lit_command} USES_TERMINAL VERBATIM)
+if(TARGET movenext_static)
+  add_dependencies(check-lit movenext_static) # Or else the test of CPack would build it.
+endif()
 add_test(NAME lit COMMAND ${lit_command})
 # lit uses every core itself.
 set_tests_properties(lit PROPERTIES LABELS lit RUN_SERIAL ON TIMEOUT 7200)

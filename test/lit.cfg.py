@@ -18,8 +18,8 @@ go to bash, and may use FileCheck, not, count, split-file and the following.
 %runtime_include  the runtime's include path
 %python           the Python that runs lit
 
-Features for REQUIRES: `slow` (set by -Dslow), `libc++`, `x86-64`, and each of OPTIONAL_PROGRAMS,
-OPTIONAL_FILES and OPTIONAL_MODULES.
+Features for REQUIRES: `slow` (set by -Dslow), `libc++`, `x86-64`, `mount-namespaces`, and each of
+OPTIONAL_PROGRAMS, OPTIONAL_FILES and OPTIONAL_MODULES.
 """
 from __future__ import annotations
 
@@ -28,6 +28,7 @@ import os
 import platform
 import shlex
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 from typing import Any
@@ -77,6 +78,9 @@ if Path(llvm_tools, "../include/c++/v1/vector").exists():
     config.available_features.add("libc++")
 if platform.machine() == "x86_64":
     config.available_features.add("x86-64")
+if subprocess.run("unshare --map-root-user --mount true", shell=True,
+                  capture_output=True).returncode == 0:
+    config.available_features.add("mount-namespaces")
 if "slow" in params:
     config.available_features.add("slow")
 

@@ -3,7 +3,7 @@
 # What it takes to build the tool. Debian 12 has LLVM 22 in its security suite, which is on by
 # default.
 tool_packages=(g++ cmake ninja-build clang-22 libclang-22-dev libclang-cpp22-dev llvm-22-dev
-  llvm-22-tools node-dagre-layout)
+  llvm-22-tools node-dagre-layout libzstd-dev zlib1g-dev)
 
 # Installs those of the given packages that are missing.
 install_packages() {

@@ -100,6 +100,7 @@ Expected<ClangCall> clangCommandLine(StringRef Input, const CompileCommand &Comp
   Expected<std::vector<Words>> Flags = translateFlags(Compile.Flags);
   if (!Flags) return Flags.takeError();
   const auto With = [&](ArrayRef<Words> Chosen) {
+    // The program is never run. Clang's driver only looks for a toolchain beside it.
     Words Result = {MOVENEXT_CLANG_PROGRAM, "--driver-mode=g++", constantStepLimit(Compile.Flags)};
     append_range(Result, Theirs.Defaults);
     for (const Words &Flag : Chosen) append_range(Result, Flag);
@@ -107,7 +108,7 @@ Expected<ClangCall> clangCommandLine(StringRef Input, const CompileCommand &Comp
     if (!Compile.Directory.empty())
       append_values(Result, "-Xclang", "-working-directory", "-Xclang", Compile.Directory);
     // Some of Clang's warnings are errors by default. The compiler has its own opinion of those.
-    append_values(Result, "-Wno-everything", "-resource-dir", MOVENEXT_CLANG_RESOURCE_DIR,
+    append_values(Result, "-Wno-everything", "-resource-dir", clangResourceDirectory(),
                   "-idirafter", runtimeIncludeDirectory(), "-fsyntax-only", "-x",
                   isSourceFile(Input) ? "c++" : "c++-header",
                   Compile.Directory.empty() ? Input.str() : absolutePath(Input));

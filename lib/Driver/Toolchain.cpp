@@ -3,7 +3,7 @@
 #include "Files.h"
 #include "Process.h"
 
-#include "movenext/Launch/CompilerCall.h"
+#include "movenext/Launch/Launch.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -19,7 +19,6 @@ namespace {
 
 constexpr StringLiteral OldestStandard = "-std=gnu++17";
 constexpr StringLiteral OfferPrefix = "__movenext_offers_";
-constexpr StringLiteral ClangsHeaders = MOVENEXT_CLANG_RESOURCE_DIR "/include";
 
 std::string digest(StringRef Text) { return utohexstr(xxh3_64bits(Text)); }
 
@@ -162,7 +161,7 @@ void readIncludePath(StringRef Description, Toolchain &Into) {
     std::string Directory = resolveDotDots(Line.trim());
     const auto Has = [&](StringRef Name) { return sys::fs::exists(joinPath(Directory, Name)); };
     const bool IsBuiltIn = (Has("stdarg.h") && !Has("stdio.h")) || Has("syslimits.h");
-    if (IsBuiltIn && BuiltIn.empty()) Path.emplace_back(ClangsHeaders);
+    if (IsBuiltIn && BuiltIn.empty()) Path.push_back(clangResourceDirectory() + "/include");
     (IsBuiltIn ? BuiltIn : Path).push_back(std::move(Directory));
   }
   append_range(Path, BuiltIn);
@@ -172,6 +171,11 @@ void readIncludePath(StringRef Description, Toolchain &Into) {
 }
 
 } // namespace
+
+std::string clangResourceDirectory() {
+  const std::string Own = installPrefix() + "/lib/movenext/clang";
+  return sys::fs::is_directory(Own) ? Own : MOVENEXT_CLANG_RESOURCE_DIR;
+}
 
 Toolchain askCompiler(const CompileCommand &Compile) {
   Toolchain Found;

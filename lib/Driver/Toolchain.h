@@ -19,6 +19,9 @@ struct Toolchain {
   bool AcceptsFlags = false;
 };
 
+/// Holds Clang's builtin headers: in the install tree if that has them, or else in LLVM's.
+std::string clangResourceDirectory();
+
 Toolchain askCompiler(const CompileCommand &Compile);
 
 } // namespace movenext::driver
