@@ -24,7 +24,7 @@ public:
     add("state", Lines);
   }
 
-  std::string Members;
+  std::vector<std::string> Members;
 
 private:
   /// Keeps a note from hiding a name that the type of a field uses.
@@ -36,7 +36,7 @@ private:
 
   void add(const std::string &Name, const std::string &Numbers) {
     if (Declared.insert(Name).second)
-      Members += " void " + Name + "(" + runtime::Note + "<" + Numbers + ">);";
+      Members.push_back("void " + Name + "(" + runtime::Note + "<" + Numbers + ">);");
   }
 
   void addVariable(const Variable &Var, unsigned FirstLine, TokenRange Scope) {
@@ -68,7 +68,12 @@ private:
 std::string printDebuggerBase(Writer &Out, const Function &Fn, Names &Namer) {
   if (!Out.options().LineDirectives) return {};
   const std::string Base = Namer.unique(Fn.Name + "_notes");
-  Out.line("struct " + Base + " {" + DebugNotes(Fn).Members + " }; // For gdb.");
+  Out.write("struct " + Base);
+  Out.remark("For gdb.");
+  Out.open();
+  for (const std::string &Member : DebugNotes(Fn).Members) Out.line(Member);
+  Out.close();
+  Out.line(";");
   return " : " + Base;
 }
 

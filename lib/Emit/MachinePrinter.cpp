@@ -48,6 +48,7 @@ public:
     Out.open();
     printStart(builder(),
                Companion + Fn.Companion.TemplateArguments + arguments(/*WithSelf=*/false));
+    Out.moveTo(Fn.BodyRange.Last);
     Out.close();
   }
 
@@ -62,12 +63,20 @@ private:
   std::optional<TraceProbes> Probes;
   llvm::DenseMap<const Variable *, Purpose> Purposes = findPurposes(Fn);
   bool IgnoresWarnings = false;
+  bool HasUnion = llvm::any_of(
+      Fn.Layout, [](const std::vector<Variable *> &Group) { return !Group.front()->IsAssignable; });
+  /// Whether the function leaves the name `at` free for the runtime's.
+  bool ImportsAt = HasUnion && !Namer.isTaken("at");
   /// The fields that are kept in tuples.
   std::vector<const Variable *> Packs;
 
   void line(const Text &Line) {
     Code.print(Line, Place::Field);
     Out.endLine();
+  }
+
+  void step(const std::string &Line) {
+    Out.steps([&] { Out.line(Line); });
   }
 
   Text builder() const {
@@ -124,9 +133,10 @@ private:
   void printScope(llvm::function_ref<void()> PrintReturn) {
     Out.open();
     for (const std::string &Directive : Fn.Directives) Out.directive(Directive);
-    Out.moveTo(Fn.BodyRange.First);
+    Out.moveNear(Fn.BodyRange.First);
     line("using " + Fn.BuilderAlias + " = " + builder() + ";");
     Out.moveToNowhere();
+    if (ImportsAt) Out.line("using " + runtime::At + ";");
     if (Fn.InvitesWarnings) Out.line(runtime::BeginMachine);
     ignoreWarnings();
     ProloguePrinter(Out, Fn, Namer).print();
@@ -147,30 +157,35 @@ private:
     if (Fn.StartsOnStack) Base += (Base.empty() ? " : " : ", ") + runtime::StartsOnTheStack;
     if (Fn.MayBePacked) Out.line(runtime::BeginUnpacked);
     Out.moveTo(Fn.BodyRange.First);
+    // An implicit destructor's code is on the line of its class.
+    if (HasUnion) Out.moveNear(Fn.BodyRange.First);
     Out.mark({Landmark::Machine, &Fn});
     Out.write("struct " + Machine + Base);
     Out.open();
+    Out.moveTo(Fn.BodyRange.First);
     line(Fn.StateAlignment + "int state = -1;");
     Out.moveToNowhere();
     Out.line(Fn.BuilderAlias + " builder;");
     if (Probes) Probes->printField();
     const llvm::ArrayRef<std::vector<Variable *>> Groups = Fn.Layout;
-    bool HasUnion = printGroups(Groups.take_front(Fn.GroupsBeforeInputs));
+    printGroups(Groups.take_front(Fn.GroupsBeforeInputs));
     for (const Variable *Input : Fn.Inputs) printField(*Input);
     if (Fn.Owner.Object) printOwnerWatch();
-    HasUnion |= printGroups(Groups.drop_front(Fn.GroupsBeforeInputs));
+    printGroups(Groups.drop_front(Fn.GroupsBeforeInputs));
     for (const Variable *Var : Packs)
       if (Var->Element) printCells(*Var);
     if (Fn.StartsOnStack && Fn.Copied.RestsOnHeader) printStartCondition();
     Out.blankLine();
 
     Out.moveTo(Fn.BodyRange.First);
-    if (HasUnion || !Fn.Inputs.empty()) printConstructor();
-    Out.moveTo(Fn.BodyRange.Last);
-    if (HasUnion) Out.line("~" + Machine + "() {}");
+    if (!Fn.Inputs.empty()) printConstructor();
+    Out.steps([&] {
+      if (HasUnion && Fn.Inputs.empty()) printConstructor();
+      if (HasUnion) Out.line("~" + Machine + "() {}");
+    });
     Out.blankLine();
     if (IgnoresWarnings) Out.line(runtime::EndIgnoring);
-    if (Fn.HasBacktrace) printPlaceFunction(Out, Fn, Namer);
+    if (Fn.HasBacktrace) Out.steps([&] { printPlaceFunction(Out, Fn, Namer); });
     printMoveNext();
     Out.moveToNowhere();
     Out.close();
@@ -200,8 +215,10 @@ private:
 
   void printOwnerWatch() {
     const std::string &Object = Fn.Owner.Object->storageName();
+    Out.moveTo(Fn.BodyRange.First);
     Out.line(runtime::OwnerWatch + "<decltype(" + Object + ")> " + Fn.Owner.Watch + "{" + Object +
              "};");
+    Out.moveToNowhere();
   }
 
   static Text cell(const Variable &Var) {
@@ -214,28 +231,18 @@ private:
   }
 
   /// A member of an anonymous union is storage that has a name and a type, but no object yet.
-  bool printGroup(const std::vector<Variable *> &Group) {
-    if (Group.front()->IsAssignable) {
-      printField(*Group.front());
-      return false;
-    }
-    if (Group.size() == 1) {
-      printField(*Group.front(), "union { ", " };");
-      return true;
-    }
+  void printGroup(const std::vector<Variable *> &Group) {
+    if (Group.front()->IsAssignable) return printField(*Group.front());
+    if (Group.size() == 1) return printField(*Group.front(), "union { ", " };");
     Out.write("union");
     Out.open();
     for (const Variable *Var : Group) printField(*Var);
     Out.close();
     Out.line(";");
-    return true;
   }
 
-  /// Returns whether any is a union.
-  bool printGroups(llvm::ArrayRef<std::vector<Variable *>> Groups) {
-    bool HasUnion = false;
-    for (const std::vector<Variable *> &Group : Groups) HasUnion |= printGroup(Group);
-    return HasUnion;
+  void printGroups(llvm::ArrayRef<std::vector<Variable *>> Groups) {
+    for (const std::vector<Variable *> &Group : Groups) printGroup(Group);
   }
 
   void printConstructor() {
@@ -273,14 +280,16 @@ private:
     Out.moveTo(Fn.BodyRange.First);
     Out.mark({Landmark::Start, &Fn});
     Code.print(Fn.Attributes + (Fn.Attributes.empty() ? "" : " "), Place::Field);
-    Out.write(llvm::Twine(Fn.NeedsOwnStackFrame ? "" : runtime::Inline + " ") + "void move_next(" +
-              Parameter + ") noexcept");
+    Out.steps([&] {
+      Out.write(llvm::Twine(Fn.NeedsOwnStackFrame ? "" : runtime::Inline + " ") +
+                "void move_next(" + Parameter + ") noexcept");
+    });
     Out.open();
     // Compilers read a member's body once they have laid out its class.
     if (Fn.MayBePacked) Out.line(runtime::EndUnpacked);
     if (Fn.HasBacktrace)
-      Out.line("const " + runtime::RunningMachine + " " + Namer.unique("running") + "(*this, " +
-               Turn + ");");
+      step("const " + runtime::RunningMachine + " " + Namer.unique("running") + "(*this, " + Turn +
+           ");");
     if (Packs.empty()) return;
 
     Text Parameters;
@@ -302,21 +311,23 @@ private:
   void printMoveNext() {
     openBody();
     const std::string Done = Namer.unique("done");
-    StmtPrinter Body(Out, Fn, Turn, Done, Probes ? &*Probes : nullptr);
+    StmtPrinter Body(Out, Fn, Turn, Done, ImportsAt ? "at" : runtime::At,
+                     Probes ? &*Probes : nullptr);
     if (Probes) Probes->printEntry(Turn);
-    if (!Fn.ResumedAt.empty()) Out.line("int " + Fn.ResumedAt + " = state;");
+    if (!Fn.ResumedAt.empty()) step("int " + Fn.ResumedAt + " = state;");
     Out.moveToNowhere();
     if (Fn.HasExceptions) Out.write("try");
     Out.open();
+    Out.moveTo(Fn.BodyRange.First);
     // Any other kind of function may be started long after it was called.
     if (Fn.Owner.Object && !Fn.ReturnsTask)
-      Out.line("if (state == -1 && " + Turn + ".outlives(" + Fn.Owner.Watch + ")) return;");
+      step("if (state == -1 && " + Turn + ".outlives(" + Fn.Owner.Watch + ")) return;");
     Body.printBody();
     Out.moveTo(Fn.BodyRange.Last);
-    Out.close();
-    if (Fn.HasExceptions) Out.together([&] { printCatch(); });
-    Out.endLine();
-    Out.together([&] {
+    Out.steps([&] {
+      Out.close();
+      if (Fn.HasExceptions) printCatch();
+      Out.endLine();
       if (Body.jumpsToEnd()) {
         Out.beginLabel();
         Out.write(Done + ":");

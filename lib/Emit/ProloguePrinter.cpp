@@ -119,9 +119,10 @@ void ProloguePrinter::define(const Lambda &Lam) {
   defineMentioned({}, Lam.Under);
 
   Out.moveTo(Lam.Code.firstToken());
+  Out.comment("// Moved out of the body, since the type of a field depends on it.");
   const auto PrintFactory = [&] {
     Code.print("[](" + Parameters + ")", Place::Prologue);
-    if (!spansLines(Lam.Code, Out.source()))
+    if (Out.options().LineDirectives && !spansLines(Lam.Code, Out.source()))
       return Code.print(" { return " + Lam.Code + "; }", Place::Lambda);
     Out.open();
     Code.print("return " + Lam.Code + ";", Place::Lambda);

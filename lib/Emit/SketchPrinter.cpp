@@ -1,12 +1,13 @@
 #include "SketchPrinter.h"
 
+#include "Tidying.h"
 #include "movenext/IR/Walk.h"
 
 namespace movenext {
 using namespace ir;
 
 SketchPrinter::SketchPrinter(Writer &Out, const Function &Fn)
-    : StmtPrinter(Out, Fn, "turn", "done", /*Probes=*/nullptr), Purposes(findPurposes(Fn)) {
+    : StmtPrinter(Out, Fn, "turn", "done", "at", /*Probes=*/nullptr), Purposes(findPurposes(Fn)) {
   Code.KeepsLambdas = true;
   for (const Stmt *Await : awaitsOf(Fn))
     if (Await->IsFused) Fused.insert(Await->Var);
@@ -81,6 +82,7 @@ void SketchPrinter::printEmbedded(const Stmt &Statement) {
 void SketchPrinter::print(const Stmt &Statement) {
   // An awaiter ends with its `get_result`, which may be in the next statement.
   if (Statement.Kind == Stmt::End && Statement.Var->Role == Variable::Awaiter) return;
+  if (isAddedAssertion(Statement)) return;
   Out.moveTo(Statement.Range.First);
   if (Statement.Kind == Stmt::Declare || Statement.Kind == Stmt::Assign)
     printBuild(Statement);

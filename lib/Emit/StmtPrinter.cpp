@@ -27,9 +27,9 @@ static Text ask(const Stmt &Statement, const Text &Test) {
 }
 
 StmtPrinter::StmtPrinter(Writer &Out, const Function &Fn, std::string Turn, std::string Done,
-                         TraceProbes *Probes)
+                         std::string At, TraceProbes *Probes)
     : Out(Out), Fn(Fn), Code(Out, &Fn), Turn(std::move(Turn)), Done(std::move(Done)),
-      Probes(Probes) {
+      At(std::move(At)), Probes(Probes) {
   Code.PrintStatement = [this](const Stmt &Statement) { printEmbedded(Statement); };
 }
 
@@ -55,21 +55,11 @@ void StmtPrinter::printChildren(const Stmt &Block) {
   const std::vector<const Stmt *> Children = withoutNeedlessBraces(Block);
   const llvm::DenseMap<const Stmt *, TokenRange> Quotes = findAwaitStarts(Children);
   bool Unreachable = false;
-  for (llvm::ArrayRef<const Stmt *> Rest = Children; !Rest.empty();) {
-    const llvm::ArrayRef<const Stmt *> Guarding = leadingGuardEntry(Rest);
-    if (!Guarding.empty()) {
-      Out.together([&] {
-        for (const Stmt *Step : Guarding) print(*Step);
-      });
-      Rest = Rest.drop_front(Guarding.size());
-      Unreachable = false;
-      continue;
-    }
-    const Stmt *Child = Rest.consume_front();
+  for (const Stmt *Child : Children) {
     if (Unreachable && Child->Kind == Stmt::End) continue;
     Unreachable = Child->Kind == Stmt::Return;
     if (const auto Await = Quotes.find(Child); Await != Quotes.end()) quote(Await->second);
-    print(*Child);
+    isStep(*Child) ? Out.steps([&] { print(*Child); }) : print(*Child);
   }
 }
 
@@ -113,7 +103,7 @@ std::pair<Text, Text> StmtPrinter::construction(const Stmt &Statement) const {
   if (Var.IsAssignable) return {{}, Statement.Value ? Name + " = " + Value + ";" : Text()};
 
   const Text &Type = Var.BuiltType;
-  const Text New = "::new (" + runtime::At + "(" + ((Var.Element ? "*" : "") + Name) + ")) ";
+  const Text New = "::new (" + At + "(" + ((Var.Element ? "*" : "") + Name) + ")) ";
   if (Var.isInSlot()) return {New, Type + "{" + Value + "};"};
   if (Statement.Style == InitStyle::Copy) return {New, Type + "(" + Value + ");"};
   if (Statement.Style == InitStyle::StrictCopy)
@@ -185,18 +175,16 @@ void StmtPrinter::printPause(const Stmt &Await) {
 }
 
 void StmtPrinter::printAwait(const Stmt &Await) {
-  Out.together([&] { printPause(Await); });
-  Out.together([&] {
-    if (Await.IsFused) Out.line(runningState());
-    if (Fn.Owner.Object)
-      line("if (" +
-           ask(Await, Turn + ".outlives(" + Fn.Owner.Watch + ", " + Text::use(*Await.Var) + ")") +
-           ") return;");
-    if (Probes) Probes->printAfter();
-    if (Await.ForwardsException)
-      line("if (builder.forward_exception(" + Text::use(*Await.Var) + ", " + Turn + ")) " +
-           jumpToEnd());
-  });
+  printPause(Await);
+  if (Await.IsFused) Out.line(runningState());
+  if (Fn.Owner.Object)
+    line("if (" +
+         ask(Await, Turn + ".outlives(" + Fn.Owner.Watch + ", " + Text::use(*Await.Var) + ")") +
+         ") return;");
+  if (Probes) Probes->printAfter();
+  if (Await.ForwardsException)
+    line("if (builder.forward_exception(" + Text::use(*Await.Var) + ", " + Turn + ")) " +
+         jumpToEnd());
 }
 
 /// A long run of states is the `default`, which keeps the output linear in the number of awaits.
@@ -221,16 +209,14 @@ void StmtPrinter::printDispatch(const Stmt &Dispatch) {
   const std::string Switch = "switch (" + (Dispatch.Name.empty() ? "state" : Dispatch.Name) + ")";
   Out.refuseComment();
   if (Arms.size() <= 2) return Out.line(Switch + " { " + llvm::join(Arms, " ") + " }");
-  Out.together([&] {
-    Out.write(Switch);
-    Out.open();
-    for (const std::string &Arm : Arms) {
-      Out.refuseComment();
-      Out.line(Arm);
-    }
-    Out.close();
+  Out.write(Switch);
+  Out.open();
+  for (const std::string &Arm : Arms) {
     Out.refuseComment();
-  });
+    Out.line(Arm);
+  }
+  Out.close();
+  Out.refuseComment();
 }
 
 void StmtPrinter::printLabel(const Text &Label) {

@@ -10,7 +10,7 @@ class StmtPrinter {
 public:
   /// `Probes` is null unless the machine is traced.
   StmtPrinter(Writer &Out, const ir::Function &Fn, std::string Turn, std::string Done,
-              TraceProbes *Probes);
+              std::string At, TraceProbes *Probes);
   virtual ~StmtPrinter() = default;
 
   /// Prints the function's statements, without the braces.
@@ -51,7 +51,7 @@ private:
   ir::Text handOver(const ir::Stmt &Return, const ir::Text &Receiver) const;
   ir::Text jumpToEnd();
 
-  std::string Turn, Done;
+  std::string Turn, Done, At;
   TraceProbes *Probes;
   const ir::Stmt *FinalReturn = nullptr;
   bool UsesDone = false;

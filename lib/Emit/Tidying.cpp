@@ -64,10 +64,17 @@ llvm::DenseMap<const Stmt *, TokenRange> findAwaitStarts(llvm::ArrayRef<const St
   return Starts;
 }
 
-llvm::ArrayRef<const Stmt *> leadingGuardEntry(llvm::ArrayRef<const Stmt *> Statements) {
-  const bool Matches = Statements.size() >= 3 && Statements[0]->Kind == Stmt::Entry &&
-                       Statements[1]->Kind == Stmt::Guard && Statements[2]->Kind == Stmt::Dispatch;
-  return Statements.take_front(Matches ? 3 : 0);
+bool isStep(const Stmt &Statement) {
+  if (Statement.Kind == Stmt::Declare)
+    return !Statement.Value && Statement.Var->Role == Variable::Temporary;
+  return llvm::is_contained(
+      {Stmt::Await, Stmt::End, Stmt::Guard, Stmt::Release, Stmt::Dispatch, Stmt::Entry},
+      Statement.Kind);
+}
+
+bool isAddedAssertion(const Stmt &Statement) {
+  return Statement.Kind == Stmt::Verbatim && !Statement.Code.empty() &&
+         llvm::StringRef(Statement.Code.Pieces.front().String).starts_with("static_assert(");
 }
 
 const Stmt *soleGeneratedStatement(const Stmt &If) {

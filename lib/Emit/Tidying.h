@@ -12,9 +12,11 @@ std::vector<const ir::Stmt *> withoutNeedlessBraces(const ir::Stmt &Block);
 llvm::DenseMap<const ir::Stmt *, ir::TokenRange>
 findAwaitStarts(llvm::ArrayRef<const ir::Stmt *> Statements);
 
-/// The label, guard and `switch` by which a resume passes a field, if the statements start with
-/// them.
-llvm::ArrayRef<const ir::Stmt *> leadingGuardEntry(llvm::ArrayRef<const ir::Stmt *> Statements);
+/// Whether the statement only pauses, resumes or looks after a field, with none of the user's code.
+bool isStep(const ir::Stmt &Statement);
+
+/// Whether it is a `static_assert` that the tool has added.
+bool isAddedAssertion(const ir::Stmt &Statement);
 
 /// For an `if` that needs no braces, as `if (!more) break;` does not: its one statement.
 const ir::Stmt *soleGeneratedStatement(const ir::Stmt &If);

@@ -1,6 +1,8 @@
 #include "Writer.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace movenext {
 using namespace ir;
@@ -10,6 +12,11 @@ constexpr unsigned LineWidth = 100;
 constexpr unsigned IndentStep = 2;
 /// Deeper lines are not indented further, or the output would grow with the square of the nesting.
 constexpr unsigned MaxIndent = 60;
+/// Compilers count all of a macro's expansion as being on the line of its name. Its arguments would
+/// not do, since Clang 22 leaves those on their own lines.
+constexpr llvm::StringLiteral StepsMacro = "MOVENEXT_STEPS";
+/// Fewer lines of code than this read better with a `#line` each.
+constexpr unsigned FewestSteps = 3;
 
 void Writer::moveTo(TokenIndex Where) {
   if (Where == NoToken) return;
@@ -24,7 +31,9 @@ void Writer::moveNear(TokenIndex Where) {
 
 Writer::Line &Writer::startLine(unsigned Columns, unsigned SourceLine) {
   IsOpen = true;
-  return Lines.emplace_back(Line{{}, {}, Columns, SourceLine, About});
+  Lines.push_back({{}, {}, Columns, SourceLine, About});
+  Lines.back().IsStep = WritesSteps;
+  return Lines.back();
 }
 
 void Writer::write(const llvm::Twine &Text) {
@@ -52,6 +61,7 @@ void Writer::writeSource(TokenIndex Index, StringRef Text, bool KeepLine) {
       startLine(Indent + 2 * IndentStep, Tok.Line);
   }
   write(Text);
+  current().IsStep = false;
 }
 
 void Writer::continueOnLineOf(TokenIndex Index) {
@@ -164,19 +174,9 @@ void Writer::allowBreak() {
   if (!Options.LineDirectives) Last.Breaks.push_back(Last.Code.size());
 }
 
-void Writer::together(llvm::function_ref<void()> Write) {
-  const size_t First = Lines.size() - IsOpen;
+void Writer::steps(llvm::function_ref<void()> Write) {
+  const llvm::SaveAndRestore Scope(WritesSteps, true);
   Write();
-  if (!Options.LineDirectives || Lines.size() == First) return;
-  Line &Joined = Lines[First];
-  for (const Line &Next : llvm::drop_begin(Lines, First + 1)) {
-    Joined.Code += " " + Next.Code;
-    Joined.Newlines += Next.Newlines;
-    Joined.TakesComment |= Next.TakesComment;
-  }
-  Lines.erase(Lines.begin() + static_cast<std::ptrdiff_t>(First) + 1, Lines.end());
-  for (auto Mark = Landmarks.rbegin(); Mark != Landmarks.rend() && Mark->Line > First; ++Mark)
-    Mark->Line = static_cast<unsigned>(First);
 }
 
 void Writer::line(const llvm::Twine &Text) {
@@ -236,24 +236,66 @@ std::vector<StringRef> Writer::wrap(const Line &Whole) {
   return Parts;
 }
 
+std::string Writer::Line::margin() const { return std::string(std::min(Indent, MaxIndent), ' '); }
+
+bool Writer::Line::fitsInMacro() const {
+  const bool IsPlain = Comment.empty() && !Newlines && !StringRef(Code).starts_with("#") &&
+                       !StringRef(Code).starts_with("//");
+  return IsPlain && (IsStep || llvm::is_contained({"", "{", "try {", "}"}, StringRef(Code)));
+}
+
+/// How many lines from this one go into a macro, so that one `#line` serves them all. 0 for none.
+size_t Writer::countSharing(size_t First) const {
+  const unsigned Number = Lines[First].neededNumber();
+  if (!Number || !Lines[First].IsStep) return 0;
+  size_t Count = 0, WithCode = 0;
+  for (const auto &[Index, Next] : llvm::enumerate(llvm::drop_begin(Lines, First))) {
+    if (!Next.fitsInMacro() || (Next.neededNumber() && Next.Origin != Number)) break;
+    WithCode += Next.neededNumber() != 0;
+    if (Next.neededNumber() || Next.Code == "}") Count = Index + 1;
+  }
+  return WithCode < FewestSteps ? 0 : Count;
+}
+
+std::string Writer::defineSteps(llvm::ArrayRef<Line> Steps) {
+  std::string Definition;
+  std::string Last = llvm::formatv("#define {0} /* To a debugger, these are all line {1}. */",
+                                   StepsMacro, Steps.front().Origin);
+  for (const Line &Next : Steps) {
+    Last.resize(std::max<size_t>(Last.size() + 1, LineWidth - 1), ' ');
+    Definition += Last + "\\\n";
+    Last = Next.margin() + Next.Code;
+  }
+  return Definition + Last + "\n";
+}
+
 void Writer::finish(Listing &Into, unsigned FirstLine, unsigned LastLine) const {
   unsigned Assumed = FirstLine;
+  const auto Number = [&](unsigned Wanted) {
+    Assumed = Wanted;
+    Into.append("#line " + std::to_string(Wanted) + "\n");
+  };
   auto Mark = Landmarks.begin();
-  for (const auto &[Index, Next] : llvm::enumerate(Lines)) {
+  for (size_t Index = 0; Index < Lines.size(); ++Index) {
+    const Line &Next = Lines[Index];
     if (Index) Into.append("\n");
-    const bool OnlyOpensScope = Next.Code == "{" || Next.Code == "try {";
-    if (Options.LineDirectives && Index && Next.Origin && Next.Origin != Assumed &&
-        !OnlyOpensScope) {
-      Assumed = Next.Origin;
-      Into.append("#line " + std::to_string(Assumed) + "\n");
+    if (Options.LineDirectives && Index) {
+      if (const size_t Count = countSharing(Index)) {
+        Into.append(defineSteps(llvm::ArrayRef(Lines).slice(Index, Count)));
+        Number(Next.Origin);
+        Into.append((Next.margin() + StepsMacro + "\n#undef " + StepsMacro).str());
+        Assumed += 2;
+        Index += Count - 1;
+        continue;
+      }
+      if (Next.neededNumber() && Next.Origin != Assumed) Number(Next.Origin);
     }
-    for (; Mark != Landmarks.end() && Mark->Line == Index; ++Mark)
+    for (; Mark != Landmarks.end() && Mark->Line <= Index; ++Mark)
       Into.Landmarks.push_back({Mark->Kind, Mark->Fn, Mark->State, Into.lastLine()});
     const unsigned About = Next.Origin ? Next.Origin : Next.About;
-    const std::string Margin(std::min(Next.Indent, MaxIndent), ' ');
-    for (const auto &[Number, Part] : llvm::enumerate(wrap(Next))) {
-      if (Number) Into.append("\n" + std::string(size_t{2} * IndentStep, ' '));
-      if ((Index || Number) && !Part.empty()) Into.append(Margin);
+    for (const auto &[Count, Part] : llvm::enumerate(wrap(Next))) {
+      if (Count) Into.append("\n" + std::string(size_t{2} * IndentStep, ' '));
+      if ((Index || Count) && !Part.empty()) Into.append(Next.margin());
       Into.append(Part, About);
     }
     Into.append(Next.Comment);

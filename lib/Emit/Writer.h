@@ -49,9 +49,9 @@ public:
   void allowBreak();
   /// The line being written is the tool's own, so the user's trailing comment belongs before it.
   void refuseComment() { current().TakesComment = false; }
-  /// Each line of code needs a `#line` of its own. So where there are such directives, the lines
-  /// that `Write` makes are joined into one.
-  void together(llvm::function_ref<void()> Write);
+  /// What `Write` makes is the machine's own working, in which no compiler finds fault. Several
+  /// such lines in a row can share one `#line`.
+  void steps(llvm::function_ref<void()> Write);
 
   void endLine() { IsOpen = false; }
   void line(const llvm::Twine &Text);
@@ -83,6 +83,12 @@ private:
     unsigned Newlines = 0; ///< Inside raw strings, macro invocations and comments.
     std::vector<size_t> Breaks = {};
     bool TakesComment = true;
+    bool IsStep = false;
+
+    /// The source line that the compiler must take it for, or 0 if any will do.
+    unsigned neededNumber() const { return Code == "{" || Code == "try {" ? 0 : Origin; }
+    bool fitsInMacro() const;
+    std::string margin() const;
   };
 
   Line &startLine(unsigned Columns, unsigned SourceLine);
@@ -90,6 +96,8 @@ private:
   void writePacking(ir::TokenIndex Index);
   bool attachComment(llvm::StringRef Text);
   static std::vector<llvm::StringRef> wrap(const Line &Whole);
+  size_t countSharing(size_t First) const;
+  static std::string defineSteps(llvm::ArrayRef<Line> Steps);
   void continueAt(ir::TokenIndex Index);
 
   const ir::Source &File;
@@ -97,7 +105,7 @@ private:
   std::vector<Line> Lines;
   /// The `Line` of each is an index into `Lines`.
   std::vector<Landmark> Landmarks;
-  bool IsOpen = false;
+  bool IsOpen = false, WritesSteps = false;
   unsigned Indent = 0, Origin = 0, About = 0, Anchor = 0;
   /// The line of a label that no statement has followed yet, counted from 1.
   size_t BareLabel = 0;

@@ -15,6 +15,10 @@ static StringRef stemOf(const Variable &Var) {
   return IsMade ? StringRef(Var.Name).rtrim("0123456789_") : "";
 }
 
+static bool holdsOperand(const Variable &Var) {
+  return stemOf(Var) == "temp" || stemOf(Var) == "lambda";
+}
+
 bool isPendingException(const Variable &Var) { return stemOf(Var) == "pending"; }
 
 std::string excerpt(const Source &File, TokenRange Range) {
@@ -40,11 +44,11 @@ static bool buildsDefaultArgument(const Stmt &Build) {
 }
 
 static std::string wordsFor(const Stmt &Build) {
-  const StringRef Stem = stemOf(*Build.Var);
-  if (Stem == "temp" && buildsDefaultArgument(Build)) return "holds a default argument";
-  if (Stem == "temp" && Build.Range.First != NoToken)
+  const bool IsOperand = holdsOperand(*Build.Var);
+  if (IsOperand && buildsDefaultArgument(Build)) return "holds a default argument";
+  if (IsOperand && Build.Range.First != NoToken)
     return "holds `" + excerpt(*Build.Var->Owner->File, Build.Range) + "`";
-  return llvm::StringSwitch<const char *>(Stem)
+  return llvm::StringSwitch<const char *>(stemOf(*Build.Var))
       .Case("pending", "holds an exception until the cleanup is done")
       .Case("caught", "holds the caught exception while its handler awaits")
       .Case("jump", "says which return, break, continue or goto follows the cleanup")
@@ -63,7 +67,7 @@ static void findPurposes(const Stmt &Statement, llvm::DenseMap<const Variable *,
   forEachChild(Statement, [&](const Stmt &Child) { findPurposes(Child, Found); });
   if (Statement.Kind != Stmt::Declare) return;
   std::string Words = wordsFor(Statement);
-  if (!Words.empty()) Found[Statement.Var] = {std::move(Words), stemOf(*Statement.Var) == "temp"};
+  if (!Words.empty()) Found[Statement.Var] = {std::move(Words), holdsOperand(*Statement.Var)};
 }
 
 llvm::DenseMap<const Variable *, Purpose> findPurposes(const Function &Fn) {

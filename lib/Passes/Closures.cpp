@@ -3,7 +3,7 @@
 // arguments:
 //
 //   [n] { return n; }       [&, &n = n] { return [n] { return n; }; }()
-//                           lambda0(n)
+//                           make_lambda0(n)
 
 #include "Workarounds.h"
 #include "movenext/Passes/Passes.h"

@@ -331,9 +331,11 @@ Text FullExpression::lowerClosure(ClosureExpr &Node) {
 
 Variable &FullExpression::addTemporary(const Expr &Node, Text Type, enum Variable::Role Role) {
   const bool IsAwaiter = Role == Variable::Awaiter;
+  const bool IsLambda =
+      Node.Code.Pieces.size() == 1 && Node.Code.Pieces.front().Kind == Piece::Closure;
+  const char *Stem = IsAwaiter ? "awaiter" : IsLambda ? "lambda" : "temp";
   Variable &Var =
-      Fn.addVariable(Role, IsAwaiter && !Element ? Fn.privateNumbered("awaiter")
-                                                 : Fn.numbered(IsAwaiter ? "awaiter" : "temp"));
+      Fn.addVariable(Role, IsAwaiter && !Element ? Fn.privateNumbered(Stem) : Fn.numbered(Stem));
   Var.Type = std::move(Type);
   Var.TypeIsPrefix = !isa<ListExpr>(Node);
   Var.Where = Node.Range.First;

@@ -30,9 +30,14 @@ movenext::task<int> next(const std::string &from);
 // CHECK-NEXT:   total += size;
 // CHECK-NEXT: }
 
-// With line directives, the steps of a pause share a line, and so one directive.
+// With line directives, the steps of a pause share one, through a macro.
 // LINESCHECK:      struct tidy_machine
-// LINESCHECK:      #line 12
-// LINESCHECK:      if (!awaiter0.is_completed()) { state = 0; {{.*}} return; }
+// LINESCHECK:      ::new (at(awaiter0))
+// LINESCHECK-NEXT: #define MOVENEXT_STEPS {{.*}}\
+// LINESCHECK-NEXT:   if (!awaiter0.is_completed()) { \
+// LINESCHECK-NEXT:     state = 0; \
+// LINESCHECK-NOT:  #line
+// LINESCHECK:        if (builder.forward_exception(
 // LINESCHECK-NEXT: #line 12
-// LINESCHECK-NEXT: if (builder.forward_exception(
+// LINESCHECK-NEXT:   MOVENEXT_STEPS
+// LINESCHECK-NEXT: #undef MOVENEXT_STEPS

@@ -14,10 +14,14 @@
 
 namespace movenext::gen {
 
-// The address of a field that holds no object yet, for placement new.
-template <class T> MOVENEXT_INLINE void* at(T& field) noexcept {
-  return const_cast<void*>(static_cast<const volatile void*>(MOVENEXT_ADDRESS_OF(field)));
-}
+struct address_for_new {
+  template <class T> MOVENEXT_INLINE void* operator()(T& field) const noexcept {
+    return const_cast<void*>(static_cast<const volatile void*>(MOVENEXT_ADDRESS_OF(field)));
+  }
+};
+// The address of a field that holds no object yet, for placement new. It is an object, so that a
+// plain `at(field)` finds no function in the namespace of the field's type.
+inline constexpr address_for_new at{};
 
 // The value of a statement expression, which is a prvalue.
 template <class T> T moved(T& value) { return std::move(value); }
