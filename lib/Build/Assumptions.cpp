@@ -3,7 +3,7 @@
 // the build has to stop:
 //
 //   Zone zone;      Zone zone;
-//                   static_assert(std::is_trivially_destructible_v<decltype(zone)>, "...");
+//                   static_assert(std::is_trivially_destructible_v<Zone>, "...");
 
 #include "Assumptions.h"
 
@@ -101,15 +101,25 @@ private:
   Statements AtStart;
 
   ir::Stmt *assertion(const Text &Type, ir::TokenIndex Where) const {
-    return &C.Fn.addStmt(
-        ir::Stmt::Verbatim, {Where, Where},
-        "static_assert(std::is_trivially_destructible_v<" + Type +
-            ">, \"movenext saw no destructor; give it this compiler and its flags\");");
+    ir::Stmt &Assertion =
+        C.Fn.addStmt(ir::Stmt::Verbatim, {Where, Where},
+                     "static_assert(std::is_trivially_destructible_v<" + Type + ">, ");
+    Assertion.Tail = "\"movenext saw no destructor; give it this compiler and its flags\");";
+    return &Assertion;
+  }
+
+  /// Whether the name that a local was declared with still means its type after the declaration.
+  bool canRepeatType(const ir::Variable &Var) const {
+    return Var.Role == ir::Variable::Local && !Var.Under && Var.TypeIsPrefix &&
+           Var.Type.Pieces.size() == 1 && Var.Type.Pieces[0].Kind == ir::Piece::Token &&
+           llvm::none_of(C.Fn.Variables, [&](const ir::Variable &Other) {
+             return C.Source.is(Var.Type.firstToken(), Other.Name);
+           });
   }
 
   void add(ir::Variable *Var, Statements &Out) const {
     if (!Doubtful.contains(Var)) return;
-    const Text Type = Text::typeOf(*Var);
+    const Text Type = canRepeatType(*Var) ? Var->Type : Text::typeOf(*Var);
     Out.push_back(assertion(Var->IsReference ? "std::remove_reference_t<" + Type + ">" : Type,
                             Var->Role == ir::Variable::Parameter ? C.BodyRange.First : Var->Where));
   }

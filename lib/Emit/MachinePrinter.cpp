@@ -200,7 +200,10 @@ private:
   void printField(const Variable &Var, const Text &Before = {}, const Text &After = {}) {
     Out.moveNear(Var.Where);
     Code.print(Before + field(Var) + After, Place::Field);
-    if (Purposes.contains(&Var)) Out.remark(Purposes.at(&Var).Words);
+    if (Purposes.contains(&Var))
+      Out.remark(Purposes.at(&Var).Words);
+    else if (Var.storageName() != Var.Name && Var.Role == Variable::Local && Var.Where != NoToken)
+      Out.remark("is the `" + Var.Name + "` of line " + llvm::Twine(Out.source()[Var.Where].Line));
     Out.endLine();
     Out.moveToNowhere();
   }

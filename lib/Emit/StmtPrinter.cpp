@@ -265,6 +265,9 @@ void StmtPrinter::print(const Stmt &Statement) {
   case Stmt::Verbatim:
   case Stmt::Jump:
     Code.print(perform(Statement, Statement.Code));
+    if (!isAddedAssertion(Statement)) break;
+    Out.allowBreak();
+    Code.print(Statement.Tail);
     break;
   case Stmt::Evaluate:
     Code.print(valueOf(Statement) + ";");

@@ -17,7 +17,8 @@ static bool needsBraces(const Stmt &Block, bool IsLast) {
   return !isAdded(Block) || llvm::any_of(Block.Children, [&](const Stmt *Child) {
     if (Child->Kind == Stmt::Declare && !Child->Var->IsField)
       return !IsLast || Child->Var->Role != Variable::Temporary;
-    const bool MayDeclare = Child->Kind == Stmt::Verbatim && !isGenerated(*Child);
+    const bool MayDeclare =
+        Child->Kind == Stmt::Verbatim && !isGenerated(*Child) && !isAddedAssertion(*Child);
     return !IsLast && (MayDeclare || Child->Kind == Stmt::Guard);
   });
 }
@@ -73,8 +74,7 @@ bool isStep(const Stmt &Statement) {
 }
 
 bool isAddedAssertion(const Stmt &Statement) {
-  return Statement.Kind == Stmt::Verbatim && !Statement.Code.empty() &&
-         llvm::StringRef(Statement.Code.Pieces.front().String).starts_with("static_assert(");
+  return Statement.Kind == Stmt::Verbatim && !Statement.Tail.empty();
 }
 
 const Stmt *soleGeneratedStatement(const Stmt &If) {

@@ -15,7 +15,7 @@ findAwaitStarts(llvm::ArrayRef<const ir::Stmt *> Statements);
 /// Whether the statement only pauses, resumes or looks after a field, with none of the user's code.
 bool isStep(const ir::Stmt &Statement);
 
-/// Whether it is a `static_assert` that the tool has added.
+/// Whether it is a `static_assert` that the tool has added. Its `Tail` is the message.
 bool isAddedAssertion(const ir::Stmt &Statement);
 
 /// For an `if` that needs no braces, as `if (!more) break;` does not: its one statement.

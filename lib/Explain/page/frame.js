@@ -1,5 +1,11 @@
 // A machine's fields: where each lies, why it is there, and whether it holds anything now.
 
+// A reason may quote the source between backticks.
+function withCode(reason) {
+  const [, before, code, after] = /^(.*?)`(.*)`(.*)$/.exec(reason) ?? [];
+  return code ? [before, html("code", {}, code), after] : reason;
+}
+
 // `moment` is null, or has the names of the fields that are `alive` and some of their `values`.
 function fieldRow(fn, layout, field, moment) {
   const percent = (bytes) => `${(100 * bytes) / layout.size}%`;
@@ -28,7 +34,7 @@ function fieldRow(fn, layout, field, moment) {
     html("td", { class: "amount" }, String(line ?? "")),
     place,
     moment ? html("td", {}, liveness === "alive" ? "yes" : "no") : [],
-    html("td", { class: "reason" }, reason ?? ""),
+    html("td", { class: "reason" }, withCode(reason ?? "")),
   );
 }
 
