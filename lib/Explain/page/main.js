@@ -65,6 +65,12 @@ class Page {
     on("zoom-out", "click", () => zoom(-1));
     on("zoom-in", "click", () => zoom(1));
     on("enlarge", "click", () => this.go(this.place.enlarged ? { enlarged: 0, zoom: 100 } : { enlarged: 1, zoom: Math.max(this.view.zoom, 150) }));
+    // Only for the width, since a phone's height changes while it scrolls.
+    let width = innerWidth;
+    addEventListener("resize", () => {
+      if (width !== innerWidth) this.bringIntoSight(this.lead);
+      width = innerWidth;
+    });
     document.addEventListener("keydown", (event) => {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
       if (event.key === "Escape") release();

@@ -125,6 +125,12 @@ class Places(BrowserTest):
                                        "document.getElementById('panels').offsetTop"), [True])
         self.assert_in_sight("#source .pointed")
 
+    def test_a_new_width_keeps_the_line_in_sight(self) -> None:
+        self.open("fetch_title", "#line=26")
+        self.set_up_screen(390)
+        self.browser.execute_async_script("requestAnimationFrame(arguments[0])")
+        self.assert_in_sight("#source .pointed")
+
     def test_the_selection_and_the_run_look_different(self) -> None:
         self.open("page", "#step=2")
         running = self.style("#source-13", "backgroundColor")

@@ -53,6 +53,9 @@ class Watching(BrowserTest):
         self.assertIn("return <b>;", errors())
         self.assertIn("await awaiter0;", self.texts("#lowered .pointed"))
         self.assert_in_sight("#errors-text, #source .pointed")
+        self.set_up_screen(390)
+        self.assertEqual(self.read("html", "node.scrollWidth - node.clientWidth"), [0])
+        self.set_up_screen(1280)
 
         # As editors save: into another file, which then takes the name.
         saved = source.with_suffix(".new")
