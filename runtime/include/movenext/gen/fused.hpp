@@ -66,9 +66,25 @@ MOVENEXT_COLD inline void return_to_context(void* caller, continuation resume) n
   install(nullptr);
 }
 
+struct wanted_pause {
+  pause_function how; // Null if the callee has ended.
+  void* awaiter;
+};
+
 // The copy of a callee's body that its callers share, unless the compiler sees fit to inline it.
-template <class Machine, class T> void call_move_next(Machine& machine, turn<T>& current) noexcept {
+// The turn travels in registers: in memory, it would be read with loads that wait for its stores.
+// No caller of this is on the stack.
+template <class Machine, class T>
+wanted_pause call_move_next(Machine& machine, outcome<T>& result, continuation resume,
+                            interruption given) noexcept {
+  kept_outcome<T> word;
+  turn<T> current(is_word<T> ? word.value : result);
+  current.resume = resume;
+  current.interruption = given;
   machine.move_next(current);
+  if (current.suspending) return {current.pause, current.awaiter};
+  if constexpr (is_word<T>) (::new (place{&result}) outcome<T>)->adopt(word.value.release());
+  return {};
 }
 
 MOVENEXT_BEGIN_TAGGED_UNION
@@ -145,15 +161,22 @@ private:
       if (caller.abandons(*this)) return false;
       if constexpr (is_word) ended.adopt(this->result_.release());
     } else {
-      turn<T> inner(ended);
-      inner.take_over(caller);
-      if constexpr (IsInlined)
+      if constexpr (IsInlined) {
+        turn<T> inner(ended);
+        inner.take_over(caller);
         callee::get().move_next(inner);
-      else
-        detail::call_move_next(callee::get(), inner);
-      if (inner.suspending) {
-        caller.suspend(inner.awaiter, inner.pause);
-        return false;
+        if (inner.suspending) {
+          caller.suspend(inner.awaiter, inner.pause);
+          return false;
+        }
+      } else {
+        const detail::wanted_pause wanted = detail::call_move_next(
+            callee::get(), this->result_, caller.resume, caller.take_interruption());
+        if (wanted.how) {
+          caller.suspend(wanted.awaiter, wanted.how);
+          return false;
+        }
+        if constexpr (is_word) ended.adopt(this->result_.release());
       }
       callee::end();
       if (MOVENEXT_UNLIKELY(!this->caller_.restore(!caller.on_stack))) {

@@ -32,6 +32,10 @@ struct turn_base {
     on_stack = caller.on_stack;
   }
 
+  MOVENEXT_INLINE detail::interruption take_interruption() noexcept {
+    return {interruption.bits, detail::swap_in(interruption.kind, detail::holds::nothing)};
+  }
+
   MOVENEXT_INLINE void suspend(void* on, detail::pause_function how) noexcept {
     suspending = true;
     awaiter = on;
