@@ -58,6 +58,11 @@ inline error_ptr adopt_error(void* bits) noexcept {
   return error;
 }
 
+// Whether a compiler can keep an outcome of T in registers.
+template <class T>
+inline constexpr bool is_small_and_plain =
+    std::is_trivially_copyable_v<boxed<T>> && sizeof(boxed<T>) <= 4 * sizeof(void*);
+
 // Whether an outcome of T is two plain words, which functions pass in registers.
 template <class T>
 inline constexpr bool is_word =

@@ -77,6 +77,16 @@ MOVENEXT_NOINLINE continuation finish_frame(void* frame, outcome<T>& result,
   return wake_or_give(static_cast<shared_state<T>*>(frame)->deliver(result, done));
 }
 
+// The same with a copy, so that the outcome itself stays in registers. In memory it would be copied
+// with a wide load, which has to wait for its narrower stores.
+template <class T>
+MOVENEXT_INLINE continuation finish_copy(void* frame, outcome<T>& result,
+                                         std::uintptr_t done) noexcept {
+  kept_outcome<T> copy;
+  copy.value.take_over(result);
+  return finish_frame(frame, copy.value, done);
+}
+
 template <class T>
 MOVENEXT_OPAQUE continuation finish_word_slowly(void* frame, bare_outcome word,
                                                 std::uintptr_t done) noexcept {
@@ -134,7 +144,7 @@ template <class T, class Machine> MOVENEXT_NOINLINE void resume_machine(void* fr
       return current.pause(current.awaiter, {&resume_machine<T, Machine>, frame});
     }
     machine.~Machine();
-    if constexpr (is_word<T> && !starts_on_stack<Machine>)
+    if constexpr (is_small_and_plain<T> && !starts_on_stack<Machine>)
       if (static_cast<shared_state<T>*>(frame)->try_end_start(result.value))
         return frame_pool::deallocate(frame, frame_type::size, frame_type::alignment);
     // The frame may be gone after these, which `async-bt` has to know.
@@ -144,6 +154,8 @@ template <class T, class Machine> MOVENEXT_NOINLINE void resume_machine(void* fr
     else if constexpr (is_word<T>)
       next = finish_word<erased_t<T>>(swap_in(frame, nullptr), result.value.release(),
                                       frame_type::finished_word);
+    else if constexpr (is_small_and_plain<T>)
+      next = finish_copy(swap_in(frame, nullptr), result.value, frame_type::finished_word);
     else
       next = finish_frame(swap_in(frame, nullptr), result.value, frame_type::finished_word);
   }
