@@ -1,11 +1,15 @@
 // A fused call needs the type of its callee's machine, which is a local class. So the callee's body
-// moves into a companion function that returns the machine, declared just before the stub.
+// moves into a companion function that returns the machine, declared just before the stub. Where
+// none can be declared, the stub keeps the body, and offers a local class in its place.
 
 #include "Analysis/Linkage.h"
 #include "Analysis/Types.h"
 #include "HeaderCallees.h"
 #include "Placement.h"
 #include "Signature.h"
+#include "movenext/IR/Runtime.h"
+
+#include "llvm/Support/xxhash.h"
 
 namespace movenext {
 using namespace clang;
@@ -77,7 +81,9 @@ const char *whyNotFusible(const FunctionDecl &Decl) {
   if (Method && Method->isVirtual()) return "it is virtual";
   if (Method && Method->isExplicitObjectMemberFunction())
     return "it has an explicit object parameter";
-  if (Decl.getQualifier()) return "it is defined outside its class or namespace";
+  if (Decl.getQualifier() && (hasVagueLinkage(Decl) || Decl.isTemplated() ||
+                              Decl.getTemplateSpecializationKind() != TSK_Undeclared))
+    return "it is inline or a template, and is defined outside its class or namespace";
   if (llvm::any_of(Decl.redecls(), std::mem_fn(&Decl::getFriendObjectKind)))
     return "it is a friend";
   if (Decl.isFunctionTemplateSpecialization()) return "it is an explicit specialisation";
@@ -113,6 +119,17 @@ static void addTemplateHeader(FunctionContext &C, Rewrites &Signature) {
   C.Fn.Companion.TemplateArguments = "<" + llvm::join(Names, ", ") + ">";
 }
 
+/// Sources may be compiled as one, so the number is not just one that is free in this file.
+static std::string keyFor(FunctionContext &C) {
+  std::string Text =
+      C.Decl.getQualifiedNameAsString() + C.Decl.getType().getCanonicalType().getAsString();
+  for (;; Text += '\'') {
+    std::string Key =
+        "0x" + llvm::utohexstr(static_cast<uint32_t>(llvm::xxh3_64bits(Text)), /*LowerCase=*/true);
+    if (C.Unit.Globals.unique(Key) == Key) return Key;
+  }
+}
+
 void buildCompanion(FunctionContext &C, Rewrites &Signature, const Recursion &Own,
                     bool NamesItself) {
   findScopes(C);
@@ -125,12 +142,18 @@ void buildCompanion(FunctionContext &C, Rewrites &Signature, const Recursion &Ow
   }
 
   const FunctionDecl &Decl = C.Decl;
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Decl);
+  Companion.StubMayBeUnused = !Decl.isExternallyVisible() && !Decl.isTemplated();
+  if (Decl.getQualifier()) {
+    Companion.Key = keyFor(C);
+    Companion.TakesObject = Method && !Method->isStatic();
+    Companion.Name = runtime::Companion + "<" + Companion.Key + ">";
+    return;
+  }
   do Companion.Name = C.Unit.Globals.unique("make_" + C.Fn.Name + "_machine");
   while (C.File.AST.Idents.find(Companion.Name) != C.File.AST.Idents.end());
 
   addTemplateHeader(C, Signature);
-  const auto *Method = dyn_cast<CXXMethodDecl>(&Decl);
-  Companion.StubMayBeUnused = !Decl.isExternallyVisible() && !Decl.isTemplated();
   const bool IsPrivate = !Method && !hasVagueLinkage(Decl);
   if (const auto *Visibility = Decl.getAttr<VisibilityAttr>(); Visibility && !IsPrivate)
     Companion.BeforeName +=

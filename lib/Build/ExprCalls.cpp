@@ -80,6 +80,23 @@ static bool hasRuntimesBuilder(const FunctionContext &C) {
   });
 }
 
+static const CXXOperatorCallExpr *asArrowCall(const Expr &Value) {
+  const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Value.IgnoreImplicit());
+  return Operator && Operator->getOperator() == OO_Arrow ? Operator : nullptr;
+}
+
+/// A companion that is no member is handed the object. Returns false if that cannot be done.
+static bool findObject(ir::CallSite &Site, const CallExpr &Call) {
+  const auto *Member = dyn_cast<MemberExpr>(Call.getCallee()->IgnoreImpCasts());
+  if (!Member) return true;
+  if (Member->hasQualifier() || !isa<CXXMemberCallExpr>(Call)) return false;
+  const CXXOperatorCallExpr *Arrow = asArrowCall(*Member->getBase());
+  if (!Arrow) return true;
+  Site.CallsArrow = true;
+  const FunctionDecl &Operator = *Arrow->getDirectCallee();
+  return Operator.getAccess() == AS_public && !asArrowCall(*Arrow->getArg(0));
+}
+
 void ExprBuilder::findCallee(ir::CallSite &Site, const Expr &Operand) {
   const auto *Written = dyn_cast<CallExpr>(&Operand);
   if (!Written || isa<CXXOperatorCallExpr>(Written)) return;
@@ -89,6 +106,7 @@ void ExprBuilder::findCallee(ir::CallSite &Site, const Expr &Operand) {
   Site.Name = C.at(Resolved    ? Resolved->getLocation()
                    : Overloads ? Overloads->getNameLoc()
                                : Named->getExprLoc());
+  Site.First = C.at(Written->getBeginLoc());
   const auto Block = [&](const char *Reason) {
     if (Site.Obstacle.empty()) Site.Obstacle = Reason;
   };
@@ -113,6 +131,9 @@ void ExprBuilder::findCallee(ir::CallSite &Site, const Expr &Operand) {
     if (const auto *Member = dyn_cast<MemberExpr>(Name)) Found = Member->getFoundDecl().getDecl();
     if (!Found || isa<UsingShadowDecl>(Found) || !C.Source.is(Site.Name, Target->Name))
       Block("it is not called by its own name");
+    if (const FunctionDecl *Defined = Callee->getDefinition();
+        Defined && Defined->getQualifier() && !findObject(Site, *Call))
+      Block("it is defined outside its class, and the call names its object in an unusual way");
     if (Callee->getMostRecentDecl()->getPreviousDecl() &&
         llvm::any_of(Call->arguments(), llvm::IsaPred<CXXDefaultArgExpr>))
       Block("another declaration may have its default arguments");

@@ -43,6 +43,7 @@ const FunctionDecl *writtenDefinition(const FunctionDecl &Function) {
 /// Why a header keeps the companion to itself, or null.
 const char *whyNotOffered(const FunctionDecl &Written) {
   if (Written.getLocation().isMacroID()) return "a macro in a header gives it its name";
+  if (Written.getQualifier()) return "it is defined outside its class or namespace, in a header";
   if (Written.getParentFunctionOrMethod()) return "it is a member of a local class";
   if (Written.isTemplated() && hasIdentity(Written))
     return "it is a template with statics, local types or lambdas";

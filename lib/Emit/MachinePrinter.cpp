@@ -30,6 +30,15 @@ public:
       Out.line("// For fusion between files:");
       for (const std::string &Directive : Fn.Macros) Out.directive(Directive);
     }
+    const Text Unused = Fn.Companion.StubMayBeUnused ? "[[maybe_unused]] " : "";
+    if (Fn.Companion.IsUsed && !Fn.Companion.Key.empty()) {
+      Code.print(Unused + Fn.Signature);
+      printScope([&] {
+        printLocalCompanion();
+        printStart(Fn.BuilderAlias, Construction);
+      });
+      return Code.print(Fn.Closing);
+    }
     const std::string Companion = Fn.withEdition(Fn.Companion.Name);
     if (Fn.Companion.IsUsed) {
       const Names Before = Namer;
@@ -44,7 +53,7 @@ public:
       printScope([&] { printStart(Fn.BuilderAlias, Construction); });
       return Code.print(Fn.Closing);
     }
-    Code.print((Fn.Companion.StubMayBeUnused ? "[[maybe_unused]] " : "") + Fn.Signature);
+    Code.print(Unused + Fn.Signature);
     Out.open();
     printStart(builder(),
                Companion + Fn.Companion.TemplateArguments + arguments(/*WithSelf=*/false));
@@ -97,6 +106,32 @@ private:
       if (WithSelf || !Input->IsThis) List += (List.empty() ? "" : ", ") + Value;
     }
     return "(" + List + ")";
+  }
+
+  void printLocalCompanion() {
+    const std::string Class = Namer.unique(Fn.Name + "_companion"), Object = Namer.unique("object");
+    Text ObjectType = "const volatile void*", Parameters, Arguments;
+    for (const Variable *Input : Fn.Inputs) {
+      Arguments += Arguments.empty() ? "" : ", ";
+      if (Input->IsThis) {
+        ObjectType = "decltype(" + Machine + "::" + Input->storageName() + ")";
+        Arguments += Object;
+        continue;
+      }
+      const std::string Name = Namer.unique(Input->Name + "_given");
+      Parameters +=
+          Text(Parameters.empty() ? "" : ", ") + "decltype(" + Input->Meaning + ") " + Name;
+      Arguments += passed(*Input, Name, "decltype(" + Name + ")");
+    }
+    Out.comment("// For the callers below, which keep the machine inside their own:");
+    Out.write("struct " + Class);
+    Out.open();
+    if (Fn.Companion.TakesObject) line(ObjectType + " " + Object + ";");
+    line(Machine + " operator()(" + Parameters + ") const { return " + Machine + "(" + Arguments +
+         "); }");
+    Out.close();
+    Out.line(";");
+    Out.line(runtime::Offer + "<" + Fn.Companion.Key + ", " + Class + ">();");
   }
 
   /// A lambda's symbols, and those of what is instantiated with it, name its parameters.

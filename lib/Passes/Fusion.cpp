@@ -11,6 +11,31 @@
 namespace movenext {
 using namespace ir;
 
+/// Turns `object.f` into `companion<key>{&object}`, and the name of any other `f` into the same
+/// with empty braces.
+static void nameOffered(Text &Operand, const CallSite &Call, size_t Name) {
+  std::vector<Piece> &Pieces = Operand.Pieces;
+  const Source &File = *Call.Callee->File;
+  const auto Begin = llvm::find_if(Pieces, [&](const Piece &Part) {
+    return Part.Kind != Piece::Gap &&
+           (Part.Kind != Piece::Token || Part.Written.First >= Call.First);
+  });
+  const auto End = Pieces.begin() + static_cast<ptrdiff_t>(Name);
+  Text Object;
+  if (Call.Callee->Companion.TakesObject) {
+    // The last of these is the `.` or `->`, which the tool has added if the object is implicit.
+    Object.Pieces.assign(Begin, End);
+    while (Object.Pieces.back().Kind == Piece::Gap) Object.Pieces.pop_back();
+    Object.Pieces.pop_back();
+    if (Call.CallsArrow)
+      Object = runtime::Arrow + "(" + Object + ")";
+    else if (Call.First != Call.Name && File.is(Call.Name - 1, "."))
+      Object = runtime::PointerTo + "(" + Object + ")";
+  }
+  const Text Named = Text::companion(*Call.Callee) + "{" + Object + "}";
+  Pieces.insert(Pieces.erase(Begin, End + 1), Named.Pieces.begin(), Named.Pieces.end());
+}
+
 static void fuse(Stmt &Build, Stmt &Await) {
   const CallSite &Call = Await.awaited().Call;
   if (!Call.Callee || !Call.Obstacle.empty()) return;
@@ -21,7 +46,10 @@ static void fuse(Stmt &Build, Stmt &Await) {
     return Part.Kind == Piece::Token && Part.Written.First == Call.Name;
   });
   Companion.IsUsed = true;
-  *Name = Text::companion(*Call.Callee).Pieces[0];
+  if (Companion.Key.empty())
+    *Name = Text::companion(*Call.Callee).Pieces[0];
+  else
+    nameOffered(Operand, Call, static_cast<size_t>(Name - Operand.Pieces.begin()));
   Await.IsFused = true;
   Text Machine = "decltype(" + Operand + ")";
   if (Call.Callee->IsInHeader) Machine = runtime::MachineFor + "<" + Machine + ">";

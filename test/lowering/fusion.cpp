@@ -35,3 +35,17 @@ template <> struct movenext::builder_traits<Job> {
 // CHECK-LABEL: struct job_machine {
 // CHECK:       awaiter_for<decltype(certain(source()))> awaiter0;
 [[async]] Job job() { await certain(source()); }
+
+// A function that is defined outside its class offers a companion to the callers below it.
+struct Reader {
+  task<int> byte(), word();
+  template <class T> task<T> value();
+};
+template <class T> [[async]] task<T> Reader::value() { return await source(); }
+[[async]] task<int> Reader::word() { return await byte() + await value<int>(); }
+[[async]] task<int> Reader::byte() { return await source(); }
+// CHECK-LABEL: struct byte_machine
+// CHECK:       offer<[[KEY:0x[0-9a-f]+]], byte_companion>();
+// CHECK:       struct word_machine
+// CHECK-DAG:   fused_awaiter<decltype(movenext::gen::companion<[[KEY]]>{self}())> awaiter0;
+// CHECK-DAG:   awaiter_for<decltype(self->value<int>())> awaiter1;

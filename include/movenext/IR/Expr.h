@@ -158,7 +158,8 @@ struct DefaultExpr : ExprOf<Expr::Default> {
 /// A direct call of an async function, which is what fusion looks for.
 struct CallSite {
   Function *Callee = nullptr;
-  TokenIndex Name = NoToken;
+  TokenIndex First = NoToken, Name = NoToken;
+  bool CallsArrow = false; ///< Its object comes from a smart pointer.
   /// Why the callee's machine cannot be embedded, if it cannot.
   std::string Obstacle;
 };

@@ -114,6 +114,10 @@ struct Function {
     std::string Name;
     /// By which a header offers it to other files; see Build/HeaderCallees.cpp.
     std::string Macro;
+    /// Set for a function that is defined outside its class or namespace. Its companion is a local
+    /// class, which callers find by this number; see gen/companion.hpp.
+    std::string Key;
+    bool TakesObject = false; ///< Such a one stands for a member that has a `this`.
     bool IsUsed = false;
     bool IsCopy = false;          ///< The stub keeps a machine of its own.
     bool StubMayBeUnused = false; ///< Compilers would warn if every call were fused.

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <movenext/gen/closure.hpp>
+#include <movenext/gen/companion.hpp>
 #include <movenext/gen/debug_notes.hpp>
 #include <movenext/gen/description.hpp>
 #include <movenext/gen/disposal.hpp>

@@ -40,3 +40,13 @@
 #define MOVENEXT_END_IGNORING
 
 #endif
+
+// Go around a template's friend that is meant not to be a template.
+#if defined(__GNUC__) && !defined(__clang__)
+#define MOVENEXT_BEGIN_PLAIN_FRIEND                                                                \
+  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wnon-template-friend\"")
+#define MOVENEXT_END_PLAIN_FRIEND _Pragma("GCC diagnostic pop")
+#else
+#define MOVENEXT_BEGIN_PLAIN_FRIEND
+#define MOVENEXT_END_PLAIN_FRIEND
+#endif
