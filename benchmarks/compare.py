@@ -10,7 +10,7 @@ import tool_cost
 from measure import Builder
 
 SECTIONS = {"real-size": programs.real_size, "general": programs.general,
-            "workloads": programs.workloads, "compact": programs.compact,
+            "workloads": programs.small, "compact": programs.compact,
             "real-code": real_code.report, "runtime": programs.runtime,
             "parallel": parallel.report, "tool": tool_cost.report}
 

@@ -2,6 +2,7 @@
 #include "harness.hpp"
 #include "in_header.hpp"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -112,6 +113,51 @@ ASYNC Task<long> destructors(long count) {
   RETURN sum;
 }
 
+// Members that are defined outside their class, as in most source files.
+struct Link {
+  Task<long> outer(long x), middle(long x), inner(long x);
+};
+ASYNC Task<long> Link::outer(long x) {
+  PADDING;
+  RETURN 1 + AWAIT middle(x);
+}
+ASYNC Task<long> Link::middle(long x) {
+  PADDING;
+  RETURN 1 + AWAIT inner(x);
+}
+ASYNC Task<long> Link::inner(long x) {
+  PADDING;
+  AWAIT Park{};
+  RETURN x + input;
+}
+
+ASYNC Task<long> member_chain(long count) {
+  PADDING;
+  Link link;
+  long sum = 0;
+  for (long i = 0; i < count; ++i) sum += AWAIT link.outer(i);
+  RETURN sum;
+}
+
+// A virtual call that takes a string and gives a small class.
+struct Cache {
+  virtual ~Cache() = default;
+  ASYNC virtual Task<std::optional<long>> find(std::string key) {
+    PADDING;
+    AWAIT ParkUnlessCached{};
+    if (key.empty()) RETURN std::nullopt;
+    RETURN static_cast<long>(key.size());
+  }
+};
+
+ASYNC Task<long> virtual_call(long count) {
+  PADDING;
+  Cache cache, *const volatile hidden = &cache;
+  long sum = 0;
+  for (long i = 0; i < count; ++i) sum += (AWAIT hidden->find("key")).value_or(0);
+  RETURN sum;
+}
+
 // A complete binary tree, in which node n has the children 2n and 2n + 1.
 std::vector<long> tree;
 
@@ -144,6 +190,8 @@ int main() {
       {"vector_result", vector_result, calls, calls, 0, series(calls, 0), 20},
       {"inside_try", inside_try, calls, calls, 0, series(calls, input), 50},
       {"destructors", destructors, calls, calls, calls, series(calls, 3), 20},
+      {"member_chain", member_chain, calls, calls, calls, series(calls, input + 2), 20},
+      {"virtual_call", virtual_call, calls, calls, 0, calls * 3, 20},
       {"tree_walk", tree_walk, 1, nodes, 0, nodes - 1, 20},
       {"descend_500", descend, 500, 500, 1, 500, 500},
       {"descend_5000", descend, 5000, 5000, 1, 5000, 50},

@@ -39,6 +39,16 @@ def workloads(builders: list[Builder], pairs: int) -> Table:
     return Table("Small, over tuned native", columns, GOALS)
 
 
+def small(builders: list[Builder], pairs: int) -> Table:
+    table = workloads(builders, pairs)
+    for builder in builders:
+        crowded = replace(builder, defines=("-DCROWDED",))
+        ratios = compare(crowded.lowered(*HEADLINE), crowded.native(*HEADLINE), max(1, pairs // 2))
+        table.columns[builder.compiler]["the mean among 120 other functions"] = (
+            statistics.geometric_mean(ratios.values()))
+    return table
+
+
 def real_size(builders: list[Builder], pairs: int) -> Table:
     table = workloads(at_real_size(builders), pairs)
     return replace(table, heading="At real size, over tuned native", goals=REAL_SIZE_GOALS)

@@ -1,4 +1,5 @@
 // With -DREAL_SIZE the workloads stand in a file of real size, and have that size themselves.
+// -DCROWDED gives only the first.
 #pragma once
 
 #if defined(REAL_SIZE)
@@ -15,7 +16,11 @@
   if (trouble % 3 == 0) std::fprintf(stderr, "%ld\n", trouble ^ input);
 #define FOUR(text) text text text text
 #define FIVE(text) FOUR(text) text
+#else
+#define PADDING
+#endif
 
+#if defined(REAL_SIZE) || defined(CROWDED)
 // 120 other functions, which nothing calls.
 #define CROWD TWENTY(a) TWENTY(b) TWENTY(c) TWENTY(d) TWENTY(e) TWENTY(f)
 #define TWENTY(id) BYSTANDERS(id##a) BYSTANDERS(id##b) BYSTANDERS(id##c) BYSTANDERS(id##d)
@@ -27,6 +32,5 @@
     RETURN key + input;                                                                            \
   }
 #else
-#define PADDING
 #define CROWD
 #endif

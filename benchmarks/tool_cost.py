@@ -9,7 +9,8 @@ HEADERS = ("algorithm", "chrono", "functional", "iostream", "map", "memory", "st
            "unordered_map", "vector")
 PARSE, MEMORY = "lowering over clang++ -fsyntax-only", "its memory over that"
 FUNCTIONS, AWAITS = "ten times the functions", "ten times the awaits in one"
-COMPILE = {count: f"compiling {count} functions, over native" for count in (200, 20)}
+COMPILE = {200: "compiling 200 functions, over native", 20: "compiling 20 functions, over native",
+           1: "compiling one function, over native"}
 GOALS = {PARSE: 0.75, MEMORY: 1.0, FUNCTIONS: 12.0, AWAITS: 12.0, COMPILE[200]: 1.0}
 
 
