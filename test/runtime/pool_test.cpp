@@ -59,8 +59,8 @@ TEST(WorkerQueue, EachItemIsTakenOnceAndInOrder) {
     const auto count = [](void* item) { ++*static_cast<int*>(item); };
     std::atomic<bool> is_over{!has_thieves};
     const auto thief = [&] {
-      while (!is_over)
-        if (const continuation work = queue.steal()) work();
+      for (unsigned prompt_thefts = 0; !is_over;)
+        if (const continuation work = queue.steal(prompt_thefts)) work();
     };
     std::thread first(thief), second(thief);
 

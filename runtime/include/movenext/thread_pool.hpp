@@ -13,6 +13,7 @@
 #include <movenext/scheduler.hpp>
 
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
@@ -61,6 +62,7 @@ public:
     const std::lock_guard<std::mutex> hold(shared_.lock);
     if (MOVENEXT_UNLIKELY(started_ == 0)) start_workers(); // After a `fork` or a simulation.
     shared_.push(work);
+    if (is_dozing_) nudged_.notify_one();
     if (idle().needs_waking()) wake_one();
   }
 
@@ -77,6 +79,7 @@ private:
   // How many others may start before the oldest job does, for each in its deque. Every such turn
   // leaves a path of the tree unfinished, so a fixed number would let memory grow with the work.
   static constexpr std::uint64_t patience_per_job = 1024;
+  static constexpr std::chrono::microseconds doze_time{50};
 
   // The workers form a circle.
   struct member final : detail::worker {
@@ -165,7 +168,7 @@ private:
       continuation work = owner.shared_.try_pop();
       for (member* victim = next; !work && victim != this; victim = victim->next) {
         work = victim->jobs.steal().starter();
-        if (!work) work = victim->posted.steal();
+        if (!work) work = victim->posted.steal(prompt_thefts);
       }
       return work;
     }
@@ -191,7 +194,7 @@ private:
     std::thread thread;
     // For its own thread only.
     alignas(64) std::uint64_t oldest_due = 0, rescue_due = 0;
-    unsigned turn = 0;
+    unsigned turn = 0, prompt_thefts = 0;
     member* watched = this;
     std::uint64_t watched_count = 0;
     detail::spinner spinner;
@@ -269,6 +272,8 @@ private:
     if (is_child) {
       shared_.clear();
       ::new (&changed_) std::condition_variable; // The old one counts waiters that are gone.
+      ::new (&nudged_) std::condition_variable;
+      is_dozing_ = false;
       started_ = wake_ups_ = 0;
       idle_ = 0;
       if (own_member()) detail::this_worker = nullptr;
@@ -290,6 +295,12 @@ private:
     return found;
   }
 
+  std::uint64_t pieces_started() const noexcept {
+    std::uint64_t sum = 0;
+    visit_members([&](const member& each) { sum += each.started(); });
+    return sum;
+  }
+
   // Gives nothing once the pool has ended.
   continuation search(member& self) noexcept {
     constexpr unsigned rescue_period = 8; // A look at a busy worker costs that one a cache miss.
@@ -301,14 +312,28 @@ private:
       if (!work && round++ % rescue_period == 0) work = self.rescue();
       return static_cast<bool>(work);
     };
-    for (; !look() && !self.spinner.wait_until(look); round = 0) {
+    std::uint64_t progress = 0;
+    for (unsigned failures = 0; !look() && !self.spinner.wait_until(look); round = 0, ++failures) {
       self.jobs.shrink();
+      const std::uint64_t earlier = detail::swap_in(progress, pieces_started());
+      if (failures > 1 && progress != earlier && doze()) continue;
       if (!has_work() && !sleep()) return {};
     }
     // Waking a sleeper in case there is more takes less than the barrier that would tell.
     const idle_count with_this{idle_.fetch_sub(idle_count::one_searching)};
     if (idle().needs_waking() && (may_hide_jobs(with_this) || has_work())) wake_if_needed();
     return work;
+  }
+
+  // For a searcher that keeps finding nothing while others go on, as beside a loop that yields. If
+  // it slept, they would wake it at once, and each barrier would interrupt them. So it rests for a
+  // moment and still counts as searching. Returns false if another is doing that.
+  bool doze() noexcept {
+    std::unique_lock<std::mutex> hold(shared_.lock);
+    if (is_dozing_) return false;
+    const detail::scoped_value dozing(is_dozing_, true);
+    if (shared_.items.empty()) nudged_.wait_for(hold, doze_time);
+    return true;
   }
 
   // Returns true to search again, and false once the pool has ended.
@@ -361,8 +386,8 @@ private:
 
   work_queue shared_; // Takes the work of other threads. Its lock also guards sleeping.
   std::size_t started_ = 0, wake_ups_ = 0;
-  bool stopping_ = false;
-  std::condition_variable changed_;
+  bool stopping_ = false, is_dozing_ = false;
+  std::condition_variable changed_, nudged_;
   alignas(64) std::atomic<std::uint64_t> idle_{0};
   alignas(64) member* first_ = nullptr;
   std::size_t size_ = 0;

@@ -21,7 +21,7 @@ public:
 
 private:
   MOVENEXT_COLD void wait() noexcept {
-    constexpr unsigned first_pause = 8, last_pause = 512;
+    constexpr unsigned first_pause = 64, last_pause = 512;
     constexpr long nap_nanoseconds = 50'000;
     // Relaxed: the load only says when to try.
     for (unsigned pause = first_pause;; pause *= pause <= last_pause ? 2 : 1) {

@@ -57,12 +57,16 @@ public:
   }
 
   // Leaves the owner a moment to take a lone item. It often posts one just before its own function
-  // pauses, and then a theft would only move their data to another core, for each item.
-  continuation steal() noexcept {
+  // pauses, and then a theft would only move their data to another core, for each item. If the item
+  // stays, the thief takes the next few at once, and counts those in `prompt_thefts`.
+  continuation steal(unsigned& prompt_thefts) noexcept {
     const std::size_t head = head_.load();
     if (tail_.load() - head != 1) return try_pop();
+    if (prompt_thefts > 0) return --prompt_thefts, take(head);
     for (unsigned count = 0; count < owner_first_pauses; ++count) relax_processor();
-    return head_.load() == head ? take(head) : continuation();
+    if (head_.load() != head) return {};
+    prompt_thefts = 16;
+    return take(head);
   }
 
   work_queue overflow; // Its items are newer than those in the ring.
