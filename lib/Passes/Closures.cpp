@@ -17,8 +17,9 @@ static void callFactory(const Function &Fn, Lambda &Lam) {
   for (Variable *Var : Lam.Uses) {
     const char *Dots = Var->IsPack ? "..." : "";
     Lam.Before += (Var == Lam.Uses.front() ? "" : ", ") + Text::use(*Var) + Dots;
-    Lam.ParameterTypes.push_back(
-        workaround::deducesParameter(Fn, Lam, *Var) ? "auto&" : Var->referenceType() + Dots);
+    Lam.ParameterTypes.push_back(workaround::deducesParameter(Fn, Lam, *Var)
+                                     ? "auto&"
+                                     : workaround::factoryParameter(Fn, *Var) + Dots);
   }
   Lam.After = ")";
 }

@@ -50,6 +50,10 @@ bool deducesParameter(const Function &Fn, const Lambda &Lam, const Variable &Var
          hasPiece(Lam.Code, Piece::Async);
 }
 
+Text factoryParameter(const Function &Fn, const Variable &Var) {
+  return Fn.IsConst && Var.IsThis ? Var.declaredType() + " const&" : Var.referenceType();
+}
+
 bool spellsOutElvis(const ChoiceExpr &Choice) {
   return Choice.Form == ChoiceExpr::Elvis && Choice.Operands[0]->IsTemporary;
 }

@@ -33,6 +33,10 @@ bool needsFactoryClass(const ir::Function &Fn);
 /// lambda holds a machine of its own.
 bool deducesParameter(const ir::Function &Fn, const ir::Lambda &Lam, const ir::Variable &Var);
 
+/// The type of a factory's parameter otherwise. That for `this` must suit a field that GCC 12 takes
+/// for const; see `fieldInType`.
+ir::Text factoryParameter(const ir::Function &Fn, const ir::Variable &Var);
+
 /// GCC 12 copies the bytes of a class on the left of `?:`, so that form is spelled out.
 bool spellsOutElvis(const ir::ChoiceExpr &Choice);
 
