@@ -165,11 +165,22 @@ private:
     }
   }
 
+  /// Before the prologue, which could give their names another meaning.
+  void printBaseCases() {
+    const std::string Builder = "<" + Fn.BuilderAlias + ">";
+    for (const BaseCase &Case : Fn.BaseCases) {
+      Out.moveTo(Case.Condition.firstToken());
+      line("if constexpr (" + runtime::HasBaseCases + Builder + ") if (" + Case.Condition +
+           (") return " + runtime::BaseCase + Builder + "(") + Case.Value + ");");
+    }
+  }
+
   void printScope(llvm::function_ref<void()> PrintReturn) {
     Out.open();
     for (const std::string &Directive : Fn.Directives) Out.directive(Directive);
     Out.moveNear(Fn.BodyRange.First);
     line("using " + Fn.BuilderAlias + " = " + builder() + ";");
+    if (!Probes) printBaseCases();
     Out.moveToNowhere();
     if (ImportsAt) Out.line("using " + runtime::At + ";");
     if (Fn.InvitesWarnings) Out.line(runtime::BeginMachine);

@@ -69,6 +69,11 @@ struct Placement {
   Text Declaration;     ///< What it must leave behind.
 };
 
+/// An `if (Condition) return Value;` at the start of a body, which the stub may evaluate as well.
+struct BaseCase {
+  Text Condition, Value;
+};
+
 /// An async function or lambda.
 struct Function {
   const Source *File = nullptr;
@@ -104,6 +109,8 @@ struct Function {
   } Owner;
   std::vector<MovedDeclaration> Moved;
   Stmt *Body = nullptr;
+  /// Only for a function that forks.
+  std::vector<BaseCase> BaseCases;
   /// Empty unless `ParseRequest::FindsFlow`.
   std::vector<FlowEdge> Flow;
 

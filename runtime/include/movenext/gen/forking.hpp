@@ -4,6 +4,8 @@
 
 #include <movenext/detail/joining.hpp>
 #include <movenext/detail/task_frame.hpp>
+#include <movenext/ready.hpp>
+#include <movenext/task_builder.hpp>
 
 #include <type_traits>
 
@@ -29,6 +31,22 @@ template <class Function>
 MOVENEXT_INLINE detail::last_caller<std::decay_t<Function>> job(Function&& function) {
   return {static_cast<Function&&>(function)};
 }
+
+// Whether the stub tries the function's base cases before it takes a frame. Without optimisation,
+// a debugger is to meet each line once.
+#if defined(__OPTIMIZE__)
+template <class Builder>
+constexpr bool has_base_cases =
+    std::is_same_v<Builder, task_builder<typename Builder::result_type>>;
+#else
+template <class Builder> constexpr bool has_base_cases = false;
+#endif
+
+template <class Builder>
+MOVENEXT_INLINE auto base_case(typename Builder::result_type value) noexcept {
+  return from_result<typename Builder::result_type>(value);
+}
+template <class Builder> MOVENEXT_INLINE task<> base_case() noexcept { return completed_task(); }
 
 // Makes the call in `await f(x)`.
 template <class Machine, class Call> MOVENEXT_INLINE auto call_last(Machine& caller, Call call) {

@@ -1,0 +1,14 @@
+// Most calls of a function that divides its work end at once, in an `if (n < 2) return n;`. Its
+// stub can tell those without a machine, if nobody could notice: the statement only reads, and so
+// may be evaluated twice, and the parameters are plain bytes, which need not be moved and
+// destroyed.
+#pragma once
+
+#include "Definition.h"
+
+namespace movenext {
+
+/// Those that the body starts with. Each holds in every instantiation.
+std::vector<ir::BaseCase> findBaseCases(const Definition &Function);
+
+} // namespace movenext
