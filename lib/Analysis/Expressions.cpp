@@ -30,6 +30,17 @@ const Expr *writtenCore(const Expr *E) {
   return E;
 }
 
+bool fillsWithString(QualType Type, const Expr *Init) {
+  if (!Init) return false;
+  Init = writtenCore(Init);
+  const auto *List = dyn_cast<InitListExpr>(Init);
+  if (!List) return Type->isArrayType() && isa<StringLiteral>(Init->IgnoreParens());
+  if (!List->isSemanticForm()) List = List->getSemanticForm();
+  return llvm::any_of(List->inits(), [](const Expr *Part) {
+    return Part && fillsWithString(Part->getType(), Part);
+  });
+}
+
 const Expr *returnedValue(const Stmt &Statement) {
   if (const auto *Plain = dyn_cast<ReturnStmt>(&Statement)) return Plain->getRetValue();
   const auto *Async = dyn_cast<CoreturnStmt>(&Statement);

@@ -11,6 +11,9 @@ const clang::Expr *stepInside(const clang::Expr *E);
 /// Steps over parentheses and everything implicit, to the expression that was written.
 const clang::Expr *writtenCore(const clang::Expr *E);
 
+/// Whether `Init` fills an array from a string literal: one of `Type`, or one inside an aggregate.
+bool fillsWithString(clang::QualType Type, const clang::Expr *Init);
+
 /// The operand of a `return`, with its conversions to the result type. Null for any other
 /// statement.
 const clang::Expr *returnedValue(const clang::Stmt &Statement);

@@ -1,5 +1,6 @@
 // Splits a declaration into one Declare statement for each variable.
 
+#include "Analysis/Expressions.h"
 #include "Analysis/Types.h"
 #include "Builders.h"
 #include "movenext/IR/Runtime.h"
@@ -208,6 +209,8 @@ void DeclBuilder::describe(ir::Variable &Var, const VarDecl &Written, ir::Stmt &
       const auto Layers = Use{&C.File.Places, &C.Decl, Init, nullptr}.layers();
       IsStrict |=
           Layers.size() > 1 && hasExplicitConversion(Layers.front().Value->getType(), Stored);
+      Var.HoldsString |= !IsReference && fillsWithString(Stored, Init) &&
+                         Stored->isArrayType() == Written.getType()->isArrayType();
       HasTemporary |= Layers.back().isExtended();
       if (Layers.back().isExtended()) Stored = Layers.back().Temporary->getType();
       Var.Escapes |= !Stored->isReferenceType() && !C.File.Places.isBuiltInPrivate(*Init);
@@ -232,10 +235,11 @@ void DeclBuilder::describe(ir::Variable &Var, const VarDecl &Written, ir::Stmt &
   if (!IsReference) {
     const QualType Type = Written.getType();
     const clang::Type &Element = *Type->getBaseElementTypeUnsafe();
-    Var.IsNestedArray =
+    Var.IsUnusualArray =
         Type->isArrayType() && C.File.AST.getAsArrayType(Type)->getElementType()->isArrayType() &&
         (Element.isAnyCharacterType() || (Declare.Value && !Declare.Value->Pauses &&
                                           lacksDefaultConstructor(C.File.Sema, Element)));
+    Var.IsUnusualArray |= Type->isArrayType() && Var.HoldsString;
     const bool IsPlain = Declare.Style == InitStyle::None || Declare.Style == InitStyle::Copy;
     Var.IsAssignable = !IsDependent && IsPlain && Type->isScalarType() && !Type.hasQualifiers();
     if (IsStrict && Declare.Style == InitStyle::Copy && !Var.IsAssignable)

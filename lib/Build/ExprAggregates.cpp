@@ -84,6 +84,7 @@ private:
     const bool IsWritten =
         Value && !isa_and_nonnull<CXXDefaultInitExpr>(Init) && Range.First == Value->Range.First;
     const auto *List = dyn_cast_or_null<InitListExpr>(Init ? writtenCore(Init) : nullptr);
+    const bool HoldsString = fillsWithString(Type, Init);
     bool IsStrict = hasImmediateConstructor(Type);
     if (const auto *Default = dyn_cast_or_null<CXXDefaultInitExpr>(Init)) {
       const Expr &Written = *writtenCore(Default->getExpr());
@@ -109,7 +110,8 @@ private:
                                 : Conversion        ? Conversion->Style
                                 : Value->isBraced() ? ir::InitStyle::CopyList
                                                     : ir::InitStyle::Copy;
-    Members.push_back({Path, IsElement, Value, Style, hasDestructor(Type)});
+    Members.push_back(
+        {Path, IsElement, Value, Style, hasDestructor(Type), Type->isArrayType(), HoldsString});
     return true;
   }
 };

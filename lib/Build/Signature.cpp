@@ -94,6 +94,12 @@ static Text returnTypeOf(const FunctionContext &C, Rewrites &Signature) {
   return IsVoid ? "void" : Signature.text(C.range(Written.getSourceRange()));
 }
 
+static bool isForGcc7(Preprocessor &PP) {
+  const MacroInfo *Version = PP.getMacroInfo(PP.getIdentifierInfo("__GNUC__"));
+  return Version && Version->getNumTokens() == 1 &&
+         PP.getSpelling(Version->getReplacementToken(0)) == "7";
+}
+
 /// The lambdas that go around a captured pack, or around one element, are generic too.
 static bool isInstantiatedTwice(const FunctionContext &C, const NameTable &Names) {
   if (!C.Lambda) return false;
@@ -125,6 +131,8 @@ static void describeFunction(FunctionContext &C, const NameTable &Names) {
   while (isLambdaCallOperator(Scope)) Scope = Scope->getParent()->getParent();
   C.Fn.IsInMemberInitializer = Scope->isRecord();
   C.Fn.IsInstantiatedTwice = isInstantiatedTwice(C, Names);
+  C.Fn.IsTemplateForGcc7 = C.Decl.isTemplated() && isForGcc7(C.File.Sema.getPreprocessor());
+  C.Fn.InvitesWarnings |= C.Fn.IsTemplateForGcc7;
   for (const FunctionDecl *Instance : C.Instances)
     C.Fn.InvitesWarnings |=
         C.Fn.IsShared && !isExternallyVisible(Instance->getType()->getLinkage());

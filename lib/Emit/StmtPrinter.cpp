@@ -10,20 +10,21 @@
 namespace movenext {
 using namespace ir;
 
-/// In a pack expansion, makes a call that runs `Action` for the current element.
-static Text forElement(const Stmt &Statement, const Text &Action) {
-  const Text &Attributes = Statement.Element->Index->Owner->Attributes;
-  return runtime::ForElement + "(" + Text::use(*Statement.Element->Index) + ", " + runtime::Step +
-         "<" + Statement.Element->Anchor + ">([&]" + (Attributes.empty() ? "" : "()" + Attributes) +
-         " { " + Action + " })...)";
-}
-
-static Text perform(const Stmt &Statement, const Text &Action) {
-  return Statement.Element ? forElement(Statement, Action) + ";" : Action;
-}
-
+/// In a pack expansion, makes a fold that evaluates `Test` for the current element alone. A lambda
+/// for each element would be more than GCC 7 can expand.
 static Text ask(const Stmt &Statement, const Text &Test) {
-  return Statement.Element ? forElement(Statement, "return " + Test + ";") : Test;
+  if (!Statement.Element) return Test;
+  const Expansion &Loop = *Statement.Element;
+  const Text Cursor = Text::use(*Loop.Built);
+  return "(" + Cursor + ".seek(" + Text::use(*Loop.Index) + "), ((" + runtime::Reaches + "<" +
+         Loop.Anchor + ">(" + Cursor + ") ? static_cast<bool>(" + Test + ") : false) || ...))";
+}
+
+/// `Action` is an expression statement.
+static Text perform(const Stmt &Statement, Text Action) {
+  if (!Statement.Element || Action.empty()) return Action;
+  Action.Pieces.back().String.pop_back();
+  return "static_cast<void>" + ask(Statement, "(static_cast<void>(" + Action + "), true)") + ";";
 }
 
 StmtPrinter::StmtPrinter(Writer &Out, const Function &Fn, std::string Turn, std::string Done,

@@ -10,6 +10,7 @@
 // The owners are temporaries, so an exception unwinds members and temporaries in one order.
 
 #include "FullExpression.h"
+#include "Workarounds.h"
 #include "movenext/IR/Runtime.h"
 
 namespace movenext {
@@ -72,7 +73,8 @@ void FullExpression::buildMember(const Member &Part, const Text &Place) {
   else if (Part.Style == InitStyle::Copy)
     Init = "(" + Init + ")";
   emit(Stmt::Verbatim, Value.Range,
-       "::new (" + runtime::At + "(" + Place + ")) " + Type + Init + ";");
+       "::new (" + runtime::At + "(" + Place + ")) " + workaround::newMember(Part, Type, Init) +
+           ";");
 }
 
 Variable &FullExpression::addOwner(const Expr &Node, const Text &Place) {

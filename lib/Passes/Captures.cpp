@@ -20,8 +20,10 @@ static std::string shareCaptures(Function &Fn, llvm::ArrayRef<Variable *> Captur
   Text &List = Fn.Captures.List;
   const Text Holder = List + (Fn.Captures.IsMutable ? "() mutable" : "") + " { return " +
                       runtime::CaptureList + "(" + References + "); }";
-  List = "[" + Block + " = " + runtime::ShareCaptures + "(" +
-         (Fn.Captures.MayHaveDefault ? "[&]" : "[]") + " { return " + Holder + "; })]";
+  List = workaround::captureOfLambda(Fn, Block,
+                                     runtime::ShareCaptures + "(" +
+                                         (Fn.Captures.MayHaveDefault ? "[&]" : "[]") +
+                                         " { return " + Holder + "; })");
   return Block;
 }
 

@@ -1,5 +1,6 @@
 #include "Workarounds.h"
 
+#include "movenext/IR/Runtime.h"
 #include "movenext/IR/Stmt.h"
 
 namespace movenext::workaround {
@@ -25,7 +26,7 @@ void nameBlockInPrologue(Function &Fn, std::string &Block) {
 }
 
 bool needsSlot(const Stmt &Declare) {
-  return Declare.Value && (llvm::isa<ListExpr>(Declare.Value) || Declare.Var->IsNestedArray);
+  return Declare.Value && (llvm::isa<ListExpr>(Declare.Value) || Declare.Var->IsUnusualArray);
 }
 
 bool repeatConstant(Function &Fn, Stmt &Constant) {
@@ -80,14 +81,29 @@ Text parameterType(const Function &Fn, Variable &Input) {
 
 void buildAsValue(Function &Fn, Stmt &Declare) {
   Variable &Var = *Declare.Var;
-  if (!Var.IsImmediateOrVector || Var.isInSlot() || Declare.IsDeferred ||
-      Declare.Style == InitStyle::StrictCopy)
-    return;
-  const Text Init = Declare.Value ? Declare.Value->written() : Text();
-  const bool HasBrackets = Declare.Style != InitStyle::Copy && !Init.empty();
+  const bool IsRefused = Var.HoldsString || (Var.IsImmediateOrVector && !Var.isInSlot());
+  if (!IsRefused || Declare.IsDeferred || Declare.Style == InitStyle::StrictCopy) return;
+  Text Init = Declare.Value ? Declare.Value->written() : Text();
+  if (Var.isInSlot()) Init = "{" + Init + "}";
+  const bool HasBrackets = Var.isInSlot() || (Declare.Style != InitStyle::Copy && !Init.empty());
   Declare.Value =
       &Fn.addExpr("decltype(" + Text::name(Var) + ")" + (HasBrackets ? Init : "(" + Init + ")"));
   Declare.Style = InitStyle::Copy;
+}
+
+Text newMember(const Member &Part, const Text &Type, const Text &Init) {
+  if (!Part.HoldsString || Part.Style != InitStyle::CopyList) return Type + Init;
+  if (!Part.IsArray) return Type + "(" + Type + Init + ")";
+  const Text Slot = runtime::Slot + "<" + Type + ">";
+  return Slot + "(" + Slot + "{" + Init + "})";
+}
+
+Text captureOfLambda(Function &Fn, const std::string &Block, const Text &Value) {
+  if (!Fn.IsTemplateForGcc7) return "[" + Block + " = " + Value + "]";
+  const std::string Made = Fn.Namer->unique("made");
+  Fn.Closing = "; }()" + Fn.Closing;
+  return Text(Fn.Captures.MayHaveDefault ? "[&]" : "[]") + " { auto " + Made + " = " + Value +
+         "; return [" + Block + " = std::move(" + Made + ")]";
 }
 
 void revealAlignment(Function &Fn) {

@@ -17,8 +17,8 @@ ir::Text captureBlockAgain(ir::Function &Fn, std::string &Block);
 /// parameter. Renames `Block`.
 void nameBlockInPrologue(ir::Function &Fn, std::string &Block);
 
-/// GCC warns about any `new` of an `initializer_list`, and GCC 12 refuses one of some nested
-/// arrays. Neither minds a slot.
+/// GCC warns about any `new` of an `initializer_list`, GCC 12 refuses one of some nested arrays,
+/// and GCC 9 one of an array with a string in it. None minds a slot.
 bool needsSlot(const ir::Stmt &Declare);
 
 /// In a generic lambda in a template, GCC 12 cannot reach a `static` of the prologue from the
@@ -51,9 +51,16 @@ ir::Text fieldInType(const ir::Function &Fn, const ir::Piece &Use, const ir::Tex
 /// lambda in a template.
 ir::Text parameterType(const ir::Function &Fn, ir::Variable &Input);
 
-/// GCC 12 refuses a `new` that calls a `consteval` constructor, or fills a vector from braces. So
-/// the field is initialised from a value of its own type.
+/// GCC 12 refuses a `new` that calls a `consteval` constructor, or fills a vector from braces. GCC
+/// 9 refuses one whose braces fill an array from a string. So the field is initialised from a value
+/// of its own type.
 void buildAsValue(ir::Function &Fn, ir::Stmt &Declare);
+/// The same for a member of an aggregate. Returns what follows the address in its `new`.
+ir::Text newMember(const ir::Member &Part, const ir::Text &Type, const ir::Text &Init);
+
+/// In a template, GCC 7 loses the captures of a lambda that is in another's capture list. Returns
+/// the list `[Block = Value]`, with `Value` moved before it if need be.
+ir::Text captureOfLambda(ir::Function &Fn, const std::string &Block, const ir::Text &Value);
 
 /// GCC's `alignof` stops at what the whole file's target needs, unless the class has an `alignas`.
 /// A function with a target of its own may have wider vectors.

@@ -66,6 +66,8 @@ struct Member {
   Expr *Value;
   InitStyle Style;
   bool HasDestructor;
+  bool IsArray;
+  bool HoldsString; ///< A string literal fills it, or an array inside it.
 };
 
 struct Expr : ValueFacts, SubtreeFacts {

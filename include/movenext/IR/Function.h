@@ -167,6 +167,7 @@ struct Function {
   bool IsConst = false; ///< It is a const member function or a lambda.
   bool IsInMemberInitializer = false;
   bool IsInstantiatedTwice = false; ///< It is, or is in, a generic lambda in a template.
+  bool IsTemplateForGcc7 = false;
 
   /// For `setjmp`, `alloca`, a computed `goto`, or attributes or pragmas that its callers lack.
   bool NeedsOwnStackFrame = false;

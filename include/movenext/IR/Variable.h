@@ -78,7 +78,10 @@ struct Variable {
   bool IsUnused = false;
   bool IsCopied = false;            ///< A capture by value.
   bool IsImmediateOrVector = false; ///< Its class has a `consteval` constructor, or it is a vector.
-  bool IsNestedArray = false; ///< Of characters, or of a class that has no default constructor.
+  /// An array from a string, or a nested one of characters or of a class with no default
+  /// constructor.
+  bool IsUnusualArray = false;
+  bool HoldsString = false; ///< A string literal fills it, or an array inside it.
   bool IsReference = false;
   bool IsForwarding = false; ///< A reference that the language declares as `auto&&`.
   bool MayExtendTemporary = false;

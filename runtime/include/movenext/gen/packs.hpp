@@ -58,8 +58,12 @@ public:
     built.destroy = [](inner::cell_link& link) { inner::destroy(*static_cast<Cell&>(link)); };
   }
 
+  void seek(std::size_t index) noexcept { to_skip_ = index; }
+  bool is_sought_next() noexcept { return to_skip_-- == 0; }
+
 private:
   inner::cell_link* newest_ = nullptr;
+  std::size_t to_skip_ = 0;
 };
 
 // The partial results of a left fold whose operator is overloaded, and so has to be applied to each
@@ -93,18 +97,10 @@ struct partial_results<Operator, Left, Right, Rest...> {
 template <class Operator, class... Slots>
 partial_results<Operator, Slots...> partial_results_of(Operator, Slots&...);
 
-// Ties one element's step to the expanded pack, which the step itself may not mention.
-template <class Anchor, class Step> Step step(Step action) { return action; }
-
-// Runs the step of one element, and returns whether it returned true.
-template <class... Steps> bool for_element([[maybe_unused]] std::size_t index, Steps... steps) {
-  [[maybe_unused]] const auto run = [](auto& action) {
-    if constexpr (std::is_void_v<decltype(action())>)
-      return action(), false;
-    else
-      return action();
-  };
-  return ((index-- == 0 && run(steps)) || ...);
+// Called for each element in turn after `seek`, this is true for the one that was sought. `Anchor`
+// ties the call to the expanded pack.
+template <class Anchor> bool reaches(built_elements& elements) noexcept {
+  return elements.is_sought_next();
 }
 
 } // namespace movenext::gen

@@ -25,7 +25,8 @@ MOVENEXT_INLINE continuation in_one_piece(continuation next) noexcept {
   return next;
 }
 
-// Copies a machine from the stack to its frame.
+// Copies a machine from the stack to its frame, with its padding and the fields that are not set.
+MOVENEXT_BEGIN_TAGGED_UNION
 MOVENEXT_INLINE void relocate(char* to, const char* from, std::size_t size) noexcept {
 #if !defined(MOVENEXT_GNU) || defined(__clang__)
   std::memcpy(to, from, size);
@@ -51,6 +52,7 @@ MOVENEXT_INLINE void relocate(char* to, const char* from, std::size_t size) noex
   }
 #endif
 }
+MOVENEXT_END_TAGGED_UNION
 
 // The standard gives an `initializer_list` no constructor for this. MSVC's has a public one, from
 // two pointers. Those of libstdc++ and libc++ hold a pointer and a size.

@@ -15,6 +15,11 @@
 #define MOVENEXT_IGNORE_FIELD_TYPES                                                                \
   _Pragma("clang diagnostic ignored \"-Wunevaluated-expression\"")                                 \
       _Pragma("clang diagnostic ignored \"-Wunused-lambda-capture\"")
+#elif __GNUC__ == 7 // It overlooks the uses in a discarded `if constexpr` too.
+#define MOVENEXT_IGNORE_FIELD_TYPES                                                                \
+  _Pragma("GCC diagnostic ignored \"-Wsubobject-linkage\"")                                        \
+      _Pragma("GCC diagnostic ignored \"-Wignored-attributes\"")                                   \
+          _Pragma("GCC diagnostic ignored \"-Wunused-but-set-variable\"")
 #else
 #define MOVENEXT_IGNORE_FIELD_TYPES                                                                \
   _Pragma("GCC diagnostic ignored \"-Wsubobject-linkage\"")                                        \
