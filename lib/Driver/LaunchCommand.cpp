@@ -45,6 +45,7 @@ private:
   /// The files of `-include`, once they have to be lowered.
   std::string ForcedIncludes;
   bool IsGcc = false;
+  bool IsOld = false; ///< It lacks `-ffile-prefix-map`.
 
   /// Turns those flags into directives.
   void takeForcedIncludes(Launch &Call) {
@@ -88,6 +89,9 @@ private:
     Request->CompilerAccepts = [](const ir::Unit &) { return true; };
     IsGcc = none_of(Request->CommandLine.View.Macros,
                     [](StringRef Macro) { return Macro.starts_with("__clang__ "); });
+    IsOld = any_of(Request->CommandLine.View.Macros, [](StringRef Macro) {
+      return Macro == "__GNUC__ 7" || Macro == "__clang_major__ 9";
+    });
     if (ForcedIncludes.empty()) return Request;
     Expected<std::string> Text = readFile(Input);
     if (!Text) return Text.takeError();
@@ -116,7 +120,7 @@ private:
 
     std::vector<std::string> Words = Call.Program;
     append_range(Words, wordsOf(Call.Arguments));
-    append_range(Words, Names.flags());
+    append_range(Words, Names.flags(IsOld));
     // GCC 12 takes a source that starts with #line for a header, where this warning applies. Its C
     // compiler objects to the flag.
     const bool HasC = any_of(Call.Arguments, [](const Argument &One) {

@@ -17,7 +17,7 @@ static void replaceAll(std::string &Text, StringRef Old, StringRef New) {
   Text = Result + Rest.str();
 }
 
-std::vector<std::string> OriginalNames::flags() const {
+std::vector<std::string> OriginalNames::flags(bool IsOld) const {
   std::vector<std::string> Flags;
   for (const auto &[Path, Original] : Renamings) {
     // The compiler applies only one map to a name, and the last that fits.
@@ -28,7 +28,7 @@ std::vector<std::string> OriginalNames::flags() const {
           StringRef(Original).starts_with(Old))
         Name = New.str() + Original.substr(Old.size());
     if (!StringRef(Path + Name).contains('='))
-      Flags.push_back("-ffile-prefix-map=" + Path + "=" + Name);
+      Flags.push_back((IsOld ? "-fdebug-prefix-map=" : "-ffile-prefix-map=") + Path + "=" + Name);
   }
   return Flags;
 }

@@ -13,8 +13,9 @@ public:
   explicit OriginalNames(const Launch &Call) : Call(Call) {}
 
   void add(const Copy &Made) { Renamings.emplace_back(Made.Path, Made.Original); }
-  /// Flags for the debug information and `__BASE_FILE__`, to follow the user's.
-  std::vector<std::string> flags() const;
+  /// Flags for the debug information and `__BASE_FILE__`, to follow the user's. An old compiler has
+  /// only those for the first.
+  std::vector<std::string> flags(bool IsOld) const;
   /// Mends the line markers in what `-E` has made.
   std::string inPreprocessed(std::string Text) const;
   /// Mends the depfile that the compiler has written for a source, if any. The source's rule gets
