@@ -74,7 +74,7 @@ public:
 
 private:
   static void*& being_posted() noexcept {
-    static thread_local void* argument = nullptr;
+    MOVENEXT_STATIC_PER_THREAD(void*, argument, nullptr);
     return argument;
   }
 

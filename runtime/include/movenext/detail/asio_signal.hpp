@@ -147,7 +147,7 @@ private:
   }
 
   static const void*& being_canceled() noexcept {
-    static thread_local const void* signal = nullptr;
+    MOVENEXT_STATIC_PER_THREAD(const void*, signal, nullptr);
     return signal;
   }
 

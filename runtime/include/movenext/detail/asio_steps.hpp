@@ -101,7 +101,7 @@ private:
   // Behind a strand, another thread may be finishing the step. An abort was made on the strand, so
   // that is read right, and any other value will do.
   template <class Asio, class Step>
-  MOVENEXT_NOINLINE __attribute__((no_sanitize("thread"))) static step_sighting
+  MOVENEXT_NOINLINE MOVENEXT_MAY_RACE static step_sighting
   look_at([[maybe_unused]] void* address, [[maybe_unused]] std::size_t most_followers) noexcept {
     step_sighting seen;
     seen.uses_slot = is_valid<slot_key, Step>;

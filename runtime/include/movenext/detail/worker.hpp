@@ -3,9 +3,9 @@
 #pragma once
 
 #include <movenext/detail/context_table.hpp>
-#include <movenext/detail/exception_state.hpp>
 #include <movenext/detail/job_deque.hpp>
 #include <movenext/detail/shared_state.hpp>
+#include <movenext/port/exception_state.hpp>
 
 #include <atomic>
 #include <cstddef>

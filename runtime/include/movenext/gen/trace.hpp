@@ -45,7 +45,7 @@ template <class Field> watched watch(const char* name, [[maybe_unused]] const Fi
 struct place {
   int first_line, last_line, line;
 };
-inline thread_local place current_place{};
+MOVENEXT_PER_THREAD(place, current_place, {});
 
 // A lambda may run inside another function than the one that it is written in.
 inline void at(int line) noexcept {

@@ -1,4 +1,0 @@
-// Kept until worker.hpp includes the new place.
-#pragma once
-
-#include <movenext/port/exception_state.hpp>
