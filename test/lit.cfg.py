@@ -17,15 +17,19 @@ go to bash, and may use FileCheck, not, count, split-file and the following.
 %source_dir       the root of the repository
 %runtime_include  the runtime's include path
 %python           the Python that runs lit
+%{gcc-7}          the compiler of one of targets.py
+%twins, %units    twin.py and units.py, for the target whose name follows
 
 Features for REQUIRES: `slow` (set by -Dslow), `libc++`, `x86-64`, `mount-namespaces`, and each of
-OPTIONAL_PROGRAMS, OPTIONAL_FILES and OPTIONAL_MODULES.
+OPTIONAL_PROGRAMS, OPTIONAL_FILES, OPTIONAL_MODULES and the targets.
 """
 from __future__ import annotations
 
 import importlib.util
 import os
 import platform
+import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -55,6 +59,8 @@ tool = Path(params.get("movenext", source_dir / "build/bin/movenext")).resolve()
 if not tool.is_file():
     lit_config.fatal(f"there is no {tool}: build it, or name another with -Dmovenext=TOOL")
 
+targets = runpy.run_path(str(tests / "targets.py"))
+
 config.name = "movenext"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".cpp", ".test"]
@@ -65,6 +71,7 @@ config.test_exec_root = str(Path(params.get("output", source_dir / "build/lit"))
 llvm_tools = params.get("llvm_tools", "/usr/lib/llvm-22/bin")
 config.environment["PATH"] = os.pathsep.join([llvm_tools, os.environ["PATH"]])
 config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
+config.environment.update(targets["environment"]())
 config.environment["MOVENEXT_VERIFY"] = "1"
 config.environment["ASAN_OPTIONS"] = "detect_stack_use_after_return=1"
 config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1"
@@ -74,6 +81,10 @@ config.available_features.update(name for name, path in OPTIONAL_FILES.items()
                                  if Path(path).exists())
 config.available_features.update(name for name, module in OPTIONAL_MODULES.items()
                                  if importlib.util.find_spec(module))
+config.available_features.update(name for name, target in targets["TARGETS"].items()
+                                 if target.is_installed())
+if Path(targets["CACHE"], "ld-2.33").exists():
+    config.available_features.add("ld-2.33")
 if Path(llvm_tools, "../include/c++/v1/vector").exists():
     config.available_features.add("libc++")
 if platform.machine() == "x86_64":
@@ -94,6 +105,10 @@ compiler_flags = ["-std=c++17", "-pthread", f"-I{runtime_include}"]
 config.substitutions += [
     ("%lower_and_run", words("bash", tests / "Inputs/lower-and-run.sh")
      + ' "%s" "%t" "%movenext" "%gxx %sanitize" "%clangxx %sanitize"'),
+    ("%twins", '%python -B %source_dir/test/twin.py --tool %movenext --work "%t" --target'),
+    ("%units", '%python -B %source_dir/test/units.py --work "%t"' + " --all" * ("slow" in params)),
+    *((re.escape(f"%{{{name}}}"), words(target.compiler))
+      for name, target in targets["TARGETS"].items()),
     ("%movenext", words(tool)),
     ("%gxx", words("g++", *compiler_flags)),
     ("%clangxx", words("clang++-22", *compiler_flags)),

@@ -25,6 +25,30 @@ install_packages() {
     apt-get install -qq --yes --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# Installs, from conda-forge, those of the compilers in test/targets.py that Debian lacks, and an old
+# linker. They take 2 GB, so every checkout shares them.
+install_test_compilers() {
+  local cache=${MOVENEXT_TEST_COMPILERS:-${XDG_CACHE_HOME:-$HOME/.cache}/movenext-test-compilers}
+  local entry name missing=()
+  mkdir -p "$cache"
+  for entry in gcc-7:gxx_impl_linux-64=7.5 gcc-9:gxx_impl_linux-64=9 gcc-16:gxx_impl_linux-64=16 \
+    clang-9:clangxx=9.0.0 ld-2.33:ld_impl_linux-64=2.33; do
+    name=${entry%%:*}
+    [[ -e $cache/$name/complete ]] && continue
+    if [[ $(uname -m) == x86_64 ]] && command -v micromamba >/dev/null; then
+      echo "Installing with micromamba: $name, in $cache"
+      rm -rf "${cache:?}/$name"
+      micromamba create --yes --quiet --prefix "$cache/$name" --channel conda-forge "${entry#*:}" &&
+        touch "$cache/$name/complete" && continue
+      rm -rf "${cache:?}/$name"
+    fi
+    missing+=("$name")
+  done
+  ((${#missing[@]})) || return 0
+  echo "Not installed: ${missing[*]}. They need micromamba in the PATH, conda-forge and x86-64." \
+    "The tests in test/ports and test/cmake that name them in REQUIRES are skipped." >&2
+}
+
 # Configures build/ with the given options. It keeps the generator of an earlier configuration.
 configure() {
   CMAKE_GENERATOR=Ninja cmake -S . -B build --log-level=WARNING "$@"
