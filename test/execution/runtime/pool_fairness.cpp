@@ -152,7 +152,9 @@ struct Locked {
   await consumer;
 }
 
-[[async]] task<> sendUntilDone(channel<int> &items) {
+[[async]] task<> sendUntilDone(channel<int> &items, std::atomic<std::size_t> &senders) {
+  ++senders;
+  blockUntil([&] { return senders == pool->size(); });
   while (missing > 0) await items.send(1);
 }
 
@@ -165,10 +167,11 @@ struct Locked {
 [[async]] task<> sendersGiveWay() {
   missing = 1;
   channel<int> items(SIZE_MAX);
+  std::atomic<std::size_t> senders{0};
   std::vector<task<>> all;
   all.push_back(receiveMany(items));
   for (std::size_t i = 0; i < pool->size(); ++i)
-    all.push_back(run(*pool, [&] { return sendUntilDone(items); }));
+    all.push_back(run(*pool, [&] { return sendUntilDone(items, senders); }));
   await when_all(std::move(all));
 }
 
