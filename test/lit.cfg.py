@@ -44,7 +44,7 @@ lit_config: Any = globals()["lit_config"]
 
 OPTIONAL_PROGRAMS = ["aarch64-linux-gnu-g++", "arm-none-eabi-g++", "ccache", "chromedriver",
                      "chromium", "clang++-14", "clangd-22", "csmith", "dpkg-deb", "gdb",
-                     "meson", "qemu-aarch64", "spin"]
+                     "meson", "qemu-aarch64", "qemu-system-arm", "spin"]
 OPTIONAL_FILES = {"asio": "/usr/include/asio.hpp", "boost": "/usr/include/boost/version.hpp",
                   "fmt": "/usr/include/fmt/core.h",
                   "googletest": "/usr/src/googletest/googletest/test",

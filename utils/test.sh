@@ -12,7 +12,8 @@ source utils/prerequisites.sh
 packages=("${tool_packages[@]}" libclang-rt-22-dev clang-14 clangd-22 libc++-22-dev
   googletest libgtest-dev libasio-dev libboost-dev libfmt-dev csmith libcsmith-dev ccache chromium
   chromium-driver file gdb git make meson pkgconf python3 python3-clang-22 python3-selenium
-  qt6-base-dev spin libtbb-dev g++-mingw-w64-x86-64-posix wine wine64)
+  qt6-base-dev spin libtbb-dev g++-mingw-w64-x86-64-posix wine wine64
+  gcc-arm-none-eabi libstdc++-arm-none-eabi-newlib qemu-system-arm)
 slow=OFF
 if [[ ${1-} == --slow ]]; then
   shift

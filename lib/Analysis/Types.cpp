@@ -5,6 +5,13 @@
 namespace movenext {
 using namespace clang;
 
+bool isInRuntime(const Decl &D) {
+  const NamespaceDecl *Outermost = nullptr;
+  for (const DeclContext *Scope = D.getDeclContext(); Scope; Scope = Scope->getParent())
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(Scope)) Outermost = Namespace;
+  return Outermost && Outermost->getName() == "movenext";
+}
+
 bool isRuntimeType(QualType Type, StringRef Name) {
   const NamedDecl *Class = Type->getAsCXXRecordDecl();
   if (const auto *Dependent = Type.getCanonicalType()->getAs<TemplateSpecializationType>();

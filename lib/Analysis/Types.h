@@ -5,6 +5,9 @@
 
 namespace movenext {
 
+/// Whether it is declared anywhere inside the namespace `movenext`.
+bool isInRuntime(const clang::Decl &D);
+
 /// Whether the type is a specialisation of the class template `movenext::Name`.
 bool isRuntimeType(clang::QualType Type, llvm::StringRef Name);
 

@@ -135,7 +135,7 @@ void buildCompanion(FunctionContext &C, Rewrites &Signature, const Recursion &Ow
   findScopes(C);
   auto &Companion = C.Fn.Companion;
   if (isRecursive(C, Own))
-    for (ir::CallSite *Call : Own.Calls) Call->Obstacle = "it is recursive";
+    for (ir::CallSite *Call : Own.Calls) Call->Obstacle = ir::RecursiveCall;
   if (const char *Reason = obstacle(C, Own, NamesItself)) {
     Companion.Obstacle = Reason;
     return;

@@ -97,8 +97,17 @@ static bool findObject(ir::CallSite &Site, const CallExpr &Call) {
   return Operator.getAccess() == AS_public && !asArrowCall(*Arrow->getArg(0));
 }
 
+static bool mayTakeFrame(const CallExpr &Call) {
+  const Decl *Callee = Call.getDirectCallee();
+  if (const auto *Open = dyn_cast<OverloadExpr>(Call.getCallee()); Open && Open->getNumDecls())
+    Callee = (*Open->decls_begin())->getUnderlyingDecl();
+  return (Call.isTypeDependent() || isRuntimeType(Call.getType(), "task")) &&
+         !(Callee && isInRuntime(*Callee));
+}
+
 void ExprBuilder::findCallee(ir::CallSite &Site, const Expr &Operand) {
   const auto *Written = dyn_cast<CallExpr>(&Operand);
+  Site.MayTakeFrame = Written && mayTakeFrame(*Written);
   if (!Written || isa<CXXOperatorCallExpr>(Written)) return;
   const Expr *Named = Written->getCallee()->IgnoreImpCasts();
   const auto *Resolved = dyn_cast<DeclRefExpr>(Named);

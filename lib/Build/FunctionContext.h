@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Analysis/Definition.h"
+#include "Analysis/Rooms.h"
 #include "Rewrites.h"
 
 namespace movenext {
@@ -20,6 +21,7 @@ struct UnitContext {
   /// Where in the file each name may first be called, or 0 if a header may call it; see
   /// Placement.cpp.
   std::map<std::pair<llvm::StringRef, bool>, size_t> FirstCalls;
+  std::shared_ptr<RoomCounter> Rooms; ///< Made when it is first needed.
 };
 
 /// An async function, and the two things that are made of it: its tree, and the text of its leaves.

@@ -7,6 +7,7 @@
 #include "Assumptions.h"
 #include "Builders.h"
 #include "ParallelRegions.h"
+#include "StaticMemory.h"
 
 namespace movenext {
 using namespace clang;
@@ -178,7 +179,8 @@ private:
     Fn.Range = Found.Range;
     Fn.BodyRange = Found.BodyRange;
     Fn.HasExceptions = File.AST.getLangOpts().CXXExceptions;
-    Fn.HasBacktrace = wantsBacktraces(File);
+    Fn.JumpsOnFailure = File.Unit.IsBareMetal && !Fn.HasExceptions;
+    Fn.HasBacktrace = !File.Unit.IsBareMetal && wantsBacktraces(File);
     return Fn;
   }
 
@@ -251,6 +253,7 @@ private:
     const Recursion Own = buildBody(C, Flow, Names, Callers);
     assertAssumptions(C, Flow, Names);
     buildCompanion(C, Signature, Own, Callers.asksInPrologue());
+    if (!File.Unit.HasHeap) describeStaticMemory(C);
     if (Errors.hasErrorOccurred()) Fn.Body = nullptr;
     if (Fn.Body && FindsFlow && File.Faults.empty()) Fn.Flow = findAwaitGraph(C, Flow);
   }
@@ -278,6 +281,9 @@ private:
 } // namespace
 
 void buildUnit(AnalysedFile &File, bool FindsFlow) {
+  Preprocessor &PP = File.Sema.getPreprocessor();
+  File.Unit.IsBareMetal = PP.isMacroDefined("MOVENEXT_BARE_METAL");
+  File.Unit.HasHeap = !PP.isMacroDefined("MOVENEXT_NO_HEAP");
   UnitBuilder(File, findInstantiations(File), FindsFlow).run(File.Marks);
 }
 

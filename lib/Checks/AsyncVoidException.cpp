@@ -30,7 +30,8 @@ static bool mayFail(Program &P, const Expr &Operand) {
   const Expr &Awaited = bare(Operand);
   if (const CallExpr *Configure = calls(&Awaited, Library::Runtime, {"configure_await"}))
     return mayFail(P, *objectArgument(*Configure));
-  if (calls(&Awaited, Library::Runtime, {"from_result", "completed_task"})) return false;
+  if (calls(&Awaited, Library::Runtime, {"from_result", "completed_task", "as_result"}))
+    return false;
   // These fail only through their token.
   if (const CallExpr *Wait = calls(&Awaited, Library::Runtime, {"delay", "lock", "acquire"}))
     return llvm::any_of(Wait->arguments(), [](const Expr *Argument) {

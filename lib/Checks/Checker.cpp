@@ -27,7 +27,8 @@ void Checker::checkLanguage(AnalysedFile &File) {
   // What follows a missing header means nothing.
   if (File.AST.getDiagnostics().hasFatalErrorOccurred()) return;
   checkPlacement(*Checked);
-  run(*Checked, {checkAsyncSignature, checkUnusableDisposal, checkMisplacedEmit});
+  run(*Checked,
+      {checkAsyncSignature, checkUnusableDisposal, checkMisplacedEmit, checkMisplacedFrames});
   Checked->forEachHeaderInstance([&](const Body &Instance) {
     checkAsyncSignature(*Checked, Instance);
     checkUnusableDisposal(*Checked, Instance);

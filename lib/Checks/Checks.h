@@ -27,6 +27,7 @@ void checkPlacement(Program &P);
 void checkAsyncSignature(Program &P, const Body &Function);
 void checkUnusableDisposal(Program &P, const Body &Function);
 void checkMisplacedEmit(Program &P, const Body &Function);
+void checkMisplacedFrames(Program &P, const Body &Function);
 void checkHiddenTemporary(AnalysedFile &File);
 
 // Errors.

@@ -16,7 +16,7 @@ bool wrapsOperand(const Stmt &Node) {
   return (Cast && !Cast->getType()->isVoidType()) || isa<InitListExpr, ConditionalOperator>(Node) ||
          calls(&Node, Library::Std, {"move", "forward", "make_pair", "make_tuple"}) ||
          calls(&Node, Library::Runtime,
-               {"when_all", "share", "configure_await", "join", "dispose_async"});
+               {"when_all", "share", "configure_await", "as_result", "join", "dispose_async"});
 }
 
 class Carrier {

@@ -201,7 +201,8 @@ private:
     // A loop's `run` and a builder's `start` have finished with their argument when they return.
     if (const Expr *Object = objectArgument(Call))
       return isTask(Object->getType()) &&
-             calls(&Call, Library::Runtime, {"then", "share", "start", "configure_await"});
+             calls(&Call, Library::Runtime,
+                   {"then", "share", "start", "configure_await", "as_result"});
     return callsArguments(Call) ||
            calls(&Call, Library::Runtime, {"when_all", "when_any", "when_each"});
   }

@@ -111,7 +111,8 @@ private:
     }
     if (isIn(Library::Runtime, *Callee) && isNamed(Callee, {"is_completed", "status"}))
       return {Lost.Call ? Value::Unknown : Value::Unrelated};
-    if (calls(&Call, Library::Runtime, {"get", "configure_await"})) return evaluate(*Object);
+    if (calls(&Call, Library::Runtime, {"get", "configure_await", "as_result"}))
+      return evaluate(*Object);
     if (evaluate(*Object).Kind != Value::Item) return derived(Call);
     const bool IsTest = isa<CXXConversionDecl>(Callee) || isNamed(Callee, {"has_value"});
     return IsTest ? Value{Value::Known, 1} : Value{Value::Unrelated};

@@ -7,6 +7,8 @@
 #include "movenext/IR/Runtime.h"
 #include "movenext/IR/Walk.h"
 
+#include "llvm/Support/raw_ostream.h"
+
 #include <optional>
 
 namespace movenext {
@@ -221,6 +223,7 @@ private:
     for (const Variable *Var : Packs)
       if (Var->Element) printCells(*Var);
     if (Fn.StartsOnStack && Fn.Copied.RestsOnHeader) printStartCondition();
+    if (!Fn.Memory.Title.empty()) printStaticMemory();
     Out.blankLine();
 
     Out.moveTo(Fn.BodyRange.First);
@@ -260,6 +263,18 @@ private:
       if (Await->IsFused) Awaiters += (Awaiters.empty() ? "" : ", ") + Text::typeOf(*Await->Var);
     line("using " + runtime::StartCondition + " [[maybe_unused]] = " + runtime::OnStackWith + "<" +
          Awaiters + ">;");
+  }
+
+  void printStaticMemory() {
+    Text Numbers = Fn.Memory.DependentFrames.empty() ? Text(std::to_string(Fn.Memory.Frames))
+                                                     : "(" + Fn.Memory.DependentFrames + ")";
+    for (const uint64_t Room : Fn.Memory.Rooms) Numbers += ", " + std::to_string(Room);
+    line("using " + runtime::FramesAlias + " [[maybe_unused]] = " +
+         (Fn.Memory.IsCountWritten ? runtime::AtMostFrames : runtime::Frames) + "<" + Numbers +
+         ">;");
+    std::string Title;
+    llvm::raw_string_ostream(Title).write_escaped(Fn.Memory.Title);
+    Out.line("static const char* " + runtime::NameFunction + "() { return \"" + Title + "\"; }");
   }
 
   void printOwnerWatch() {

@@ -92,6 +92,7 @@ Text StmtPrinter::jumpToEnd() {
 
 Text StmtPrinter::handOver(const Stmt &Return, const Text &Receiver) const {
   const Text Value = valueOf(Return);
+  if (Return.IsFailure) return "builder.set_exception(" + Value + ", " + Receiver + ");";
   Text Call = Receiver + ".return_value(" + Value + ");";
   if (!Return.MayBeVoid) return Call;
   return "if constexpr (std::is_void_v<typename " + Fn.BuilderAlias + "::result_type>) { " + Value +
@@ -183,7 +184,11 @@ void StmtPrinter::printAwait(const Stmt &Await) {
          ask(Await, Turn + ".outlives(" + Fn.Owner.Watch + ", " + Text::use(*Await.Var) + ")") +
          ") return;");
   if (Probes) Probes->printAfter();
-  if (Await.ForwardsException)
+  if (!Await.ForwardsException) return;
+  if (const AwaitExpr &Written = Await.awaited(); Written.Pending)
+    line("if (" + runtime::Fails + "(" + Text::use(*Await.Var) + ", " +
+         Text::use(*Written.Pending) + ")) goto " + Written.Finally + ";");
+  else
     line("if (builder.forward_exception(" + Text::use(*Await.Var) + ", " + Turn + ")) " +
          jumpToEnd());
 }

@@ -67,6 +67,8 @@ static Value describeLayout(const ClassLayout &Layout) {
   return Object{{"instantiation", text(Layout.Instantiation)},
                 {"size", Layout.Size},
                 {"alignment", Layout.Alignment},
+                {"frames", Layout.Frames},
+                {"staticSize", Layout.StaticSize},
                 {"fields", each(Layout.Fields, DescribeField)}};
 }
 

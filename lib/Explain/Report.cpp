@@ -125,6 +125,7 @@ std::optional<Explanation> explain(ParseRequest Request, const LoweringOptions &
     FunctionReport &Into = Reports[&Fn];
     Into.Name = Fn.Name;
     Into.IsDisposing = Fn.IsDisposing;
+    Into.IsAlwaysFused = Fn.Memory.IsAlwaysFused;
     Into.TraceId = traceId(Fn);
     Into.FirstLine = File[Fn.Range.First].Line;
     Into.LastLine = File[Fn.Range.Last].Line;

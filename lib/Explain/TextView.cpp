@@ -51,6 +51,11 @@ static void printLayout(const FunctionReport &Fn, const ClassLayout &Layout,
   }
   const std::string Of = Layout.Instantiation.empty() ? "" : " for " + Layout.Instantiation;
   Fields.print("Fields" + Of + ": " + to_string(Layout.Size) + " bytes", Out);
+  if (!Layout.Frames) return;
+  Out << "\n  Static memory" << Of << ": " << Layout.StaticSize << " bytes, for " << Layout.Frames
+      << (Layout.Frames == 1 ? " frame" : " frames") << "\n";
+  if (Fn.IsAlwaysFused)
+    Out << "  This file only awaits it, inside its callers, so the linker can drop that.\n";
 }
 
 static void printPasses(const FunctionReport &Fn, llvm::raw_ostream &Out) {

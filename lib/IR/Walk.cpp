@@ -2,13 +2,13 @@
 
 namespace movenext::ir {
 
-static void forEachExpr(const Expr *Root, llvm::function_ref<void(const Expr &)> Visit) {
+static void forEachExpr(Expr *Root, llvm::function_ref<void(Expr &)> Visit) {
   if (!Root) return;
   Visit(*Root);
-  for (const Expr *Operand : Root->Operands) forEachExpr(Operand, Visit);
+  for (Expr *Operand : Root->Operands) forEachExpr(Operand, Visit);
 }
 
-static void forEachExpr(const Stmt &Statement, llvm::function_ref<void(const Expr &)> Visit) {
+static void forEachExpr(const Stmt &Statement, llvm::function_ref<void(Expr &)> Visit) {
   // An Await statement's value only says what was written.
   if (Statement.Kind != Stmt::Await) forEachExpr(Statement.Value, Visit);
   forEachExpr(Statement.Step, Visit);
@@ -28,6 +28,13 @@ void forEachChild(const Stmt &Statement, llvm::function_ref<void(Stmt &)> Visit)
     if (Stmt *Body = Node.body()) Visit(*Body);
   });
   for (Stmt *Child : Statement.Children) Visit(*Child);
+}
+
+void forEachAwait(const Stmt &Statement, llvm::function_ref<void(AwaitExpr &)> Visit) {
+  forEachExpr(Statement, [&](Expr &Node) {
+    if (auto *Await = llvm::dyn_cast<AwaitExpr>(&Node)) Visit(*Await);
+  });
+  forEachChild(Statement, [&](const Stmt &Child) { forEachAwait(Child, Visit); });
 }
 
 void forEachVariable(const Text &Code, llvm::function_ref<void(Variable &)> Visit) {

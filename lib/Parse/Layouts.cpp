@@ -19,6 +19,10 @@ public:
     if (Class && Class->isLocalClass() && Class->getIdentifier() && !Class->isDependentContext() &&
         AST->getSourceManager().isWrittenInMainFile(Class->getLocation()))
       Classes.push_back(Class);
+    if (const auto *Memory = dyn_cast<ClassTemplateSpecializationDecl>(Tag);
+        Memory && !Memory->isDependentContext() &&
+        Memory->getQualifiedNameAsString() == "movenext::detail::static_frames")
+      Memories[Memory->getTemplateArgs()[0].getAsType()->getAsCXXRecordDecl()] = Memory;
   }
 
   void HandleTranslationUnit(ASTContext &) override {
@@ -31,6 +35,10 @@ public:
       Layout.Size = Record.getSize().getQuantity();
       Layout.Alignment = Record.getAlignment().getQuantity();
       addFields(*Class, 0, Layout);
+      const CXXRecordDecl *Memory = Memories.lookup(Class);
+      if (!Memory || Memory->isInvalidDecl()) continue;
+      Layout.StaticSize = AST->getASTRecordLayout(Memory).getSize().getQuantity();
+      Layout.Frames = AST->getAsConstantArrayType(Memory->field_begin()->getType())->getZExtSize();
     }
   }
 
@@ -38,6 +46,7 @@ private:
   std::vector<ClassLayout> &Layouts;
   ASTContext *AST = nullptr;
   std::vector<const CXXRecordDecl *> Classes;
+  llvm::DenseMap<const CXXRecordDecl *, const CXXRecordDecl *> Memories; ///< By machine.
 
   PrintingPolicy policy() const {
     PrintingPolicy Policy = AST->getPrintingPolicy();

@@ -16,6 +16,9 @@ public:
         GaveUp(GaveUp), Tokens(Compiler.getPreprocessor(), Unit) {}
 
   bool shouldSkipFunctionBody(Decl *D) override {
+    // The waits that a function makes are counted through all that it calls.
+    if (Compiler.getPreprocessor().isMacroDefined("MOVENEXT_NO_HEAP"))
+      return !D->isTemplated() && isInStd(*D);
     // A constructor shows whether an object minds being moved.
     if (isa_and_nonnull<CXXConstructorDecl>(D->getAsFunction()) && !isInStd(*D)) return false;
     // No plain function of a library can instantiate a template of the user's.

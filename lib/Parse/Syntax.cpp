@@ -2,6 +2,7 @@
 
 #include "AwaitParser.h"
 
+#include "clang/Sema/EnterExpressionEvaluationContext.h"
 #include "clang/Sema/ParsedAttr.h"
 
 namespace movenext {
@@ -21,6 +22,17 @@ static bool isAnnotated(const FunctionDecl *Function, StringRef Annotation) {
 }
 
 bool isAsync(const FunctionDecl &Function) { return isAnnotated(&Function, "movenext::async"); }
+
+static constexpr llvm::StringLiteral FramesAnnotation = "movenext::frames";
+
+const Expr *writtenFrames(const FunctionDecl &Function) {
+  const Expr *Count = nullptr;
+  for (const AnnotateAttr *Mark : Function.specific_attrs<AnnotateAttr>())
+    if (Mark->getAnnotation() == FramesAnnotation && Mark->args_size() == 1 &&
+        (!Count || !Mark->isInherited()))
+      Count = *Mark->args_begin();
+  return Count;
+}
 
 bool isSpelled(SourceLocation Loc, StringRef Word, const ASTContext &AST) {
   const SourceManager &SM = AST.getSourceManager();
@@ -70,7 +82,59 @@ struct AsyncAttribute : ParsedAttrInfo {
   }
 };
 
+struct FramesAttribute : ParsedAttrInfo {
+  FramesAttribute() {
+    static constexpr Spelling Names[] = {{ParsedAttr::AS_CXX11, "frames"},
+                                         {ParsedAttr::AS_CXX11, "movenext::frames"}};
+    Spellings = Names;
+    HasCustomParsing = true;
+  }
+
+  /// Clang does not look up an argument that is only a name.
+  static ExprResult soleArgument(Sema &S, const ParsedAttr &Attr) {
+    if (Attr.getNumArgs() != 1) return ExprEmpty();
+    if (Attr.isArgExpr(0)) return Attr.getArgAsExpr(0);
+    const EnterExpressionEvaluationContext Constant(
+        S, Sema::ExpressionEvaluationContext::ConstantEvaluated);
+    CXXScopeSpec Unqualified;
+    UnqualifiedId Name;
+    Name.setIdentifier(Attr.getArgAsIdent(0)->getIdentifierInfo(), Attr.getArgAsIdent(0)->getLoc());
+    return S.ActOnConstantExpression(S.ActOnIdExpression(S.getCurScope(), Unqualified, {}, Name,
+                                                         /*HasTrailingLParen=*/false,
+                                                         /*IsAddressOfOperand=*/false));
+  }
+
+  static const char *whyNotCount(const Expr *Count, const ASTContext &AST) {
+    if (!Count) return "takes one number";
+    if (Count->isValueDependent()) return nullptr;
+    const std::optional<llvm::APSInt> Value = Count->getIntegerConstantExpr(AST);
+    if (!Value) return "needs a constant integer";
+    return *Value < 1 || *Value > 1'000'000 ? "needs a number from 1 to 1000000" : nullptr;
+  }
+
+  AttrHandling handleDeclAttribute(Sema &S, Decl *D, const ParsedAttr &Attr) const override {
+    const ExprResult Argument = soleArgument(S, Attr);
+    Expr *Count = Argument.get();
+    if (Argument.isInvalid() || (Count && Count->containsErrors())) return AttributeNotApplied;
+    const auto *Function = dyn_cast<FunctionDecl>(D);
+    const char *Problem = !Attr.hasScope() ? "needs its namespace: write 'movenext::frames'"
+                          : !Function      ? "belongs in front of an async function"
+                          : writtenFrames(*Function) ? "is given twice"
+                                                     : whyNotCount(Count, S.Context);
+    if (Problem) {
+      S.Diag(Attr.getLoc(), S.getDiagnostics().getCustomDiagID(DiagnosticsEngine::Error,
+                                                               "[[movenext::frames(N)]] %0"))
+          << Problem;
+      return AttributeNotApplied;
+    }
+    D->addAttr(
+        AnnotateAttr::CreateImplicit(S.Context, FramesAnnotation, &Count, 1, Attr.getRange()));
+    return AttributeApplied;
+  }
+};
+
 const ParsedAttrInfoRegistry::Add<AsyncAttribute> Registration("async", "");
+const ParsedAttrInfoRegistry::Add<FramesAttribute> FramesRegistration("frames", "");
 
 } // namespace
 

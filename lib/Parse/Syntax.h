@@ -29,6 +29,10 @@ inline constexpr llvm::StringLiteral MisplacedAsync =
 /// Whether the function, or the template that it is made from, carries `[[async]]`, in any file.
 bool isAsync(const clang::FunctionDecl &Function);
 
+/// The N of the function's `[[movenext::frames(N)]]`, or null. Its own beats that of an earlier
+/// declaration.
+const clang::Expr *writtenFrames(const clang::FunctionDecl &Function);
+
 /// Whether the user wrote this word at the location, whatever token the parser was handed.
 bool isSpelled(clang::SourceLocation Loc, llvm::StringRef Word, const clang::ASTContext &AST);
 

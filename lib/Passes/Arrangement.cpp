@@ -113,7 +113,7 @@ private:
   void place(Nest &Caller) {
     Function &Fn = Caller.outermost();
     forEachCall(Caller, [&](CallSite &Call, const Nest &Callee) {
-      if (!Placed.contains(&Callee)) return void(Call.Obstacle = "it is recursive");
+      if (!Placed.contains(&Callee)) return void(Call.Obstacle = RecursiveCall);
       if (Callee.End < Fn.Range.First) return;
       const TokenIndex End = placeBelow(Fn.Place, Callee);
       if (End == NoToken || End >= Fn.Place.Limit) {

@@ -37,7 +37,7 @@ static void protect(Function &Fn, Stmt &Block, size_t First, Variable &Var) {
   const TokenRange Rest = {First ? Var.Where : Block.Range.First, Block.Range.Last};
   Stmt &Finally = Fn.addStmt(Stmt::Finally, Var.Scope);
   Finally.Var = &Fn.addVariable(Variable::Temporary, Fn.numbered("pending"));
-  Finally.Var->Type = "std::exception_ptr";
+  Finally.Var->Type = Fn.JumpsOnFailure ? runtime::ErrorPointer : "std::exception_ptr";
   Finally.Children = {
       &Fn.addBlock(Rest, {Start, Block.Children.end()}),
       &Fn.addBlock({Rest.Last, Rest.Last}, {&awaitDisposal(Fn, Var, *Finally.Var)})};

@@ -45,6 +45,9 @@ void nameEditions(llvm::ArrayRef<Function *> CalleesFirst) {
       Out << (*Fn.File)[Index].Spelling << ' ';
     Out << Fn.StartsOnStack << Fn.HasExceptions << Fn.HasBacktrace << Fn.Companion.IsUsed
         << Fn.Companion.Name;
+    if (Fn.JumpsOnFailure) Out << " jumps";
+    if (!Fn.Memory.Title.empty()) Out << " frames " << Fn.Memory.Frames;
+    for (const uint64_t Room : Fn.Memory.Rooms) Out << ' ' << Room;
     for (const Variable &Var : Fn.Variables)
       Out << ' ' << Var.Name << Var.IsField << Var.HasDestructor << Var.IsAssignable
           << Var.isInSlot() << Var.IsEmpty;

@@ -13,6 +13,8 @@
 //                                      finally0: F
 //                                      if (pending0) rethrow_exception(pending0);
 //                                      if (jump0 == 1) break;
+//
+// On bare metal without exceptions, an await in A that fails sets `pending0` and jumps there too.
 
 #include "movenext/IR/Runtime.h"
 #include "movenext/IR/Walk.h"
@@ -43,7 +45,8 @@ private:
   /// A `[[finally]]` whose protected block is being visited.
   struct Protection {
     TokenRange Range;
-    Variable *Jump = nullptr;
+    Variable *Jump = nullptr, *Pending = nullptr;
+    bool MayFail = false; ///< By a jump.
     std::string Label;
     /// What to do afterwards, for `Jump` = 1, 2 and so on.
     std::vector<Stmt *> Exits;
@@ -62,7 +65,7 @@ private:
 
   Variable &addExceptionPointer(llvm::StringRef Stem) {
     Variable &Var = Fn.addVariable(Variable::Temporary, Fn.numbered(Stem));
-    Var.Type = "std::exception_ptr";
+    Var.Type = Fn.JumpsOnFailure ? runtime::ErrorPointer : "std::exception_ptr";
     return Var;
   }
 
@@ -117,6 +120,29 @@ private:
                     &Fn.addIf(Where, Fn.addExpr(Text::use(*Caught)), {&Second})};
   }
 
+  const std::string &labelOf(Protection &Target) {
+    if (Target.Label.empty()) Target.Label = Fn.privateNumbered("finally");
+    return Target.Label;
+  }
+
+  /// Where a failure that jumps to this finally waits for its end.
+  Variable &failureIn(Protection &Target) {
+    Target.MayFail = true;
+    if (!Target.Pending) Target.Pending = &addExceptionPointer("pending");
+    return *Target.Pending;
+  }
+
+  /// Takes the failure to the next finally, or else out of the function.
+  std::vector<Stmt *> passOn(TokenRange Where, Variable &Failure) {
+    if (!Open.empty())
+      return {verbatim(Where, Text::use(failureIn(Open.back())) + " = " + Text::use(Failure) + ";"),
+              verbatim(Where, "goto " + labelOf(Open.back()) + ";")};
+    Stmt &Return = Fn.addStmt(Stmt::Return, Where);
+    Return.Value = &Fn.addExpr(Text::use(Failure));
+    Return.IsFailure = true;
+    return {&Return};
+  }
+
   /// Makes a `return` or jump that leaves the innermost protected block go through its finally.
   void intercept(Stmt &Exit) {
     if (Open.empty() || Open.back().Range.contains(Exit.Target)) return;
@@ -128,17 +154,14 @@ private:
     Later.MayBeVoid = Exit.MayBeVoid;
     if (Exit.Value) storeResult(Exit, Later, Steps);
 
-    if (!Inner.Jump) {
-      Inner.Jump = &Fn.addScalar("jump", "int");
-      Inner.Label = Fn.privateNumbered("finally");
-    }
+    if (!Inner.Jump) Inner.Jump = &Fn.addScalar("jump", "int");
     const auto [Known, IsNew] = Inner.ExitNumbers.try_emplace(
         {Exit.Target, Exit.Way, Later.Value != nullptr}, Inner.Exits.size() + 1);
     if (IsNew) Inner.Exits.push_back(&Later);
 
     Steps.push_back(
         verbatim(Exit.Range, Text::use(*Inner.Jump) + " = " + std::to_string(Known->second) + ";"));
-    Steps.push_back(verbatim(Exit.Range, "goto " + Inner.Label + ";"));
+    Steps.push_back(verbatim(Exit.Range, "goto " + labelOf(Inner) + ";"));
     Exit = Stmt(Stmt::Block, Exit.Range);
     Exit.Children = Steps;
   }
@@ -164,7 +187,13 @@ private:
     Stmt *Protected = Finally.Children[0], *Cleanup = Finally.Children[1];
     const bool NeverEnds = Protected->NeverEnds;
     Open.emplace_back().Range = Finally.Range;
+    Open.back().Pending = std::exchange(Finally.Var, nullptr);
     visit(*Protected);
+    forEachAwait(*Protected, [&](AwaitExpr &Await) {
+      if (!Fn.JumpsOnFailure || !Await.mayFail() || Await.Pending) return;
+      Await.Pending = &failureIn(Open.back());
+      Await.Finally = labelOf(Open.back());
+    });
     const Protection Done = std::move(Open.back());
     Open.pop_back();
     visit(*Cleanup);
@@ -173,7 +202,7 @@ private:
     std::vector<Stmt *> Steps;
     if (Done.Result) Steps.push_back(&Fn.addDeclare(Start, *Done.Result, InitStyle::None, {}));
     if (Done.Jump) Steps.push_back(&Fn.addDeclare(Start, *Done.Jump, InitStyle::Copy, "0"));
-    Variable *Pending = std::exchange(Finally.Var, nullptr);
+    Variable *Pending = Done.Pending;
     if (!Pending && Fn.HasExceptions) Pending = &addExceptionPointer("pending");
     if (Pending) Steps.push_back(&Fn.addDeclare(Start, *Pending, InitStyle::None, {}));
     if (Fn.HasExceptions) {
@@ -182,10 +211,13 @@ private:
       Protected = &Try;
     }
     Steps.push_back(Protected);
-    if (Done.Jump) Steps.push_back(&Fn.addStmt(Stmt::Label, Cleanup->Range, Done.Label + ":"));
+    if (!Done.Label.empty())
+      Steps.push_back(&Fn.addStmt(Stmt::Label, Cleanup->Range, Done.Label + ":"));
     Steps.push_back(Cleanup);
     if (Fn.HasExceptions)
       Steps.push_back(&Fn.addIf(End, Fn.addExpr(Text::use(*Pending)), {rethrow(End, *Pending)}));
+    if (Done.MayFail)
+      Steps.push_back(&Fn.addIf(End, Fn.addExpr(Text::use(*Pending)), passOn(End, *Pending)));
     for (const auto &[Index, Exit] : llvm::enumerate(Done.Exits)) {
       Expr &Taken = Fn.addExpr(Text::use(*Done.Jump) + " == " + std::to_string(Index + 1));
       Exit->Range = End;

@@ -34,11 +34,13 @@ void lower(ir::Unit &Input, const LoweringOptions &Options, PassObserver AfterPa
     Run("hoisting", Stage::Hoisting, hoistVariables);
     Run("closures", Stage::Closures, bindClosures);
     if (Options.Fusion) Run("fusion", Stage::Fusion, fuseCalls);
+    if (!Input.HasHeap) letCalleesBorrow(Fn);
     Run("declarations", Stage::Declarations, settleDeclarations);
     Run("states", Stage::States, buildStates);
     addJoins(Fn);
-    tuneMachine(Fn, Options.Compact);
+    tuneMachine(Fn, Options.Compact || Input.IsBareMetal);
   }
+  countFrames(Input);
   nameEditions(Order);
   for (ir::Function *Fn : Order)
     if (Fn->Body) defineCompanionMacros(*Fn);

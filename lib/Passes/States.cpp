@@ -82,7 +82,9 @@ private:
         Child->Name = Fn.privateName("resume" + llvm::Twine(Child->State));
         Child->HasWitness = Fn.HasExceptions && (Witnesses > 0 || !Fn.ReturnsTask);
         Child->ForwardsException =
-            Fn.HasExceptions && Child->awaited().AwaitsTask && Witnesses == 0 && !Child->Element;
+            !Child->Element &&
+            (Fn.JumpsOnFailure ? Child->awaited().mayFail()
+                               : Fn.HasExceptions && Child->awaited().AwaitsTask && Witnesses == 0);
       }
       if (Child->Kind == Stmt::End && isGuarded(*Child->Var)) Witnesses -= !Child->Var->EndsQuietly;
       if (Variable *Var = startsGuard(*Child)) {

@@ -49,6 +49,8 @@ struct FunctionReport {
   std::string Name;
   /// It is the second lowering of a header's template, for types with `dispose_async`.
   bool IsDisposing = false;
+  /// Without a heap: no call in the file takes one of its frames.
+  bool IsAlwaysFused = false;
   unsigned TraceId = 0;
   unsigned FirstLine = 0, LastLine = 0;
   /// Lines of the lowered file.

@@ -157,6 +157,8 @@ struct DefaultExpr : ExprOf<Expr::Default> {
   bool IsRequired = false; ///< Otherwise the call spells it only if it has to be kept.
 };
 
+inline constexpr llvm::StringLiteral RecursiveCall = "it is recursive";
+
 /// A direct call of an async function, which is what fusion looks for.
 struct CallSite {
   Function *Callee = nullptr;
@@ -164,6 +166,7 @@ struct CallSite {
   bool CallsArrow = false; ///< Its object comes from a smart pointer.
   /// Why the callee's machine cannot be embedded, if it cannot.
   std::string Obstacle;
+  bool MayTakeFrame = false; ///< It calls something of the user's that may give a task.
 };
 
 struct AwaitExpr : ExprOf<Expr::Await> {
@@ -175,6 +178,12 @@ struct AwaitExpr : ExprOf<Expr::Await> {
   /// In a function that forks, what the operand is; see Analysis/Forks.h.
   enum : unsigned char { None, LastCall, OtherTask } Joining = None;
   Stmt *Exit = nullptr; ///< For `await emit(v)`, the `return` that it may cause.
+  /// Where a failure jumps to a `[[finally]]`: what keeps it meanwhile, and the label.
+  Variable *Pending = nullptr;
+  std::string Finally;
+
+  /// Without exceptions only a task can, and what stands for one has a destructor.
+  bool mayFail() const { return !AwaiterIsTrivial && !Exit; }
 };
 
 /// Its first operand decides whether each of the others runs.

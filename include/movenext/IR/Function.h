@@ -95,9 +95,22 @@ struct Function {
   Text StateAlignment; ///< Goes before the declaration of `state`.
   bool ReturnsTask = false;
   bool HasExceptions = true;
+  /// On bare metal without exceptions, a failed await leaves the function by a jump.
+  bool JumpsOnFailure = false;
   bool HasBacktrace = false; ///< It shows in `async_backtrace`.
   /// The `#if` lines of the body, with an `#error` on each side that was not parsed.
   std::vector<std::string> Directives;
+
+  /// What it has in place of a heap. There is no title if it has one.
+  struct {
+    std::string Title; ///< For the message when its frames run out.
+    uint64_t Frames = 1;
+    Text DependentFrames; ///< In place of that, in a template.
+    bool IsCountWritten = false;
+    bool IsAlwaysFused = false;  ///< By the calls in this file.
+    unsigned Declarations = 0;   ///< Those in this file.
+    std::vector<uint64_t> Rooms; ///< See Analysis/Rooms.h.
+  } Memory;
 
   /// What the stub hands to the machine, in order.
   std::vector<Variable *> Inputs;
@@ -248,6 +261,8 @@ struct Unit {
   bool ChecksHeaderTemplates = false;
   /// It, a header that it includes, or the rest of its program calls `async_backtrace`.
   bool UsesBacktraces = false;
+  /// The runtime's port, by its macros.
+  bool IsBareMetal = false, HasHeap = true;
   /// A pragma may compile its functions for another processor than the runtime's.
   bool MayChangeTarget = false;
   bool MayBePacked = false;

@@ -23,6 +23,7 @@ inline const std::string AnyDisposable = "movenext::gen::any_disposable";
 inline const std::string AnyObject = "movenext::gen::any_object";
 inline const std::string Arrow = "movenext::gen::arrow";
 inline const std::string At = "movenext::gen::at";
+inline const std::string AtMostFrames = "movenext::gen::at_most_frames";
 inline const std::string BackingArray = "movenext::gen::backing_array";
 inline const std::string BaseCase = "movenext::gen::base_case";
 inline const std::string BeginOf = "movenext::gen::begin_of";
@@ -38,15 +39,19 @@ inline const std::string Companion = "movenext::gen::companion";
 inline const std::string ConstLike = "movenext::gen::const_like";
 inline const std::string Constant = "movenext::gen::constant";
 inline const std::string CopyOfArray = "movenext::gen::copy_of_array";
+inline const std::string DirectCall = "movenext::gen::direct_call";
 inline const std::string Dispose = "movenext::gen::dispose";
 inline const std::string DisposeIfAny = "movenext::gen::dispose_if_any";
 inline const std::string Edition = "movenext::gen::edition";
 inline const std::string Element = "movenext::gen::element";
 inline const std::string ElementT = "movenext::gen::element_t";
 inline const std::string EndOf = "movenext::gen::end_of";
+inline const std::string ErrorPointer = "movenext::gen::error_ptr";
 inline const std::string Expand = "movenext::gen::expand";
+inline const std::string Fails = "movenext::gen::fails";
 inline const std::string FileKey = "movenext::gen::file_key";
 inline const std::string Found = "movenext::gen::found";
+inline const std::string Frames = "movenext::gen::frames";
 inline const std::string HasBaseCases = "movenext::gen::has_base_cases";
 inline const std::string Job = "movenext::gen::job";
 inline const std::string Join = "movenext::gen::join";
@@ -98,6 +103,10 @@ inline const std::string PlaceFunction = "movenext_place";
 
 // The member of a machine that says whether it can start on the stack after all.
 inline const std::string StartCondition = "movenext_start";
+
+// The members of a machine that give its static memory, and its name for when that runs out.
+inline const std::string FramesAlias = "movenext_frames";
+inline const std::string NameFunction = "movenext_name";
 
 // Only traced output has these.
 inline const std::string TraceHeader = "<movenext/gen/trace.hpp>";

@@ -66,6 +66,7 @@ struct Stmt {
   bool IsSealed = false;   ///< No jump may enter it: an `if constexpr`, or a loop with a pragma.
   bool IsScalar = false;   ///< What a loop tests, or a handler catches.
   bool MayBeVoid = false;  ///< Return: in some instantiations the value is a void expression.
+  bool IsFailure = false;  ///< Return: the value is the failure of an await, which it passes on.
   bool IsDeferred = false; ///< Declare: an Assign builds the variable, on some paths.
   /// In a pack expansion: the statement runs for one element only.
   const Expansion *Element = nullptr;

@@ -13,6 +13,9 @@ void forEachPiece(const Stmt &Statement, llvm::function_ref<void(const Piece &)>
 /// stand inside its text and its expression.
 void forEachChild(const Stmt &Statement, llvm::function_ref<void(Stmt &)> Visit);
 
+/// Calls `Visit` on each await in the statement and those inside it, before spilling.
+void forEachAwait(const Stmt &Statement, llvm::function_ref<void(AwaitExpr &)> Visit);
+
 /// Calls `Visit` on each variable that the text uses, through a lambda or a structured binding too.
 void forEachVariable(const Text &Code, llvm::function_ref<void(Variable &)> Visit);
 

@@ -23,6 +23,8 @@ struct ClassLayout {
   uint64_t Size, Alignment;
   /// With the members of anonymous unions in place of those unions.
   std::vector<Field> Fields;
+  /// For a machine that the file starts without a heap: its frames, and all that it takes.
+  uint64_t Frames = 0, StaticSize = 0;
 };
 
 /// Parses `Code` in place of the input of the call, and measures each local class

@@ -53,6 +53,12 @@ void addJoins(ir::Function &Fn);
 /// Decides where the body, and that of each fused callee, is worth a copy.
 void tuneMachine(ir::Function &Fn, bool Compact);
 
+/// Without a heap, lets each awaited call that is not fused borrow memory if it finds no frame.
+void letCalleesBorrow(ir::Function &Fn);
+
+/// Without a heap, settles how many static frames each function has.
+void countFrames(ir::Unit &Input);
+
 /// Gives each way of lowering an inline function or a template symbols of its own.
 void nameEditions(llvm::ArrayRef<ir::Function *> CalleesFirst);
 

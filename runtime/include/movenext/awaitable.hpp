@@ -36,6 +36,9 @@ using traits_awaiter = decltype(awaitable_traits<plain_t<T>>::get_awaiter(std::d
 
 // The operand is its own awaiter.
 template <class Operand> struct direct_strategy {
+  using awaiter_type = Operand;
+  static Operand& awaiter_in(Operand& operand) noexcept { return operand; }
+
   MOVENEXT_INLINE explicit direct_strategy(Operand&) noexcept {}
   MOVENEXT_INLINE bool is_completed(Operand& operand) {
     return static_cast<bool>(operand.is_completed());
@@ -51,6 +54,9 @@ template <class Operand> struct direct_strategy {
 
 // The operand has a `get_awaiter()`, as a member or in its traits.
 template <class Operand, class Awaiter> struct indirect_strategy {
+  using awaiter_type = Awaiter;
+  Awaiter& awaiter_in(Operand&) noexcept { return awaiter; }
+
   explicit indirect_strategy(Operand& operand) : awaiter(awaiter_of(operand)) {}
   bool is_completed(Operand&) { return static_cast<bool>(awaiter.is_completed()); }
   void on_completed(Operand&, continuation next) { awaiter.on_completed(next); }
@@ -98,6 +104,9 @@ template <class Operand> using strategy_t = typename strategy_for<Operand>::type
 template <class Operand, class = void> struct stored_operand : type_tag<Operand> {};
 
 template <class Strategy> using error_taker = typename Strategy::passes_errors;
+// One whose awaiter stands for a task, and can give a copy of its exception.
+template <class Strategy>
+using task_wrapper = typename plain_t<typename Strategy::awaiter_type>::wraps_task;
 // A strategy whose `get_result` leaves nothing to destroy.
 template <class Strategy> using consumer = typename Strategy::consumes_operand;
 
@@ -185,6 +194,8 @@ template <class Operand> struct awaiter_for {
   template <class Outcome> MOVENEXT_INLINE bool pass_error([[maybe_unused]] Outcome& into) {
     if constexpr (detail::is_valid<detail::error_taker, strategy_type>)
       return strategy.pass_error(operand, into);
+    else if constexpr (detail::is_valid<detail::task_wrapper, strategy_type>)
+      return strategy.awaiter_in(operand).copy_error(into) && (this->~awaiter_for(), true);
     else
       return false;
   }

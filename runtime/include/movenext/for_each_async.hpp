@@ -36,7 +36,7 @@ public:
         limit_(limit) {}
 
   void start() noexcept {
-    std::unique_lock<mutex> hold(lock_);
+    mutex_hold hold(lock_);
     launch_while_room(hold, true);
   }
 
@@ -64,23 +64,23 @@ private:
     auto* ended = static_cast<call*>(&link::from_argument(address));
     for_each_operation& self = ended->owner;
     const error_ptr* const reason = take_abandonment_reason();
-    std::unique_lock<mutex> hold = self.end_call(ended);
+    mutex_hold hold = self.end_call(ended);
     if (reason) self.failed_.add(*reason);
     if (!self.launching_) self.launch_while_room(hold, false);
   }
 
-  std::unique_lock<mutex> end_call(call* ended) noexcept {
+  mutex_hold end_call(call* ended) noexcept {
     if (task_access::finished(ended->started).has_error()) {
       const std::lock_guard<mutex> hold(lock_);
       failed_.collect(ended->started);
     }
     delete ended;
-    std::unique_lock<mutex> hold(lock_);
+    mutex_hold hold(lock_);
     --running_;
     return hold;
   }
 
-  void launch_while_room(std::unique_lock<mutex>& hold, bool is_first) noexcept {
+  void launch_while_room(mutex_hold& hold, bool is_first) noexcept {
     launching_ = true;
     while (running_ < limit_ && !exhausted_ && !failed_.any()) {
       ++running_;
@@ -96,10 +96,10 @@ private:
   }
 
   // The first launcher is still inside the call of `for_each_async`.
-  std::unique_lock<mutex> launch_one(bool is_first) noexcept {
+  mutex_hold launch_one(bool is_first) noexcept {
     call* next = next_call();
     if (!next) {
-      std::unique_lock<mutex> hold(lock_);
+      mutex_hold hold(lock_);
       exhausted_ = true;
       --running_;
       return hold;
@@ -109,7 +109,7 @@ private:
           [&] { next->started = invoke_as_task(function_, static_cast<argument>(next->item)); });
     });
     if (!task_access::try_wait(next->started, *next)) return end_call(next);
-    return std::unique_lock<mutex>(lock_);
+    return mutex_hold(lock_);
   }
 
   // Null at the end of the range, or after a failure.

@@ -59,6 +59,13 @@ public:
     }
     reference get_result() const { return result(*state_); }
 
+    using wraps_task = void;
+    template <class Outcome> bool copy_error(Outcome& into) const noexcept {
+      const detail::outcome<T>& finished = state_->observe();
+      if (finished.has_error()) into.set_error(finished.peek_error());
+      return finished.has_error();
+    }
+
     // For a waiter that may have to leave.
     detail::broadcast<T>& watched() const noexcept { return *state_; }
     detail::context_id home() const noexcept {

@@ -53,7 +53,7 @@ public:
   // Finishes when no task is running, with the faults since the last join. A task that ends
   // cancelled is not a fault. Dropping the task makes way for another join.
   task<> join() {
-    std::unique_lock<detail::mutex> hold(state_->lock);
+    detail::mutex_hold hold(state_->lock);
     if (state_->joiner) detail::fail<std::logic_error>("the task_group is already being joined");
     return start_join(hold, true);
   }
@@ -63,7 +63,7 @@ public:
   task<> dispose_async(const detail::error_ptr& error = nullptr) {
     if (detached_) return completed_task();
     if (error) detail::cancel_and_report(detail::token_access::state(token()));
-    std::unique_lock<detail::mutex> hold(state_->lock);
+    detail::mutex_hold hold(state_->lock);
     if (state_->running == 0 && (error || !state_->failed.has_fault())) return completed_task();
     return start_join(hold, !error);
   }
@@ -80,7 +80,7 @@ private:
     using operation::awaiters, operation::finish;
 
     bool withdraw(detail::withdrawal) noexcept override {
-      std::unique_lock<detail::mutex> hold(group->lock);
+      detail::mutex_hold hold(group->lock);
       if (!group->remove(*this)) return true;
       hold.unlock();
       detail::chain_walk::let_finish();
@@ -131,7 +131,7 @@ private:
       return true;
     }
 
-    void release_joiner_if_idle(std::unique_lock<detail::mutex>& hold) noexcept {
+    void release_joiner_if_idle(detail::mutex_hold& hold) noexcept {
       if (running > 0 || !joiner) return;
       awaiters.exchange(0, std::memory_order_acq_rel); // As in `remove`.
       join_operation* done = std::exchange(joiner, nullptr);
@@ -167,7 +167,7 @@ private:
         detail::cancel_and_report(detail::token_access::state(group->source.token()));
       }
       delete this;
-      std::unique_lock<detail::mutex> hold(group->lock);
+      detail::mutex_hold hold(group->lock);
       --group->running;
       group->release_joiner_if_idle(hold);
     }
@@ -181,7 +181,7 @@ private:
     return state_->running > 0;
   }
 
-  task<> start_join(std::unique_lock<detail::mutex>& hold, bool takes_faults) {
+  task<> start_join(detail::mutex_hold& hold, bool takes_faults) {
     auto* const joining = new join_operation(state_, takes_faults);
     state_->append(*joining);
     state_->release_joiner_if_idle(hold);

@@ -31,7 +31,7 @@ public:
     if (first_finished != count) return from_result(first_finished);
 
     race* const self = new Race(count);
-    std::unique_lock<mutex> hold(self->lock_);
+    mutex_hold hold(self->lock_);
     visit_all([&](auto& input) { self->enter(*task_access::local(input).state()); });
     self->leave(hold);
     return self->make_task();
@@ -40,7 +40,7 @@ public:
 protected:
   struct entrant : relay<entrant> {
     void on_wake() noexcept {
-      std::unique_lock<mutex> hold(owner->lock_);
+      mutex_hold hold(owner->lock_);
       owner->decide(this);
       owner->leave(hold);
     }
@@ -55,7 +55,7 @@ protected:
 
 private:
   bool withdraw(withdrawal) noexcept override {
-    std::unique_lock<mutex> hold(lock_);
+    mutex_hold hold(lock_);
     if (is_decided_) return true;
     ++present_;
     decide(nullptr);
@@ -90,7 +90,7 @@ private:
     chain_walk::let_finish();
   }
 
-  void leave(std::unique_lock<mutex>& hold) noexcept {
+  void leave(mutex_hold& hold) noexcept {
     const bool is_last = --present_ == 0;
     hold.unlock();
     if (is_last) finish();

@@ -35,10 +35,7 @@ public:
   }
 
   void complete() noexcept {
-    if constexpr (is_bare_metal<T>)
-      if (is_interrupting())
-        return continuation([](void* self) { static_cast<queued_wait*>(self)->complete(); },
-                            this)();
+    if (left_.try_leave(*this)) return;
     tidy_up();
     this->finish();
   }
@@ -53,13 +50,13 @@ public:
   }
 
   bool withdraw(withdrawal) noexcept override {
+    bool is_served = false;
     {
       const std::lock_guard hold(owner->lock);
-      if (this->result().kind() != holds::nothing) return true; // It has been served.
-      unlink();
-      this->result().set_error(cancellation_error());
+      is_served = this->result().kind() != holds::nothing;
+      if (!is_served) unlink(), this->result().set_error(cancellation_error());
     }
-    complete();
+    is_served ? left_.complete_now(*this) : complete();
     return true;
   }
 
@@ -85,6 +82,7 @@ private:
   hook hook_{*this};
   wait_note note_;
   piece_of_work waited_in_;
+  [[no_unique_address]] left_for_loop<queued_wait> left_;
 };
 
 // Waiters that have been served under a lock, and are completed at the end of the scope. Declare it

@@ -82,7 +82,7 @@ protected:
   // Gives `next` the oldest item that is kept, or else the one that the producer is making. Gives
   // nothing, and leaves `next` alone, if the producer rests.
   std::optional<task<std::optional<T>>> take(taker& next) {
-    std::unique_lock<mutex> hold(lock_);
+    mutex_hold hold(lock_);
     if (taker* const unread = returned_.pop_front()) {
       next.result().take_over(unread->result());
       next.number = unread->number;
@@ -109,7 +109,7 @@ protected:
   // For a producer that has come to rest after a pause. Returns whether the stream is closed.
   // Otherwise the outlet may be gone.
   bool deliver(item_outcome& made, phase resting) noexcept {
-    std::unique_lock<mutex> hold(lock_);
+    mutex_hold hold(lock_);
     taker* const consumer = stop_waiting();
     (consumer ? consumer->result() : late_).take_over(made);
     ++items_;
@@ -126,7 +126,7 @@ protected:
   phase close_outlet() noexcept {
     intrusive_list<taker> unread;
     std::optional<abandonment_batch> wake_later;
-    std::unique_lock<mutex> hold(lock_);
+    mutex_hold hold(lock_);
     is_closed_.store(true, std::memory_order_relaxed);
     while (taker* next = returned_.pop_front()) unread.push_back(*next);
     interrupt_if_unwanted(wake_later);
@@ -142,7 +142,7 @@ protected:
 
   // For the producer's end, after the stream's. Gives a fault that no `next()` has taken.
   error_ptr drop_late() noexcept {
-    std::unique_lock<mutex> hold(lock_);
+    mutex_hold hold(lock_);
     item_outcome dropped(std::move(late_));
     hold.unlock();
     const error_ptr error = dropped.has_error() ? dropped.take_error() : nullptr;
@@ -188,7 +188,7 @@ private:
 
   // Returns whether `unread` is kept.
   bool put_back(taker& unread) noexcept {
-    std::unique_lock<mutex> hold(lock_);
+    mutex_hold hold(lock_);
     if (is_closed()) return false;
     if (taker* const consumer = stop_waiting()) {
       consumer->result().take_over(unread.result());

@@ -187,6 +187,11 @@ public:
   void on_completed(continuation next) { strategy_.on_completed(awaited_, next, home()); }
   decltype(auto) get_result() { return strategy_.get_result(awaited_); }
 
+  using wraps_task = void;
+  template <class Outcome> bool copy_error(Outcome& into) noexcept {
+    return strategy_.pass_error(awaited_, into);
+  }
+
   // For a waiter that may have to leave.
   task<T>& watched() noexcept { return awaited_; }
   context_id home() const noexcept {

@@ -56,8 +56,8 @@ struct thread_state {
   void (*hand_off)(continuation) = nullptr; // Where there is a loop, that stands in.
   unsigned depth = 0;
   bool must_not_block = false;
-  // These are only ever written, or passed to what ignores them.
-  static inline std::uintptr_t counted_at = 0;
+  // Only a program that uses these has them.
+  static inline std::uintptr_t counted_at = 0; // Where the outermost of `depth` began on the stack.
   static inline trampoline resumptions;
 };
 #else

@@ -10,5 +10,10 @@
 #define MOVENEXT_CALL_CONTINUATION(function, argument) function(argument)
 namespace movenext::detail {
 MOVENEXT_INLINE constexpr bool is_interrupting() noexcept { return false; }
+
+template <class Wait> struct left_for_loop {
+  MOVENEXT_INLINE static bool try_leave(Wait&) noexcept { return false; }
+  MOVENEXT_INLINE static void complete_now(Wait&) noexcept {}
+};
 } // namespace movenext::detail
 #endif

@@ -1,4 +1,4 @@
-// The lock of the runtime's core, for `std::lock_guard` and `std::unique_lock`.
+// The lock of the runtime's core, and a hold on it that may end early.
 #pragma once
 
 #include <movenext/port/target.hpp>
@@ -13,8 +13,15 @@ struct mutex {
   static void lock() noexcept {}
   static void unlock() noexcept {}
 };
+
+// The standard one checks its use, and so links all that throwing needs.
+struct mutex_hold {
+  explicit mutex_hold(mutex&) noexcept {}
+  static void unlock() noexcept {}
+};
 #else
 using std::mutex;
+using mutex_hold = std::unique_lock<mutex>;
 #endif
 
 } // namespace movenext::detail

@@ -19,7 +19,10 @@ namespace movenext {
 namespace gen {
 
 // A machine's `movenext_frames`: how many calls may run at once, and the rooms that each needs.
+// A size of zero is for a wait whose type the tool could not know.
 template <std::size_t Count, std::size_t... RoomSizes> struct frames {};
+// The same where the user has given the count, which is then a limit.
+template <std::size_t Count, std::size_t... RoomSizes> struct at_most_frames {};
 
 } // namespace gen
 
@@ -30,7 +33,7 @@ struct block_mark {
   static block_mark& of(void* block) noexcept { return static_cast<block_mark*>(block)[-1]; }
 
   static constexpr std::size_t taken = 1;
-  // The block's size, which is zero until it is first needed, plus `taken`.
+  // The block's size, or zero until it is first needed, plus `taken`.
   atomic<std::size_t> word;
 };
 
@@ -42,8 +45,11 @@ static_assert(sizeof(room_header) == room_alignment);
 
 inline room_header* all_rooms = nullptr;
 
+// A room of no size takes that of the first wait which finds no other.
+inline constexpr std::size_t blank_room_size = 28 * sizeof(void*);
+
 constexpr std::size_t with_header(std::size_t room_size) noexcept {
-  return sizeof(room_header) + in_whole_rooms(room_size);
+  return sizeof(room_header) + (room_size ? in_whole_rooms(room_size) : blank_room_size);
 }
 
 // Needs interrupts masked. Returns the end of the room.
@@ -52,20 +58,30 @@ inline unsigned char* add_room(void* memory, std::size_t size) noexcept {
   return static_cast<unsigned char*>(memory) + with_header(size);
 }
 
+inline room_header* find_room(std::size_t size) noexcept {
+  room_header* room = all_rooms;
+  while (room && room->mark.word.load() != size) room = room->next;
+  return room;
+}
+
 class frame_pool {
 public:
   static constexpr bool is_pooled(std::size_t, std::size_t) noexcept { return true; }
 
   // Takes a room.
-  MOVENEXT_NOINLINE static void* allocate(std::size_t size, std::size_t alignment) noexcept {
+  static void* allocate(std::size_t size, std::size_t alignment) noexcept {
+    return allocate_for("another wait or source", size, alignment);
+  }
+  MOVENEXT_NOINLINE static void* allocate_for(const char* purpose, std::size_t size,
+                                              std::size_t alignment) noexcept {
     if (post_to_loop && is_interrupting()) halt("an interrupt cannot start a wait");
     if (alignment > room_alignment) halt("an over-aligned result needs a heap");
     size = in_whole_rooms(size);
     const interrupt_lock masked;
-    room_header* room = all_rooms;
-    while (room && room->mark.word.load() != size) room = room->next;
+    room_header* room = find_room(size);
+    if (!room && size <= blank_room_size) room = find_room(0);
     if (!room) {
-      add_room(cut_from_spare(with_header(size), "another wait or source"), size);
+      add_room(cut_from_spare(with_header(size), purpose), size);
       room = all_rooms;
     }
     room->mark.word.store(size + block_mark::taken);
@@ -103,8 +119,11 @@ inline bool try_take(void* frame) noexcept {
 }
 
 [[noreturn]] MOVENEXT_COLD inline void run_out_of_frames(const char* function) noexcept {
-  halt("[[movenext::frames(N)]] is too small for ", function);
+  halt("out of frames for ", function);
 }
+
+// Set while a call is made that will be awaited at once; see `gen::direct_call`.
+inline void* (*lend_room)(const char*, std::size_t, std::size_t) noexcept = nullptr;
 
 template <class Machine, class = void> struct frames_of {
   static_assert(has_heap<Machine>,
@@ -119,9 +138,12 @@ template <class Machine, std::size_t Size, std::size_t Alignment,
           class Frames = typename frames_of<Machine>::type>
 struct static_frames;
 
-template <class Machine, std::size_t Size, std::size_t Alignment, std::size_t Count,
+template <class Machine, std::size_t Size, std::size_t Alignment,
+          template <std::size_t, std::size_t...> class Frames, std::size_t Count,
           std::size_t... RoomSizes>
-struct static_frames<Machine, Size, Alignment, gen::frames<Count, RoomSizes...>> {
+struct static_frames<Machine, Size, Alignment, Frames<Count, RoomSizes...>> {
+  static constexpr bool may_borrow =
+      std::is_same_v<Frames<Count>, gen::frames<Count>> && Alignment <= room_alignment;
   static constexpr std::size_t alignment = Alignment < room_alignment ? room_alignment : Alignment;
   static constexpr std::size_t offset =
       (sizeof(frame_header) + alignment - 1) / alignment * alignment;
@@ -130,10 +152,12 @@ struct static_frames<Machine, Size, Alignment, gen::frames<Count, RoomSizes...>>
     alignas(alignment) unsigned char bytes[offset + in_whole_rooms(Size) +
                                            (with_header(RoomSizes) + ... + 0)];
   };
+  static_assert(Count > 0, "[[movenext::frames(N)]] needs a number above zero");
   slot slots[Count];
 
   void* take() noexcept {
     const interrupt_lock masked;
+    const auto lend = is_interrupting() ? nullptr : swap_in(lend_room, nullptr);
     for (slot& next : slots) {
       unsigned char* const frame = next.bytes + offset;
       [[maybe_unused]] const bool is_new = block_mark::of(frame).word.load() == 0;
@@ -143,6 +167,7 @@ struct static_frames<Machine, Size, Alignment, gen::frames<Count, RoomSizes...>>
           ((room = add_room(room, RoomSizes)), ...);
       return frame;
     }
+    if (may_borrow && lend) return lend(Machine::movenext_name(), Size, Alignment);
     run_out_of_frames(Machine::movenext_name());
   }
 };
@@ -158,4 +183,17 @@ template <class Machine, std::size_t Size, std::size_t Alignment> void* take_fra
 }
 
 } // namespace detail
+
+namespace gen {
+
+// Lives during an awaited call that could not be fused. The callee may be in another file, which
+// cannot count its callers. So if its frames are in use, this call of it takes a room instead.
+struct direct_call {
+  direct_call() noexcept { detail::lend_room = &detail::frame_pool::allocate_for; }
+  direct_call(const direct_call&) = delete;
+  direct_call& operator=(const direct_call&) = delete;
+  ~direct_call() { detail::lend_room = nullptr; }
+};
+
+} // namespace gen
 } // namespace movenext

@@ -32,10 +32,13 @@ MOVENEXT_NOINLINE inline void call_continuation(void (*function)(void*), void* a
 
 // A function resumes inside the call, unless enough others have that the stack might run out.
 MOVENEXT_NOINLINE inline void wake(const waiter& woken) noexcept {
-  constexpr unsigned most_nested = 8;
+  constexpr unsigned always_allowed = 2;
+  constexpr std::uintptr_t stack_allowance = 256 * sizeof(void*);
   if (woken.context == context_id::any || is_interrupting()) return woken.resume();
-  if (post_to_loop && (this_thread.hand_off || this_thread.depth >= most_nested))
-    return post_to_loop(woken.resume);
+  if (this_thread.depth == 0) this_thread.counted_at = stack_position();
+  const bool is_deep = this_thread.depth >= always_allowed &&
+                       this_thread.counted_at - stack_position() > stack_allowance;
+  if (post_to_loop && (this_thread.hand_off || is_deep)) return post_to_loop(woken.resume);
   if (this_thread.hand_off) return this_thread.hand_off(woken.resume);
   const scoped_value depth(this_thread.depth, this_thread.depth + 1);
   woken.resume();
