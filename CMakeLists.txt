@@ -21,8 +21,11 @@ set_target_properties(movenext_runtime PROPERTIES EXPORT_NAME runtime)
 target_include_directories(movenext_runtime INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/runtime/include> $<INSTALL_INTERFACE:include>)
 target_compile_features(movenext_runtime INTERFACE cxx_std_17)
-find_package(Threads REQUIRED)
-target_link_libraries(movenext_runtime INTERFACE Threads::Threads)
+# Bare metal has none. The installed package looks for them again.
+if(NOT CMAKE_SYSTEM_NAME MATCHES "^Generic")
+  find_package(Threads REQUIRED)
+  target_link_libraries(movenext_runtime INTERFACE $<BUILD_INTERFACE:Threads::Threads>)
+endif()
 include(cmake/Linking.cmake)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cmake/link.flags)
 _movenext_link_options(link_options)

@@ -5,12 +5,17 @@ if(CMAKE_VERSION VERSION_LESS 3.25)
 endif()
 
 include(CMakeFindDependencyMacro)
-find_dependency(Threads)
+set(_movenext_threads "")
+if(NOT CMAKE_SYSTEM_NAME MATCHES "^Generic") # Bare metal has none.
+  find_dependency(Threads)
+  set(_movenext_threads Threads::Threads)
+endif()
 
 if(NOT TARGET movenext::runtime)
   include("${CMAKE_CURRENT_LIST_DIR}/movenextTargets.cmake")
   include("${CMAKE_CURRENT_LIST_DIR}/Linking.cmake")
   _movenext_link_options(_movenext_options)
+  target_link_libraries(movenext::runtime INTERFACE ${_movenext_threads})
   target_link_options(movenext::runtime INTERFACE ${_movenext_options})
   # The rules are made in the top directory, wherever the package was found.
   set_property(TARGET movenext::runtime PROPERTY IMPORTED_GLOBAL ON)

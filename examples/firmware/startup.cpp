@@ -34,24 +34,8 @@ void fault_handler() { power_off(true); }
 
 } // extern "C"
 
-[[gnu::section(".vectors"), gnu::used]] static const Function vectors[] = {reset_handler,
-                                                                           fault_handler,
-                                                                           fault_handler,
-                                                                           {},
-                                                                           {},
-                                                                           {},
-                                                                           {},
-                                                                           {},
-                                                                           {},
-                                                                           {},
-                                                                           {},
-                                                                           {},
-                                                                           {},
-                                                                           pendsv_handler,
-                                                                           systick_handler,
-                                                                           {},
-                                                                           {},
-                                                                           {},
-                                                                           {},
-                                                                           {},
-                                                                           uart_handler};
+[[gnu::section(".vectors"), gnu::used]] static const struct {
+  Function reset = reset_handler, nmi = fault_handler, hard_fault = fault_handler, unused[10] = {};
+  Function pendsv = pendsv_handler, systick = systick_handler;
+  Function gpio[5] = {}, uart = uart_handler;
+} vectors;
