@@ -304,7 +304,7 @@ private:
     });
     if (HasDefaults) return limit(0, "the caller has default arguments");
     const FunctionDecl *Previous = C.Decl.getPreviousDecl();
-    if (C.Decl.getQualifier() || C.Decl.isMain() ||
+    if (C.Decl.getQualifier() || isMain(C.Decl) ||
         (Previous && !Previous->getFriendObjectKind() && !Previous->isLocalExternDecl()))
       return;
     Place.Declaration = C.Fn.Signature + ";";

@@ -115,7 +115,7 @@ static bool isInstantiatedTwice(const FunctionContext &C, const NameTable &Names
 
 static void describeFunction(FunctionContext &C, const NameTable &Names) {
   C.Fn.ReturnsTask = isRuntimeType(C.Decl.getReturnType(), "task");
-  C.Fn.IsMain = C.Decl.isMain();
+  C.Fn.IsMain = isMain(C.Decl);
   // Even a private function of a header needs names that differ from those of its includers.
   C.Fn.IsShared = hasVagueLinkage(C.Decl) || C.File.IsHeader;
   C.Fn.HasIdentity = hasVagueLinkage(C.Decl) && hasIdentity(C.Decl);

@@ -56,7 +56,7 @@ ir::Stmt &StmtBuilder::buildBody() {
                        ? C.Fn.addBlock(C.Fn.BodyRange, {&buildTry(cast<CXXTryStmt>(C.Body))})
                        : block(C.Body);
   const auto *Block = dyn_cast<CompoundStmt>(&C.Body);
-  if (C.Decl.isMain() && !(Block && isa_and_nonnull<ReturnStmt>(Block->body_back()))) {
+  if (isMain(C.Decl) && !(Block && isa_and_nonnull<ReturnStmt>(Block->body_back()))) {
     Body.Children.push_back(
         &C.Fn.addStmt(ir::Stmt::Return, {C.Fn.BodyRange.Last, C.Fn.BodyRange.Last}));
     Body.Children.back()->Value = &C.Fn.addExpr("0");

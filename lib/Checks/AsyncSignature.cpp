@@ -32,7 +32,7 @@ static const char *whyNotMoved(Program &P, QualType Type) {
 static void checkReturnType(Program &P, const Body &Function) {
   const FunctionDecl &Decl = Function.Decl;
   const QualType Type = Decl.getReturnType();
-  if (Type->isVoidType() || Decl.isMain() || Type->isDependentType() || isBroken(Type) ||
+  if (Type->isVoidType() || isMain(Decl) || Type->isDependentType() || isBroken(Type) ||
       Decl.getDeclaredReturnType()->getContainedDeducedType())
     return;
   const FunctionTypeLoc Signature = Decl.getFunctionTypeLoc();

@@ -8,7 +8,7 @@ using namespace clang;
 void checkMisplacedEmit(Program &P, const Body &Function) {
   const QualType Returned = Function.Decl.getReturnType();
   // A builder of the user's may make a stream.
-  const bool MayEmit = !Returned->isVoidType() && !Function.Decl.isMain() &&
+  const bool MayEmit = !Returned->isVoidType() && !isMain(Function.Decl) &&
                        !isClass(Returned, Library::Runtime, {"task", "lazy_task"});
   if (!Function.IsAsync || MayEmit) return;
   for (const Expr *Await : Function.Awaits)

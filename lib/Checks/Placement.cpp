@@ -23,7 +23,7 @@ static void refuseInPlainFunction(Program &P, SourceLocation Await, const Functi
                       : "'await' can only be used in an async function, and " + quoted(Decl) +
                             " is not one");
   if (isa<CXXConstructorDecl, CXXDestructorDecl>(Decl)) return;
-  const bool HasBuilder = isTask(Decl.getReturnType()) || Decl.isMain() ||
+  const bool HasBuilder = isTask(Decl.getReturnType()) || isMain(Decl) ||
                           (!IsLambda && Decl.getReturnType()->isVoidType());
   const SourceLocation Place = IsLambda ? afterCaptures(P, Decl) : Decl.getInnerLocStart();
   if (!HasBuilder)

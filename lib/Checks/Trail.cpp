@@ -292,7 +292,7 @@ private:
   void leave(const Stmt *From, const Custody &Now, Grip Left) {
     // Once `main` is over, only another thread can go on with the work.
     const bool IsOnThread = calls(Start, Library::Runtime, {"run"});
-    if (!In.Decl.isMain() || (!NeedsProof && (IsOnThread || !Now.GivenUpAt)))
+    if (!isMain(In.Decl) || (!NeedsProof && (IsOnThread || !Now.GivenUpAt)))
       escape(From, Now, Left);
   }
 

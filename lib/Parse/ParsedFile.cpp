@@ -54,6 +54,11 @@ bool isInStd(const Decl &D) {
   return false;
 }
 
+bool isMain(const FunctionDecl &Function) {
+  return Function.getIdentifier() && Function.getName() == "main" &&
+         Function.getDeclContext()->getRedeclContext()->isTranslationUnit();
+}
+
 const Stmt *writtenBody(const FunctionDecl &Function) {
   const Stmt *Body = Function.getBody();
   const auto *Coroutine = dyn_cast_or_null<CoroutineBodyStmt>(Body);

@@ -38,6 +38,9 @@ struct ParsedFile {
 /// count.
 bool isInStd(const clang::Decl &D);
 
+/// Whether it is `main`, even under -ffreestanding, where Clang takes that for any other function.
+bool isMain(const clang::FunctionDecl &Function);
+
 /// The body as it was written, without the coroutine that Clang wraps around it.
 const clang::Stmt *writtenBody(const clang::FunctionDecl &Function);
 

@@ -1,7 +1,7 @@
 // A timer interrupts at ever different instructions, and sends, cancels and resumes each time.
 // Nothing is lost, doubled or reordered, and no memory leaks.
 // REQUIRES: cortex-m
-// RUN: %firmware m0 -Os -DMOVENEXT_NO_HEAP
+// RUN: %firmware m0 -Os -DMOVENEXT_NO_HEAP -ffreestanding
 // RUN: %if slow %{ %firmware m3 -O0 -DMOVENEXT_NO_HEAP && %firmware m3 -O2 %}
 #define OWN_CLOCK
 #include "test_board.hpp"
