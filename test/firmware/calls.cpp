@@ -25,7 +25,7 @@ template <class T> [[async]] task<T> twice(T value) {
 
 // Each of these is running five times at once, and none has a count of its own.
 int finished;
-[[async, movenext::frames(5)]] void user(Sensor& sensor, int number) {
+[[async, movenext::frames(5)]] task<> user(Sensor& sensor, int number) {
   CHECK(await later(number) == number);
   CHECK(await twice(number) == 2 * number && await twice(1LL << 40) == 1LL << 41);
   CHECK(await sensor.inside() == 21 && await sensor.outside() == 22);
@@ -95,7 +95,7 @@ struct at_once {
 
 [[async]] int main() {
   Sensor sensor;
-  for (int number = 0; number < 5; ++number) user(sensor, number);
+  for (int number = 0; number < 5; ++number) user(sensor, number).forget();
   await delay(10ms);
   CHECK(finished == 5);
 

@@ -3,7 +3,7 @@
 // RUN: %firmware m3 -O0 -DMOVENEXT_NO_HEAP
 // RUN: %firmware host -DMOVENEXT_NO_HEAP -fno-exceptions %sanitize
 // RUN: %if slow %{ %firmware m0 -Os -DMOVENEXT_NO_HEAP && %firmware m3 -Os && %firmware m0 -O0 %}
-// RUN: %if slow %{ CXX=clang++-22 %firmware host -O2 -DMOVENEXT_NO_HEAP %}
+// RUN: %if slow %{ CXX=clang++-22 %firmware host -O2 -DMOVENEXT_NO_HEAP -fno-exceptions %}
 #include "test_board.hpp"
 
 #include <string_view>

@@ -53,6 +53,9 @@ public:
   static void* operator new(std::size_t) {
     return take_frame<Machine, sizeof(stream_frame), alignof(stream_frame)>();
   }
+  static void operator delete(void* frame, std::size_t size) noexcept {
+    frame_pool::recycle(frame, size);
+  }
 #endif
 
   template <class Make> explicit stream_frame(Make& make) : machine_(make()) {}

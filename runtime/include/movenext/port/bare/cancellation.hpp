@@ -56,6 +56,7 @@ public:
   // Runs the hooks, newest first, and then throws the first exception that one of them threw.
   static void cancel(pointer state) {
     if (state->requested_.exchange(true)) return;
+    if (is_interrupting() && state->hooks_.empty()) return; // The queue need not keep it alive.
     const auto run = [](void* address) {
       pointer::adopt(*static_cast<cancellation_state*>(address))->run_hooks();
     };
@@ -112,6 +113,7 @@ private:
 
 inline bool cancellation_hook::attach(counted_ptr<cancellation_state> state) noexcept {
   if (!state) return true;
+  const interrupt_lock masked;
   if (state->requested_.load()) return false;
   state->hooks_.push_front(*this);
   state_ = std::move(state);
