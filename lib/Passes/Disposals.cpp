@@ -36,6 +36,7 @@ static void protect(Function &Fn, Stmt &Block, size_t First, Variable &Var) {
   const auto Start = Block.Children.begin() + static_cast<ptrdiff_t>(First);
   const TokenRange Rest = {First ? Var.Where : Block.Range.First, Block.Range.Last};
   Stmt &Finally = Fn.addStmt(Stmt::Finally, Var.Scope);
+  Finally.Subject = &Var;
   Finally.Var = &Fn.addVariable(Variable::Temporary, Fn.numbered("pending"));
   Finally.Var->Type = Fn.JumpsOnFailure ? runtime::ErrorPointer : "std::exception_ptr";
   Finally.Children = {

@@ -45,12 +45,13 @@ private:
   /// A `[[finally]]` whose protected block is being visited.
   struct Protection {
     TokenRange Range;
+    const Variable *Disposed = nullptr;
     Variable *Jump = nullptr, *Pending = nullptr;
     bool MayFail = false; ///< By a jump.
     std::string Label;
     /// What to do afterwards, for `Jump` = 1, 2 and so on.
     std::vector<Stmt *> Exits;
-    std::map<std::tuple<TokenIndex, enum Stmt::Way, bool>, size_t> ExitNumbers;
+    std::map<std::tuple<TokenIndex, enum Stmt::Way, bool, const Variable *>, size_t> ExitNumbers;
     /// In the outermost: where a `return` leaves its value.
     Variable *Result = nullptr;
   };
@@ -152,11 +153,17 @@ private:
     Later.Target = Exit.Target;
     Later.Way = Exit.Way;
     Later.MayBeVoid = Exit.MayBeVoid;
-    if (Exit.Value) storeResult(Exit, Later, Steps);
+    // As under C++'s return value optimisation, the result has what a disposal writes into it.
+    if (Exit.Subject && Inner.Disposed && Exit.Subject->Where < Inner.Disposed->Where) {
+      Later.Value = Exit.Value;
+      Later.Subject = Exit.Subject;
+    } else if (Exit.Value) {
+      storeResult(Exit, Later, Steps);
+    }
 
     if (!Inner.Jump) Inner.Jump = &Fn.addScalar("jump", "int");
     const auto [Known, IsNew] = Inner.ExitNumbers.try_emplace(
-        {Exit.Target, Exit.Way, Later.Value != nullptr}, Inner.Exits.size() + 1);
+        {Exit.Target, Exit.Way, Later.Value != nullptr, Later.Subject}, Inner.Exits.size() + 1);
     if (IsNew) Inner.Exits.push_back(&Later);
 
     Steps.push_back(
@@ -188,6 +195,7 @@ private:
     const bool NeverEnds = Protected->NeverEnds;
     Open.emplace_back().Range = Finally.Range;
     Open.back().Pending = std::exchange(Finally.Var, nullptr);
+    Open.back().Disposed = Finally.Subject;
     visit(*Protected);
     forEachAwait(*Protected, [&](AwaitExpr &Await) {
       if (!Fn.JumpsOnFailure || !Await.mayFail() || Await.Pending) return;

@@ -71,6 +71,9 @@ struct Stmt {
   /// In a pack expansion: the statement runs for one element only.
   const Expansion *Element = nullptr;
 
+  /// Return: the local object that is the result as it is, if something may know its address.
+  /// Finally: the variable that it disposes of.
+  Variable *Subject = nullptr;
   Expr *Step = nullptr; ///< For.
   Stmt *Copy = nullptr; ///< Catch: declares `Var`, if that is a copy. Its initialiser is empty.
 

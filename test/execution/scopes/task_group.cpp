@@ -92,6 +92,35 @@ using namespace std::string_literals;
   await movenext::yield();
 }
 
+using Texts = std::vector<std::string>;
+
+[[async]] task<> fill(Texts& texts, std::size_t index) {
+  await hop();
+  texts.at(index) += "filled";
+}
+
+template <class Result> [[async]] task<Result> gathered(int way) {
+  Texts first(1, "first:"), second(1, "second:");
+  movenext::task_group outer;
+  outer.add(fill(second, 0));
+  {
+    movenext::task_group inner;
+    inner.add(fill(first, 0));
+    if (way == 0) return first;
+    if (way == 1) return Texts{first[0]};
+  }
+  if (way == 2) return second;
+  {
+    return first;
+  }
+  [[finally]] { first.assign(1, "too late"); }
+}
+
+[[async]] task<> returned_local_is_complete() {
+  for (const int way : {0, 2, 3}) note((await gathered<Texts>(way)).at(0));
+  note((await gathered<Texts>(1)).at(0) == (pauses ? "first:" : "first:filled") ? "early" : "wrong");
+}
+
 int main() {
   movenext::set_unobserved_exception_handler(
       [](std::exception_ptr error) { note("unobserved:" + Res::text_of(error)); });
@@ -103,5 +132,6 @@ int main() {
   EXPECT(exception_beats_fault(), "unobserved:fault throws:own");
   EXPECT(join_is_pending(), "used:local ~local");
   EXPECT(detached(), "left late");
+  EXPECT(returned_local_is_complete(), "first:filled second:filled first:filled early");
   return mismatches;
 }
