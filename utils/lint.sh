@@ -3,8 +3,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source utils/prerequisites.sh
-install_packages "${tool_packages[@]}" clang-format-22 clang-tidy-22 libgtest-dev libasio-dev \
-  libboost-dev libcsmith-dev flake8 mypy git python3-selenium qt6-base-dev
+install_packages "${tool_packages[@]}" clang-format-22 clang-tidy-22 libclang-rt-22-dev \
+  libgtest-dev libasio-dev libboost-dev libcsmith-dev flake8 mypy git python3-selenium qt6-base-dev
 
 # The inputs of lit's tests and of the tutorial are left out: their layout is often the point.
 mapfile -t sources < <(git ls-files {include,lib,tools,runtime,examples,benchmarks,utils}/ \

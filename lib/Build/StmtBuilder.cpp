@@ -326,7 +326,8 @@ ir::Stmt &StmtBuilder::buildReturn(const Stmt &Return) {
       Statement.Value = &C.Fn.addWrapper(
           MayBeReference ? "std::forward<" + Text::typeOf(*Var) + ">(" : "std::move(", Result, ")");
     const auto KeepsType = [](const Use &One) {
-      return ASTContext::hasSameUnqualifiedType(One.Outer->getType(), writtenCore(One.Outer)->getType());
+      return ASTContext::hasSameUnqualifiedType(One.Outer->getType(),
+                                                writtenCore(One.Outer)->getType());
     };
     if (IsMovable && Var->Role == ir::Variable::Local && Var->Escapes && !Var->IsReference &&
         !Type->isReferenceType() && llvm::all_of(Known, KeepsType))

@@ -81,8 +81,7 @@ private:
 
 // A slot may still be running on another thread after it is disconnected, so slots share this with
 // their wait, which is in it until it is decided.
-template <class T> struct signal_line {
-  std::mutex lock;
+template <class T> struct signal_line : wait_owner<signal_line<T>> {
   intrusive_list<queued_wait<T, signal_line>> waits;
 };
 
@@ -91,13 +90,14 @@ template <class T> class signal_wait final : public queued_wait<T, signal_line<T
   using wait = queued_wait<T, line>;
 
 public:
-  signal_wait() : wait(std::make_shared<line>()) { this->awaits_input = true; }
+  explicit signal_wait(line& in) : wait(in) { this->awaits_input = true; }
 
   template <class Sender, class Signal>
   static task<T> start(const Sender* sender, Signal signal, cancellation_token token) {
-    auto self = std::make_unique<signal_wait>();
-    const std::shared_ptr<line> shared = self->owner;
-    const std::lock_guard<std::mutex> hold(shared->lock);
+    const auto keeper = std::make_shared<owner_keeper<line>>();
+    const std::shared_ptr<line> shared(keeper, &**keeper);
+    auto self = std::make_unique<signal_wait>(*shared);
+    const std::lock_guard hold(shared->lock);
     self->emitted_.connect(sender, signal, [shared](const auto&... arguments) {
       decide(*shared, [&](signal_wait& it) { it.result().try_set_value(arguments...); });
     });
@@ -121,7 +121,7 @@ private:
   // Ends the wait, if it is still there and `store` gives it an outcome.
   template <class Store> static void decide(line& shared, Store store) noexcept {
     served_waits<wait> served;
-    const std::lock_guard<std::mutex> hold(shared.lock);
+    const std::lock_guard hold(shared.lock);
     wait* const first = shared.waits.front();
     if (!first) return;
     store(static_cast<signal_wait&>(*first));

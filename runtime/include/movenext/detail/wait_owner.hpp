@@ -35,7 +35,7 @@ private:
 // The channel's or semaphore's own pointer.
 template <class State> class owner_keeper {
 public:
-  explicit owner_keeper(std::size_t size) : state_(new State(size)) {}
+  template <class... From> explicit owner_keeper(From... from) : state_(new State(from...)) {}
   owner_keeper(const owner_keeper&) = delete;
   owner_keeper& operator=(const owner_keeper&) = delete;
   ~owner_keeper() { state_->lose_keeper(); }

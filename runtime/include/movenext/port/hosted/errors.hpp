@@ -61,7 +61,7 @@ public:
 
 private:
   template <class Pointer> Pointer& held() noexcept {
-    return *static_cast<Pointer*>(static_cast<void*>(storage_));
+    return *std::launder(reinterpret_cast<Pointer*>(storage_));
   }
 
   template <class Pointer>
