@@ -29,7 +29,8 @@ static bool isPlainText(const Definition &Function, ir::TokenIndex Last) {
              Source.Directives.lower_bound(Source[Last].End);
 }
 
-static std::optional<ir::BaseCase> asBaseCase(const Definition &Function, const Stmt &Statement) {
+static std::optional<WrittenBaseCase> asBaseCase(const Definition &Function,
+                                                 const Stmt &Statement) {
   const auto *If = dyn_cast<IfStmt>(&Statement);
   if (!If || If->getStatementKind() != IfStatementKind::Ordinary || If->getInit() ||
       If->getConditionVariable() || If->getElse() || !onlyReads(If->getCond()) ||
@@ -40,7 +41,7 @@ static std::optional<ir::BaseCase> asBaseCase(const Definition &Function, const 
     Then = Block->body_front();
   if (!isa<CoreturnStmt>(Then)) return std::nullopt;
 
-  ir::BaseCase Found{ir::Text::tokens(Function.range(If->getCond()->getSourceRange())), {}};
+  WrittenBaseCase Found{Function.range(If->getCond()->getSourceRange()), {}};
   const Expr *Value = returnedValue(*Then);
   if (!Value) return Found;
   const auto *Binary = dyn_cast<BinaryOperator>(writtenCore(Value));
@@ -48,35 +49,36 @@ static std::optional<ir::BaseCase> asBaseCase(const Definition &Function, const 
       (Binary && Binary->isCommaOp()))
     return std::nullopt;
   const ir::TokenRange Return = Function.range(*Then);
-  Found.Value = ir::Text::tokens({Return.First + 1, Return.Last - 1});
+  Found.Value = ir::TokenRange{Return.First + 1, Return.Last - 1};
   return Found;
 }
 
-static std::vector<ir::BaseCase> findIn(const Definition &Function, const FunctionDecl &Instance) {
+static std::vector<WrittenBaseCase> findIn(const Definition &Function,
+                                           const FunctionDecl &Instance) {
   const auto IsPlain = [&](const ParmVarDecl *Parameter) {
     const QualType Type = Parameter->getType();
     return Type->isLValueReferenceType() ||
            (isRelocatable(Function.File.AST, Type) && !isDisposable(Function.File.Sema, Type));
   };
   const auto *Body = dyn_cast<CompoundStmt>(writtenBody(Instance));
-  std::vector<ir::BaseCase> Found;
+  std::vector<WrittenBaseCase> Found;
   if (!Body || !llvm::all_of(Instance.parameters(), IsPlain)) return Found;
   for (const Stmt *Statement : Body->body()) {
-    std::optional<ir::BaseCase> Next = asBaseCase(Function, *Statement);
+    std::optional<WrittenBaseCase> Next = asBaseCase(Function, *Statement);
     if (!Next) break;
     Found.push_back(std::move(*Next));
   }
   return Found;
 }
 
-std::vector<ir::BaseCase> findBaseCases(const Definition &Function) {
+std::vector<WrittenBaseCase> findBaseCases(const Definition &Function) {
   // The lowering of a function around it may rename what the statement mentions.
   if (Function.Lambda || Function.Decl.getParentFunctionOrMethod() || Function.isOpen()) return {};
-  std::optional<std::vector<ir::BaseCase>> Common;
+  std::optional<std::vector<WrittenBaseCase>> Common;
   for (const FunctionDecl *Instance : Function.knownBodies())
     if (auto Own = findIn(Function, *Instance); !Common || Own.size() < Common->size())
       Common = std::move(Own);
-  return Common.value_or(std::vector<ir::BaseCase>());
+  return Common.value_or(std::vector<WrittenBaseCase>());
 }
 
 } // namespace movenext

@@ -8,7 +8,12 @@
 
 namespace movenext {
 
+struct WrittenBaseCase {
+  ir::TokenRange Condition;
+  std::optional<ir::TokenRange> Value;
+};
+
 /// Those that the body starts with. Each holds in every instantiation.
-std::vector<ir::BaseCase> findBaseCases(const Definition &Function);
+std::vector<WrittenBaseCase> findBaseCases(const Definition &Function);
 
 } // namespace movenext

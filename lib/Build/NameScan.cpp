@@ -1,7 +1,6 @@
 #include "NameScan.h"
 
 #include "Analysis/AsioTokens.h"
-#include "Analysis/BaseCases.h"
 #include "Analysis/Expressions.h"
 #include "movenext/IR/Runtime.h"
 
@@ -283,7 +282,6 @@ private:
 static void markForks(FunctionContext &C, NameTable &Names) {
   if (C.Fn.HasBacktrace) return;
   Names.Forking = findForks(C);
-  if (!Names.Forking.Jobs.empty()) C.Fn.BaseCases = findBaseCases(C);
   for (const ir::TokenRange Lambda : Names.Forking.Jobs) {
     C.Code.edit(Lambda.First - 1).After += runtime::Job + "(";
     C.Code.edit(Lambda.Last + 1).Before += ")";

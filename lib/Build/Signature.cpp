@@ -1,5 +1,6 @@
 #include "Signature.h"
 
+#include "Analysis/BaseCases.h"
 #include "Analysis/Linkage.h"
 #include "Analysis/Types.h"
 
@@ -153,6 +154,19 @@ static void describeCaptures(FunctionContext &C, const NameTable &Names, Rewrite
                    .MayHaveDefault = canCapture(*C.Lambda)};
 }
 
+/// In the stub, which may know a parameter by another name.
+static void addBaseCases(FunctionContext &C, const NameTable &Names) {
+  Rewrites Stub;
+  for (const ParmVarDecl *Parameter : C.Decl.parameters()) {
+    const ir::Variable *Var = Names.Variables.lookup(Parameter);
+    for (const NameTable::Mention &Use : Names.Mentions.lookup(Var))
+      Stub.edit(Use.Where).Instead = Var->Meaning;
+  }
+  for (const auto &[Condition, Value] : findBaseCases(C))
+    C.Fn.BaseCases.push_back(
+        {Condition.First, Stub.text(Condition), Value ? Stub.text(*Value) : Text()});
+}
+
 Rewrites buildSignature(FunctionContext &C, const NameTable &Names) {
   Rewrites Signature(C.Outer ? &C.Outer->Code : nullptr);
   removeAsyncAttribute(C.File, C.Attribute, Signature);
@@ -160,6 +174,7 @@ Rewrites buildSignature(FunctionContext &C, const NameTable &Names) {
   C.Fn.Inputs = Names.Captures;
   for (const ParmVarDecl *Parameter : C.Decl.parameters())
     addParameter(C, Names, *Parameter, Signature);
+  if (!Names.Forking.Jobs.empty()) addBaseCases(C, Names);
   C.Fn.ReturnType = returnTypeOf(C, Signature);
   describeFunction(C, Names);
   C.Fn.BuilderAlias = C.Fn.Namer->unique("builder_type");

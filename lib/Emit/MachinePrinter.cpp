@@ -171,7 +171,7 @@ private:
   void printBaseCases() {
     const std::string Builder = "<" + Fn.BuilderAlias + ">";
     for (const BaseCase &Case : Fn.BaseCases) {
-      Out.moveTo(Case.Condition.firstToken());
+      Out.moveTo(Case.Where);
       line("if constexpr (" + runtime::HasBaseCases + Builder + ") if (" + Case.Condition +
            (") return " + runtime::BaseCase + Builder + "(") + Case.Value + ");");
     }

@@ -71,6 +71,7 @@ struct Placement {
 
 /// An `if (Condition) return Value;` at the start of a body, which the stub may evaluate as well.
 struct BaseCase {
+  TokenIndex Where;
   Text Condition, Value;
 };
 

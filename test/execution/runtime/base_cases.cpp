@@ -82,6 +82,18 @@ template <class T> [[async]] task<T> countDown(T n) {
   return await run([n] { return countDown(n - 1); });
 }
 
+// The stub has other names for these parameters.
+// CHECK: if (limit_ > 3) return movenext::gen::base_case<builder_type>(-limit_);
+[[async]] task<int> renamed(const int (&all)[limit], int limit) {
+  if (limit > 3) return -limit;
+  return all[0] + await run([&] { return renamed(all, limit + 1); });
+}
+// CHECK: if (n == 0) return movenext::gen::base_case<builder_type>(sizeof...(rest_));
+template <class... Rest> [[async]] task<int> counted(int n, Rest... rest) {
+  if (n == 0) return sizeof...(rest);
+  return await run([=] { return counted(n - 1, rest...); });
+}
+
 // Each of the rest would show.
 int effects;
 
@@ -147,6 +159,7 @@ int main() {
   EXPECT(hidden(4).get() == 202 && afterDirective(9).get() == 5);
   EXPECT(callOutside(0).get() == 0 && callOutside(3).get() == 3);
   EXPECT(countDown(3).get() == 0 && countDown(2.5).get() == 0.5);
+  EXPECT(renamed({10, 20}, 2).get() == 16 && counted(2, 'a', 'b').get() == 2);
 
   EXPECT(effectsOf([] { return counting(3); }) == 4);
   EXPECT(effectsOf([] { return sometimesCounting(3); }) == 0);
