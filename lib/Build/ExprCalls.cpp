@@ -93,8 +93,11 @@ static bool findObject(ir::CallSite &Site, const CallExpr &Call) {
   const CXXOperatorCallExpr *Arrow = asArrowCall(*Member->getBase());
   if (!Arrow) return true;
   Site.CallsArrow = true;
-  const FunctionDecl &Operator = *Arrow->getDirectCallee();
-  return Operator.getAccess() == AS_public && !asArrowCall(*Arrow->getArg(0));
+  // The runtime calls the operator, so it must be public in the object's own class.
+  const auto &Operator = cast<CXXMethodDecl>(*Arrow->getDirectCallee());
+  const CXXRecordDecl *Class = Arrow->getArg(0)->IgnoreImpCasts()->getType()->getAsCXXRecordDecl();
+  return Operator.getAccess() == AS_public && (Class == Operator.getParent() || isInStd(*Class)) &&
+         !asArrowCall(*Arrow->getArg(0));
 }
 
 static bool mayTakeFrame(const CallExpr &Call) {

@@ -105,6 +105,11 @@ struct Guarded {
   Reader reader{70};
   Lock operator->() { return {&reader}; }
 };
+class Handle : std::unique_ptr<Reader> {
+public:
+  Handle() : unique_ptr(new Reader(75)) {}
+  [[async]] task<int> read() { return await (*this)->read(1); }
+};
 struct Odd : Reader {
   Odd() : Reader(80) {}
   void operator&() const = delete;
@@ -125,6 +130,7 @@ template <class Object> [[async]] task<int> through(Object& object) { return awa
   say("made", await std::make_shared<Reader>(40)->read(1));
   Guarded guarded;
   say("guarded", await guarded->read(1));
+  say("handle", await Handle().read());
   Odd odd;
   say("odd", await odd.read(1));
   say("derived", await Derived().both());
