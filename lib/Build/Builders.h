@@ -128,8 +128,9 @@ private:
   // In MovedDecls.cpp.
   bool isConstant(const clang::VarDecl &Var) const;
   void moveConstant(const WrittenVariable &Written, ir::TokenIndex ScopeEnd, Statements &Out);
-  bool canMoveThreadLocal(const WrittenVariable &Written) const;
-  void moveThreadLocal(const WrittenVariable &Written, Statements &Out);
+  bool isUsedInLocalClass(const clang::VarDecl &Var) const;
+  bool movesToHolder(const WrittenVariable &Written) const;
+  void moveToHolder(const WrittenVariable &Written, Statements &Out);
   void importNames(const clang::DeclStmt &Statement, ir::TokenRange Range, ir::TokenIndex ScopeEnd,
                    Statements &Out);
   void moveTag(const clang::TagDecl &Tag, ir::TokenIndex ScopeEnd);
@@ -137,6 +138,7 @@ private:
   std::string claimName(const clang::NamedDecl &D, ir::TokenRange Scope);
   bool isUsedOutside(llvm::StringRef Name, ir::TokenRange Scope) const;
   bool needsNoVariable(ir::TokenRange Range, const clang::VarDecl &Declared) const;
+  void requireNoStatic(ir::TokenRange Range) const;
   void requireNoImports(ir::TokenRange Range) const;
   void passStaticToLambdas(ir::Variable &Var, const clang::VarDecl &Written);
 

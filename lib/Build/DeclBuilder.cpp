@@ -36,8 +36,8 @@ void DeclBuilder::build(const DeclStmt &Statement, TokenRange Range, TokenIndex 
     Previous = Written;
     if (isConstant(Var))
       moveConstant(Written, ScopeEnd, Out);
-    else if (canMoveThreadLocal(Written))
-      moveThreadLocal(Written, Out);
+    else if (movesToHolder(Written))
+      moveToHolder(Written, Out);
     else
       declare(Written, buildInit(Written), Out);
   }

@@ -133,21 +133,33 @@ void DeclBuilder::moveConstant(const WrittenVariable &Written, TokenIndex ScopeE
   Out.push_back(&C.Fn.addStmt(ir::Stmt::Constant, Written.Declarator, Static));
 }
 
-bool DeclBuilder::canMoveThreadLocal(const WrittenVariable &Written) const {
-  for (const ir::Branch *Scope = Branches.Under; Scope; Scope = Scope->Outer)
-    if (!Scope->IsDeclaration) return false;
-  return Written.Var->getTLSKind() != VarDecl::TLS_None && Written.Var->getIdentifier() &&
-         needsNoVariable(rangeOf(Written), *Written.Var);
+bool DeclBuilder::isUsedInLocalClass(const VarDecl &Var) const {
+  return llvm::any_of(C.Decl.decls(), [&](const Decl *D) {
+    const auto *Class = dyn_cast<CXXRecordDecl>(D);
+    return Class && !Class->isLambda() &&
+           llvm::is_contained(Names.mentionsIn(C.range(Class->getSourceRange())),
+                              Names.Variables.lookup(&Var));
+  });
 }
 
-/// A thread that resumes the function has not passed the declaration, so each use passes it:
+bool DeclBuilder::movesToHolder(const WrittenVariable &Written) const {
+  for (const ir::Branch *Scope = Branches.Under; Scope; Scope = Scope->Outer)
+    if (!Scope->IsDeclaration) return false;
+  const VarDecl &Var = *Written.Var;
+  return Var.isStaticLocal() && Var.getIdentifier() &&
+         (Var.getTLSKind() != VarDecl::TLS_None || isUsedInLocalClass(Var)) &&
+         needsNoVariable(rangeOf(Written), Var);
+}
+
+/// A thread that resumes the function has not passed the declaration of a `thread_local`, and a
+/// class in the prologue cannot see that of a static. So each use passes it:
 ///
-///   struct cache_of_thread { static auto& get() { thread_local Cache cache; return cache; } };
-void DeclBuilder::moveThreadLocal(const WrittenVariable &Written, Statements &Out) {
+///   struct cache_holder { static auto& get() { thread_local Cache cache; return cache; } };
+void DeclBuilder::moveToHolder(const WrittenVariable &Written, Statements &Out) {
   ir::Variable &Var = *Names.Variables.lookup(Written.Var);
   MovedVariables.insert(&Var);
   Var.Role = ir::Variable::Binding;
-  const std::string Holder = C.Fn.Namer->unique(StringRef(Var.Name).rtrim('_') + "_of_thread");
+  const std::string Holder = C.Fn.Namer->unique(StringRef(Var.Name).rtrim('_') + "_holder");
   const std::string Object = Holder + "::get()";
   C.Code.edit(Var.Where).Instead = Text::token(Var.Where);
   for (const NameTable::Mention &Use : Names.Mentions[&Var]) {
@@ -198,6 +210,15 @@ void DeclBuilder::requireNoImports(TokenRange Range) const {
                               "of its block; put it before that, and qualify its names");
 }
 
+void DeclBuilder::requireNoStatic(TokenRange Range) const {
+  for (const ir::Variable *Var : Names.mentionsIn(Range))
+    if (Var->Role == ir::Variable::Static)
+      return C.File.error(Range.First,
+                          "this class, which an await follows, cannot use the static variable '" +
+                              Var->Name +
+                              "', whose initialiser depends on the function; declare that outside");
+}
+
 void DeclBuilder::moveTag(const TagDecl &Tag, TokenIndex ScopeEnd) {
   TokenRange Range = C.range(Tag.getSourceRange());
   // An attribute after the brace is the class's own.
@@ -218,7 +239,7 @@ void DeclBuilder::moveTag(const TagDecl &Tag, TokenIndex ScopeEnd) {
       claimName(*Enumerator, {Range.First, ScopeEnd});
   C.Fn.Moved.push_back({MovedDeclaration::Type, withPacking(C, &Tag, C.Code.text(Range) + ";"),
                         Name, isa<EnumDecl>(Tag) ? nullptr : Branches.Under});
-  if (isa<EnumDecl>(Tag)) requireNoImports(Range);
+  isa<EnumDecl>(Tag) ? requireNoImports(Range) : requireNoStatic(Range);
   C.Code.replace(Range, Name);
 }
 
@@ -241,6 +262,7 @@ void DeclBuilder::moveWhole(const DeclStmt &Statement, TokenRange Range, TokenIn
       Moved = {MovedDeclaration::Type, {}, Moved.Name, Branches.Under};
   }
   if (!Moved.Under) requireNoImports(Range);
+  if (isa<RecordDecl>(*Statement.decl_begin())) requireNoStatic(Range);
   Moved.Code = withPacking(C, *Statement.decl_begin(), C.Code.text(Range));
   C.Fn.Moved.push_back(std::move(Moved));
 }

@@ -73,6 +73,14 @@ void declared(int n = await number());                               // error: d
   thread_local int each = await number(); // error: static or thread_local
 }
 
+[[async]] task<> static_in_class(int first) {
+  static int count = first;
+  struct Counter { // error: cannot use the static variable 'count'
+    ~Counter() { ++count; }
+  } counter;
+  await step();
+}
+
 [[async]] task<int> coroutine_keywords() {
   co_await step(); // error: 'co_await' cannot be used in an async function // fix:  await step();
   co_yield 1;      // error: write 'await movenext::emit(value)'
