@@ -200,11 +200,11 @@ ir::Expr &ExprBuilder::buildAwait(const Expr &Await, TokenRange Range) {
     const Expr *Awaited = C.awaitOperand(*writtenCore(Instance.Outer));
     if (!Awaited) continue;
     const CXXRecordDecl *Class = Awaited->getType()->getAsCXXRecordDecl();
-    const bool IsOwnAwaiter =
-        Class && llvm::all_of(std::array{"is_completed", "on_completed", "get_result"},
-                              [&](const char *Name) {
-                                return Class->hasMemberName(&C.File.AST.Idents.get(Name));
-                              });
+    const auto Has = [&](const char *Name) {
+      return Class && Class->hasMemberName(&C.File.AST.Idents.get(Name));
+    };
+    const bool IsOwnAwaiter = Has("is_completed") && Has("on_completed") && Has("get_result");
+    Node.RefersToTask |= Has("wraps_task");
     Node.AwaitsTask &= isRuntimeType(Awaited->getType(), "task");
     Node.AwaiterIsRelocatable &= isRuntimeType(Awaited->getType(), "task") ||
                                  (IsOwnAwaiter && C.File.Places.canRelocateAwaiter(*Awaited));

@@ -172,6 +172,7 @@ struct CallSite {
 struct AwaitExpr : ExprOf<Expr::Await> {
   bool AwaitsTask = false; ///< So nobody can tell when the awaiter is destroyed.
   bool AwaiterIsTrivial = false;
+  bool RefersToTask = false; ///< As the result of `configure_await` does.
   bool AwaiterIsEmpty = false;
   bool AwaiterIsRelocatable = false; ///< Between `is_completed` and `on_completed`.
   CallSite Call;
@@ -182,8 +183,8 @@ struct AwaitExpr : ExprOf<Expr::Await> {
   Variable *Pending = nullptr;
   std::string Finally;
 
-  /// Without exceptions only a task can, and what stands for one has a destructor.
-  bool mayFail() const { return !AwaiterIsTrivial && !Exit; }
+  /// Without exceptions only a task can, and what holds one has a destructor.
+  bool mayFail() const { return (!AwaiterIsTrivial || RefersToTask) && !Exit; }
 };
 
 /// Its first operand decides whether each of the others runs.
