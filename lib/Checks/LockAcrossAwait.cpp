@@ -29,12 +29,21 @@ bool belongsToThread(QualType Mutex) {
                        [](auto *Field) { return belongsToThread(Field->getType()); }));
 }
 
+bool isThreadsLock(QualType Type) {
+  return isClass(Type, Library::Std, {"lock_guard", "unique_lock", "scoped_lock", "shared_lock"}) &&
+         belongsToThread(firstTypeArgument(Type));
+}
+
+bool masksInterrupts(const VarDecl &Lock) {
+  return isClass(Lock.getType(), Library::Runtime, {"interrupt_lock"});
+}
+
 /// The construction or call that makes the lock, if that locks it.
 const Expr *initialAcquisition(const VarDecl &Lock) {
   const Expr *Init = &bare(*Lock.getInit());
   if (const auto *Cast = dyn_cast<CastExpr>(Init)) Init = &bare(*Cast->getSubExpr());
   const auto *Construct = dyn_cast<CXXConstructExpr>(Init);
-  if (!Construct) return Init;
+  if (!Construct || masksInterrupts(Lock)) return Init;
   const bool IsDeferred = Construct->getNumArgs() > 1 &&
                           isClass(Construct->getArg(1)->getType(), Library::Std, {"defer_lock_t"});
   const bool MayBeEmpty =
@@ -125,9 +134,12 @@ private:
   }
 
   void report(SourceLocation Where, const Twine &Await) const {
-    P.error(Where, quoted(Lock) + " holds a thread's lock across " + Await +
-                       ", and the function may resume on "
-                       "another thread; release it first, or use 'movenext::async_mutex'")
+    P.error(Where, masksInterrupts(Lock)
+                       ? quoted(Lock) + " masks interrupts across " + Await.str() +
+                             ", so no handler can run meanwhile; end its scope first"
+                       : quoted(Lock) + " holds a thread's lock across " + Await.str() +
+                             ", and the function may resume on another thread; release it first, "
+                             "or use 'movenext::async_mutex'")
         .note(Lock.getLocation(), quoted(Lock) + " is declared here");
   }
 };
@@ -137,10 +149,8 @@ private:
 void checkLockAcrossAwait(Program &P, const Body &Function) {
   if (!Function.IsAsync || (Function.Awaits.empty() && Function.Disposed.empty())) return;
   for (const VarDecl *Var : Function.Locals)
-    if (Var->getInit() &&
-        isClass(Var->getType(), Library::Std,
-                {"lock_guard", "unique_lock", "scoped_lock", "shared_lock"}) &&
-        belongsToThread(firstTypeArgument(Var->getType())) && !hasLostUse(P, Function, *Var))
+    if (Var->getInit() && (masksInterrupts(*Var) || isThreadsLock(Var->getType())) &&
+        !hasLostUse(P, Function, *Var))
       LockCheck(P, Function, *Var).run();
 }
 
