@@ -3,6 +3,8 @@
 // RUN: %firmware m3 -O0 -DMOVENEXT_NO_HEAP
 // RUN: %firmware host -DMOVENEXT_NO_HEAP -fno-exceptions %sanitize
 // RUN: %if slow %{ %firmware m0 -Os -DMOVENEXT_NO_HEAP && %firmware m3 -Os && %firmware m0 -O0 %}
+// As on 32-bit RISC-V, where `new` aligns to four words.
+// RUN: %if slow %{ %firmware m3 -Os -DMOVENEXT_NO_HEAP -faligned-new=16 %}
 // RUN: %if slow %{ CXX=clang++-22 %firmware host -O2 -DMOVENEXT_NO_HEAP -fno-exceptions %}
 #include "test_board.hpp"
 
@@ -176,9 +178,25 @@ template <class Channel> [[async]] task<int> consume(Channel& items) {
   CHECK(marked("aa"));
 }
 
+struct alignas(32) Block {
+  int value;
+};
+
+[[async]] task<> over_aligned() {
+  channel<Block, 1> blocks;
+  for (int round = 0; round < 20; ++round) {
+    task<std::optional<Block>> received = blocks.receive();
+    const Block sent{round};
+    blocks.try_send(sent);
+    const Block& block = *await received;
+    CHECK(block.value == round && reinterpret_cast<std::uintptr_t>(&block) % 32 == 0);
+  }
+}
+
 int main() {
   event_loop loop;
-  for (task<> (*test)() : {timers, cancellation, timeouts, queues}) loop.run(test);
+  for (task<> (*test)() : {timers, cancellation, timeouts, queues, over_aligned})
+    loop.run(test);
 
   // A plain function can wait too, or poll.
   CHECK(after(1ms, 6).get() == 6);

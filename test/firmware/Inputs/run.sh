@@ -3,6 +3,7 @@
 #
 # usage: run.sh TOOL SOURCE PROGRAM TARGET [FLAG...]
 #   TARGET  m0 or m3, which run in QEMU, or host
+# $SOURCES may name more files of the program.
 set -euo pipefail
 tool=$1 source=$2 program=$3 target=$4
 shift 4
@@ -28,6 +29,10 @@ else
 fi
 
 "$tool" compile "$compiler" "${flags[@]}" -c "$source" -o "$program.o"
+for other in ${SOURCES-}; do
+  "$tool" compile "$compiler" "${flags[@]}" -c "$other" -o "$other.o"
+  link=("$other.o" "${link[@]}")
+done
 "$compiler" "${flags[@]}" "$program.o" "${link[@]}" -o "$program"
 if [[ $* == *-DMOVENEXT_NO_HEAP* && ${flags[*]} == *-fno-exceptions* ]]; then
   [[ $target == host ]] && linked=$program.o || linked=$program

@@ -11,9 +11,13 @@
 #define MOVENEXT_SPARE_BYTES (128 * sizeof(void*))
 #endif
 
-namespace movenext::detail {
+namespace movenext {
+namespace detail {
 
-inline constexpr std::size_t room_alignment = 2 * sizeof(void*);
+// A room has two words before it. On 32-bit RISC-V, `new` promises twice that alignment.
+inline constexpr std::size_t room_alignment = __STDCPP_DEFAULT_NEW_ALIGNMENT__ > 2 * sizeof(void*)
+                                                  ? __STDCPP_DEFAULT_NEW_ALIGNMENT__
+                                                  : 2 * sizeof(void*);
 
 constexpr std::size_t in_whole_rooms(std::size_t size) noexcept {
   return (size + room_alignment - 1) / room_alignment * room_alignment;
@@ -31,4 +35,12 @@ inline void* cut_from_spare(std::size_t size, const char* purpose) noexcept {
   return spare_bytes + spare_used - size;
 }
 
-} // namespace movenext::detail
+} // namespace detail
+
+// The least MOVENEXT_SPARE_BYTES with which the program would have come this far.
+inline std::size_t spare_bytes_used() noexcept {
+  const interrupt_lock masked;
+  return detail::spare_used;
+}
+
+} // namespace movenext

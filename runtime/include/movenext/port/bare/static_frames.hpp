@@ -12,7 +12,7 @@
 #include <movenext/port/bare/spare.hpp>
 
 #include <cstddef>
-#include <initializer_list>
+#include <cstdint>
 #include <type_traits>
 
 namespace movenext {
@@ -32,60 +32,79 @@ namespace detail {
 struct block_mark {
   static block_mark& of(void* block) noexcept { return static_cast<block_mark*>(block)[-1]; }
 
-  static constexpr std::size_t taken = 1;
-  // The block's size, or zero until it is first needed, plus `taken`.
+  static constexpr std::size_t taken = 1, for_start = 2, for_direct_call = 4;
+  // A room's size, or what a frame was last taken for, plus `taken`. Zero until it is first needed.
   atomic<std::size_t> word;
 };
 
+// Ends where its room begins.
 struct room_header {
   room_header* next;
   block_mark mark;
 };
-static_assert(sizeof(room_header) == room_alignment);
 
 inline room_header* all_rooms = nullptr;
 
 // A room of no size takes that of the first wait which finds no other.
-inline constexpr std::size_t blank_room_size = 28 * sizeof(void*);
+inline constexpr std::size_t blank_room_size = in_whole_rooms(28 * sizeof(void*));
 
 constexpr std::size_t with_header(std::size_t room_size) noexcept {
-  return sizeof(room_header) + (room_size ? in_whole_rooms(room_size) : blank_room_size);
+  return room_alignment + (room_size ? in_whole_rooms(room_size) : blank_room_size);
 }
 
 // Needs interrupts masked. Returns the end of the room.
 inline unsigned char* add_room(void* memory, std::size_t size) noexcept {
-  all_rooms = ::new (place{memory}) room_header{all_rooms, {in_whole_rooms(size)}};
-  return static_cast<unsigned char*>(memory) + with_header(size);
+  auto* const start = static_cast<unsigned char*>(memory);
+  all_rooms = ::new (place{start + (room_alignment - sizeof(room_header))})
+      room_header{all_rooms, {in_whole_rooms(size)}};
+  return start + with_header(size);
 }
 
-inline room_header* find_room(std::size_t size) noexcept {
-  room_header* room = all_rooms;
-  while (room && room->mark.word.load() != size) room = room->next;
-  return room;
+inline room_header* find_room(std::size_t size, room_header* from = all_rooms) noexcept {
+  while (from && from->mark.word.load() != size) from = from->next;
+  return from;
+}
+
+MOVENEXT_NOINLINE inline void* take_room(const char* purpose, std::size_t size) noexcept {
+  size = in_whole_rooms(size);
+  const interrupt_lock masked;
+  room_header* room = find_room(size);
+  if (!room && size <= blank_room_size) room = find_room(0);
+  if (!room) {
+    add_room(cut_from_spare(with_header(size), purpose), size);
+    room = all_rooms;
+  }
+  room->mark.word.store(size + block_mark::taken);
+  return room + 1;
+}
+
+// The rooms that come with frames are aligned so only by chance.
+inline void* take_aligned_room(std::size_t size, std::size_t alignment) noexcept {
+  size = in_whole_rooms(size);
+  const auto gap = [alignment](const void* address) {
+    return (0 - reinterpret_cast<std::uintptr_t>(address)) & (alignment - 1);
+  };
+  const interrupt_lock masked;
+  room_header* room = find_room(size);
+  while (room && gap(room + 1) != 0) room = find_room(size, room->next);
+  if (!room) {
+    auto* const start = static_cast<unsigned char*>(cut_from_spare(
+        with_header(size) + alignment - room_alignment, "a wait with an over-aligned result"));
+    add_room(start + gap(start + room_alignment), size);
+    room = all_rooms;
+  }
+  room->mark.word.store(size + block_mark::taken);
+  return room + 1;
 }
 
 class frame_pool {
 public:
   static constexpr bool is_pooled(std::size_t, std::size_t) noexcept { return true; }
 
-  // Takes a room.
-  static void* allocate(std::size_t size, std::size_t alignment) noexcept {
-    return allocate_for("another wait or source", size, alignment);
-  }
-  MOVENEXT_NOINLINE static void* allocate_for(const char* purpose, std::size_t size,
-                                              std::size_t alignment) noexcept {
+  MOVENEXT_INLINE static void* allocate(std::size_t size, std::size_t alignment) noexcept {
     if (post_to_loop && is_interrupting()) halt("an interrupt cannot start a wait");
-    if (alignment > room_alignment) halt("an over-aligned result needs a heap");
-    size = in_whole_rooms(size);
-    const interrupt_lock masked;
-    room_header* room = find_room(size);
-    if (!room && size <= blank_room_size) room = find_room(0);
-    if (!room) {
-      add_room(cut_from_spare(with_header(size), purpose), size);
-      room = all_rooms;
-    }
-    room->mark.word.store(size + block_mark::taken);
-    return room + 1;
+    return alignment > room_alignment ? take_aligned_room(size, alignment)
+                                      : take_room("another wait or source", size);
   }
 
   // These four free a frame or a room.
@@ -109,12 +128,12 @@ struct frame_header {
 };
 
 // Needs interrupts masked.
-inline bool try_take(void* frame) noexcept {
+inline bool try_take(void* frame, std::size_t purpose) noexcept {
   frame_header& header = static_cast<frame_header*>(frame)[-1];
   const std::size_t seen = header.mark.word.load();
   if (seen & block_mark::taken) return false;
   if (seen == 0) give_node(header.node);
-  header.mark.word.store(room_alignment + block_mark::taken);
+  header.mark.word.store(purpose + block_mark::taken);
   return true;
 }
 
@@ -122,8 +141,16 @@ inline bool try_take(void* frame) noexcept {
   halt("out of frames for ", function);
 }
 
-// Set while a call is made that will be awaited at once; see `gen::direct_call`.
-inline void* (*lend_room)(const char*, std::size_t, std::size_t) noexcept = nullptr;
+// Null until there has been a `gen::direct_call`.
+inline void* (*lend_room)(const char*, std::size_t) noexcept = nullptr;
+// Not zero while such a call has yet to take its frame: one more than the `running_in` of it.
+inline std::uintptr_t direct_call_in = 0;
+
+inline std::size_t purpose_of_call() noexcept {
+  if (is_interrupting() || direct_call_in != running_in + 1) return block_mark::for_start;
+  direct_call_in = 0;
+  return block_mark::for_direct_call;
+}
 
 template <class Machine, class = void> struct frames_of {
   static_assert(has_heap<Machine>,
@@ -157,17 +184,21 @@ struct static_frames<Machine, Size, Alignment, Frames<Count, RoomSizes...>> {
 
   void* take() noexcept {
     const interrupt_lock masked;
-    const auto lend = is_interrupting() ? nullptr : swap_in(lend_room, nullptr);
+    const std::size_t purpose = purpose_of_call();
+    std::size_t purposes = purpose;
     for (slot& next : slots) {
       unsigned char* const frame = next.bytes + offset;
-      [[maybe_unused]] const bool is_new = block_mark::of(frame).word.load() == 0;
-      if (!try_take(frame)) continue;
+      const std::size_t before = block_mark::of(frame).word.load();
+      purposes |= before;
+      if (!try_take(frame, purpose)) continue;
       if constexpr (sizeof...(RoomSizes) > 0)
-        if (unsigned char* room = frame + in_whole_rooms(Size); is_new)
+        if (unsigned char* room = frame + in_whole_rooms(Size); before == 0)
           ((room = add_room(room, RoomSizes)), ...);
       return frame;
     }
-    if (may_borrow && lend) return lend(Machine::movenext_name(), Size, Alignment);
+    // A start borrows in the place of a direct call that has taken its frame.
+    if (may_borrow && purposes & block_mark::for_direct_call)
+      return lend_room(Machine::movenext_name(), Size);
     run_out_of_frames(Machine::movenext_name());
   }
 };
@@ -188,11 +219,17 @@ namespace gen {
 
 // Lives during an awaited call that could not be fused. The callee may be in another file, which
 // cannot count its callers. So if its frames are in use, this call of it takes a room instead.
-struct direct_call {
-  direct_call() noexcept { detail::lend_room = &detail::frame_pool::allocate_for; }
+class direct_call {
+public:
+  direct_call() noexcept : outer_(detail::swap_in(detail::direct_call_in, detail::running_in + 1)) {
+    detail::lend_room = &detail::take_room;
+  }
   direct_call(const direct_call&) = delete;
   direct_call& operator=(const direct_call&) = delete;
-  ~direct_call() { detail::lend_room = nullptr; }
+  ~direct_call() { detail::direct_call_in = outer_; }
+
+private:
+  std::uintptr_t outer_;
 };
 
 } // namespace gen
