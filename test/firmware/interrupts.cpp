@@ -5,6 +5,8 @@
 // RUN: %if slow %{ %firmware host -DMOVENEXT_NO_HEAP %sanitize %}
 #include "test_board.hpp"
 
+#include <cstdlib>
+
 continuation waiting;
 volatile bool in_handler;
 int resumed;
@@ -41,6 +43,15 @@ channel<int, 2> bytes;
 cancellation_source stop;
 task_source<int> reply;
 
+#if !defined(MOVENEXT_NO_HEAP)
+void* operator new(std::size_t size) { return std::malloc(size); }
+void operator delete(void* block) noexcept {
+  CHECK(!in_handler);
+  std::free(block);
+}
+void operator delete(void* block, std::size_t) noexcept { operator delete(block); }
+#endif
+
 [[async]] task<> wait_for_signal(void (*during)() = nullptr) {
   await signal_awaiter{during};
   CHECK(!in_handler);
@@ -57,6 +68,7 @@ void resume_waiting() { context_handle::current().resume(waiting); }
 void send_four() {
   CHECK(bytes.try_send(1) && bytes.try_send(2) && bytes.try_send(3) && !bytes.try_send(4));
 }
+void take_seven() { CHECK(bytes.try_receive() == 7); }
 void cancel() { stop.cancel(), stop.cancel(); }
 void answer() { reply.set_result(42); }
 
@@ -82,6 +94,11 @@ void answer() { reply.set_result(42); }
   dropped.forget();
   CHECK(bytes.try_receive() == 1 && bytes.try_receive() == 2 && bytes.try_receive() == 3);
 
+  // A handler that takes such an item ends the receive which held it.
+  bytes.try_send(7);
+  bytes.receive().forget();
+  interrupt(flagged<take_seven>);
+
   const auto registration = stop.token().on_cancel([] { CHECK(!in_handler); });
   task<> sleeping = delay(1h, stop.token());
   interrupt(flagged<cancel>);
@@ -104,6 +121,11 @@ int main() {
   interrupt(flagged<call_waiting>);
   call_waiting();
   CHECK(resumed == 2);
+
+  // A timer needs the loop, so from the first one on, functions wait for that.
+  task<> sleeping = delay(1ms), early = wait_for_signal();
+  interrupt(flagged<call_waiting>);
+  early.get(), sleeping.get();
 
   event_loop loop;
   the_loop = &loop;

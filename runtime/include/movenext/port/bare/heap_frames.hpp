@@ -28,8 +28,8 @@ public:
   }
 
   static void deallocate(void* frame, std::size_t size, std::size_t alignment) noexcept {
-    ++nodes_to_spare;
-    ::operator delete(is_pooled(size, alignment) ? frame : static_cast<void**>(frame)[-1]);
+    void* const block = is_pooled(size, alignment) ? frame : static_cast<void**>(frame)[-1];
+    post_to_loop&& is_interrupting() ? post_to_loop({&free_block, block}) : free_block(block);
   }
   static void put_back(void* frame, std::size_t size, std::size_t alignment) noexcept {
     deallocate(frame, size, alignment);
@@ -38,6 +38,11 @@ public:
   static bool try_recycle(void*, std::size_t) noexcept { return false; }
 
 private:
+  static void free_block(void* block) noexcept {
+    ++nodes_to_spare;
+    ::operator delete(block);
+  }
+
   // The aligned `operator new` needs a function that newlib lacks. The block's own address goes
   // just before the frame.
   static void* allocate_aligned(std::size_t size, std::size_t alignment) {

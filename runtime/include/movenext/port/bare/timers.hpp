@@ -38,6 +38,7 @@ public:
   // Returns false if `disarm` came before the first call.
   bool arm(clock::time_point due) noexcept {
     if (stage_ == stage::called_off) return false;
+    loop::open(); // A function that ran in a handler could change the list under its feet.
     stage_ = stage::armed;
     deadline_ = due;
     timer** link = &first;
