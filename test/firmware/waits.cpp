@@ -3,6 +3,7 @@
 // RUN: %firmware m3 -O0 -DMOVENEXT_NO_HEAP
 // RUN: %firmware host -DMOVENEXT_NO_HEAP -fno-exceptions %sanitize
 // RUN: %if slow %{ %firmware m0 -Os -DMOVENEXT_NO_HEAP && %firmware m3 -Os && %firmware m0 -O0 %}
+// RUN: %if slow %{ CLANG=clang++-22 %firmware m0 -Os -DMOVENEXT_NO_HEAP %}
 // As on 32-bit RISC-V, where `new` aligns to four words.
 // RUN: %if slow %{ %firmware m3 -Os -DMOVENEXT_NO_HEAP -faligned-new=16 %}
 // RUN: %if slow %{ CXX=clang++-22 %firmware host -O2 -DMOVENEXT_NO_HEAP -fno-exceptions %}

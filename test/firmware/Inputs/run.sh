@@ -3,7 +3,7 @@
 #
 # usage: run.sh TOOL SOURCE PROGRAM TARGET [FLAG...]
 #   TARGET  m0 or m3, which run in QEMU, or host
-# $SOURCES may name more files of the program.
+# $SOURCES may name more files of the program, and $CLANG a Clang that is to compile for QEMU.
 set -euo pipefail
 tool=$1 source=$2 program=$3 target=$4
 shift 4
@@ -28,9 +28,19 @@ else
     -semihosting-config enable=on,chardev=out -kernel "$program")
 fi
 
-"$tool" compile "$compiler" "${flags[@]}" -c "$source" -o "$program.o"
+compile=("$tool" compile "$compiler" "${flags[@]}" -c)
+if [[ -n ${CLANG-} ]]; then
+  # It takes GCC's library, but not GCC's own headers.
+  mapfile -t folders < <("$compiler" "${flags[@]}" -xc++ -E -v /dev/null 2>&1 |
+    sed -n 's,^ \(/[^ ]*/arm-none-eabi/include[^ ]*\)$,-isystem\1,p')
+  compile=("$tool" compile "$CLANG" --target=arm-none-eabi -fshort-enums -nostdlibinc
+    "${folders[@]}" "${flags[@]}" -c)
+  link+=("-Wl,-z,noexecstack")
+fi
+
+"${compile[@]}" "$source" -o "$program.o"
 for other in ${SOURCES-}; do
-  "$tool" compile "$compiler" "${flags[@]}" -c "$other" -o "$other.o"
+  "${compile[@]}" "$other" -o "$other.o"
   link=("$other.o" "${link[@]}")
 done
 "$compiler" "${flags[@]}" "$program.o" "${link[@]}" -o "$program"

@@ -16,9 +16,15 @@
 #include <movenext/port/bare/other_processor.hpp>
 #endif
 #define MOVENEXT_OPTIONAL_ON_HOST
-// The destructor of a global channel or mutex is registered with this, which a firmware's own
-// startup code seldom defines.
-asm(".weak __dso_handle");
+// The compiler refers to two symbols for the runtime's sake, and these make the references weak.
+// A firmware's own startup code seldom defines the first, with which a global channel's destructor
+// is registered. The library's definition of the second links `malloc`.
+namespace movenext::detail {
+extern void* dso_handle asm("__dso_handle") __attribute__((weak, visibility("hidden")));
+void pure_virtual() asm("__cxa_pure_virtual") __attribute__((weak));
+[[gnu::used]] static void** const dso_handle_use = &dso_handle;
+[[gnu::used]] static void (*const pure_virtual_use)() = &pure_virtual;
+} // namespace movenext::detail
 #endif
 
 #include <cstdint>
