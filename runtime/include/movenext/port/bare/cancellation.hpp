@@ -20,6 +20,11 @@ public:
   // Returns false if cancellation has been requested, in which case `on_cancel` is not called.
   bool attach(counted_ptr<cancellation_state> state) noexcept;
   void detach() noexcept;
+  // Needs it to be attached.
+  cancellation_state& attached_to() const noexcept { return *state_; }
+
+  // May destroy the hook.
+  virtual void on_cancel() = 0;
 
 protected:
   cancellation_hook() = default;
@@ -27,11 +32,6 @@ protected:
   ~cancellation_hook() = default; // The derived class detaches, while it is still whole.
 
 private:
-  friend cancellation_state;
-
-  // May destroy the hook.
-  virtual void on_cancel() = 0;
-
   counted_ptr<cancellation_state> state_;
 };
 
@@ -40,17 +40,20 @@ public:
   using pointer = counted_ptr<cancellation_state>;
 
   cancellation_state() noexcept : timer(context_timers::current()) {}
-  ~cancellation_state() {
-    disarm();
-    while (links_) delete swap_in(links_, links_->next);
-  }
 
   // It is so from a deadline on, even if the loop is too busy to cancel.
   bool is_requested() noexcept {
     bool is_so = requested_.load() || is_due();
     for (source_link* link = links_; link && !is_so; link = link->next)
-      is_so = link->state_->is_requested();
+      is_so = link->attached_to().is_requested();
     return is_so;
+  }
+
+  bool try_add(cancellation_hook& hook) noexcept {
+    const interrupt_lock masked;
+    if (requested_.load()) return false;
+    hooks_.push_front(hook);
+    return true;
   }
 
   // Runs the hooks, newest first, and then throws the first exception that one of them threw.
@@ -79,9 +82,13 @@ public:
     state->arm(queue().deadline_after(wait));
   }
 
-private:
-  friend cancellation_hook;
+protected:
+  ~cancellation_state() {
+    disarm();
+    while (links_) delete swap_in(links_, links_->next);
+  }
 
+private:
   struct source_link final : cancellation_hook, pooled {
     explicit source_link(cancellation_state& to) noexcept : target(to) {}
     ~source_link() { detach(); }
@@ -113,9 +120,7 @@ private:
 
 inline bool cancellation_hook::attach(counted_ptr<cancellation_state> state) noexcept {
   if (!state) return true;
-  const interrupt_lock masked;
-  if (state->requested_.load()) return false;
-  state->hooks_.push_front(*this);
+  if (!state->try_add(*this)) return false;
   state_ = std::move(state);
   return true;
 }

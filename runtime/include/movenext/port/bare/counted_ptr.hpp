@@ -13,6 +13,8 @@ template <class T> struct counted final : T, pooled {
   using T::T;
 
   atomic<unsigned> references{1};
+  // So that a program which never makes one has none of its code.
+  void (*const destroy)(counted*) noexcept = [](counted* self) noexcept { delete self; };
 };
 
 template <class T> class counted_ptr {
@@ -52,7 +54,7 @@ private:
 
   MOVENEXT_NOINLINE static void let_go(T* object) noexcept {
     auto* const whole = static_cast<counted<T>*>(object);
-    if (whole->references.fetch_sub(1) == 1) delete whole;
+    if (whole->references.fetch_sub(1) == 1) whole->destroy(whole);
   }
 
   T* object_ = nullptr;
