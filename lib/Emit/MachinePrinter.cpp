@@ -126,13 +126,17 @@ private:
       Arguments += passed(*Input, Name, "decltype(" + Name + ")");
     }
     Out.comment("// For the callers below, which keep the machine inside their own:");
+    Out.moveNear(Fn.BodyRange.First);
     Out.write("struct " + Class);
     Out.open();
     if (Fn.Companion.TakesObject) line(ObjectType + " " + Object + ";");
+    Out.moveTo(Fn.BodyRange.First);
     line(Machine + " operator()(" + Parameters + ") const { return " + Machine + "(" + Arguments +
          "); }");
+    Out.moveNear(Fn.BodyRange.First);
     Out.close();
     Out.line(";");
+    Out.moveTo(Fn.BodyRange.First);
     Out.line(runtime::Offer + "<" + Fn.Companion.Key + ", " + Class + ">();");
   }
 
