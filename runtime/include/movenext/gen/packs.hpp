@@ -14,10 +14,35 @@ template <class Pack, class... References> Pack take_pack(std::tuple<References.
   return std::make_from_tuple<Pack>(std::move(arguments));
 }
 
-// Calls `body` with the elements of every tuple, which makes them packs again.
+namespace inner {
+struct pack_position {
+  std::size_t pack, element;
+};
+
+template <std::size_t... Sizes> constexpr pack_position find_element(std::size_t index) noexcept {
+  const std::size_t sizes[] = {Sizes...};
+  pack_position found{0, index};
+  while (found.element >= sizes[found.pack]) found.element -= sizes[found.pack++];
+  return found;
+}
+
+template <std::size_t Index, class... Tuples>
+auto& element_of(std::tuple<Tuples&...> packs) noexcept {
+  constexpr pack_position found = find_element<std::tuple_size_v<Tuples>...>(Index);
+  return std::get<found.element>(std::get<found.pack>(packs));
+}
+
+template <class Body, class Packs, std::size_t... Indices>
+void expand(Body& body, [[maybe_unused]] Packs packs, std::index_sequence<Indices...>) {
+  body(inner::element_of<Indices>(packs)...);
+}
+} // namespace inner
+
+// Calls `body` with the elements of every tuple, which makes them packs again. For a long pack,
+// `std::tuple_cat` would take most of the compiler's time.
 template <class Body, class... Tuples> void expand(Body body, Tuples&... packs) {
-  const auto references = [](auto&... elements) { return std::tie(elements...); };
-  std::apply(body, std::tuple_cat(std::apply(references, packs)...));
+  inner::expand(body, std::tie(packs...),
+                std::make_index_sequence<(std::tuple_size_v<Tuples> + ...)>());
 }
 
 namespace inner {
