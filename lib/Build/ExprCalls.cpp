@@ -1,6 +1,7 @@
 // What a call adds to its written operands: default arguments, and a callee that may be fused.
 
 #include "Analysis/Linkage.h"
+#include "Analysis/Names.h"
 #include "Analysis/Types.h"
 #include "Builders.h"
 #include "HeaderCallees.h"
@@ -100,17 +101,24 @@ static bool findObject(ir::CallSite &Site, const CallExpr &Call) {
          !asArrowCall(*Arrow->getArg(0));
 }
 
-static bool mayTakeFrame(const CallExpr &Call) {
-  const Decl *Callee = Call.getDirectCallee();
-  if (const auto *Open = dyn_cast<OverloadExpr>(Call.getCallee()); Open && Open->getNumDecls())
+static bool mayTakeFrame(const Expr &Operand) {
+  const Expr *Core = writtenCore(&Operand);
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(Core))
+    return mayTakeFrame(*Choice->getTrueExpr()) || mayTakeFrame(*Choice->getFalseExpr());
+  const auto *Call = dyn_cast<CallExpr>(Core);
+  if (!Call) return false;
+  if (calls(Call, Library::Runtime, {"as_result", "configure_await"}))
+    return mayTakeFrame(*cast<CXXMemberCallExpr>(Call)->getImplicitObjectArgument());
+  const Decl *Callee = Call->getDirectCallee();
+  if (const auto *Open = dyn_cast<OverloadExpr>(Call->getCallee()); Open && Open->getNumDecls())
     Callee = (*Open->decls_begin())->getUnderlyingDecl();
-  return (Call.isTypeDependent() || isRuntimeType(Call.getType(), "task")) &&
+  return (Call->isTypeDependent() || isRuntimeType(Call->getType(), "task")) &&
          !(Callee && isInRuntime(*Callee));
 }
 
 void ExprBuilder::findCallee(ir::CallSite &Site, const Expr &Operand) {
   const auto *Written = dyn_cast<CallExpr>(&Operand);
-  Site.MayTakeFrame = Written && mayTakeFrame(*Written);
+  Site.MayTakeFrame = mayTakeFrame(Operand);
   if (!Written || isa<CXXOperatorCallExpr>(Written)) return;
   const Expr *Named = Written->getCallee()->IgnoreImpCasts();
   const auto *Resolved = dyn_cast<DeclRefExpr>(Named);

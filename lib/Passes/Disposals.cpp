@@ -25,6 +25,7 @@ static Stmt &awaitDisposal(Function &Fn, Variable &Var, Variable &Pending) {
   Call.IsCall = true;
   auto &Await = Fn.addExpr<AwaitExpr>("await " + Text::operand(0), Where);
   Await.Operands = {&Call};
+  Await.Call.MayTakeFrame = true;
   Await.summarise();
   Stmt &Statement = Fn.addStmt(Stmt::Evaluate, Where);
   Statement.Value = &Fn.addWrapper("static_cast<void>(", Await, ")");
