@@ -205,4 +205,8 @@ int main() {
   CHECK(!loop.poll() && !polled.is_completed());
   fake_time += 1ms;
   CHECK(loop.poll() && polled.is_completed());
+
+  const task<> last = delay(1ms);
+  fake_time = fake_time.max();
+  CHECK(loop.poll() && last.is_completed());
 }

@@ -83,7 +83,8 @@ private:
   static bool expire() noexcept {
     if (!first) return false;
     bool any = false;
-    for (const clock::time_point time = read_clock(); first_deadline() <= time; any = true) {
+    for (const clock::time_point time = read_clock(); first && first->deadline_ <= time;
+         any = true) {
       timer& due = *first;
       due.disarm();
       hand_off_resumptions([&] { due.on_expiry(context_id::none); });
