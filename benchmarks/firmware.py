@@ -14,9 +14,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLE, RIVALS = ROOT / "examples/firmware", ROOT / "benchmarks/firmware"
 CPUS = {"M3": "cortex-m3", "M0": "cortex-m0"}
-FLAGS = ["-mthumb", "-Os", "-fno-exceptions", "-fno-rtti", "-ffunction-sections", "-fdata-sections",
-         f"-I{EXAMPLE}", f"-T{EXAMPLE / 'link.ld'}", "-nostartfiles", "--specs=nano.specs",
-         "--specs=nosys.specs", "-Wl,--gc-sections", str(EXAMPLE / "startup.cpp")]
+FLAGS = ["-mthumb", "-Os", "-fno-exceptions", "-fno-rtti", "-fno-use-cxa-atexit",
+         "-ffunction-sections", "-fdata-sections", f"-I{EXAMPLE}", f"-T{EXAMPLE / 'link.ld'}",
+         "-nostartfiles", "--specs=nano.specs", "--specs=nosys.specs", "-Wl,--gc-sections",
+         str(EXAMPLE / "startup.cpp")]
 PROGRAMS = {
     "Two blinkers": {"movenext": RIVALS / "blink_async.cpp",
                      "C++20 coroutines": RIVALS / "blink_coroutines.cpp",

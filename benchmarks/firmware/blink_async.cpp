@@ -8,7 +8,7 @@ namespace {
 volatile unsigned ticks;
 
 struct Sleeper {
-  unsigned until;
+  unsigned until = 0;
   movenext::continuation resume;
 } sleepers[2];
 

@@ -9,7 +9,7 @@ namespace {
 volatile unsigned ticks;
 
 struct Sleeper {
-  unsigned until;
+  unsigned until = 0;
   std::coroutine_handle<> resume;
 } sleepers[2];
 

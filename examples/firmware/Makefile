@@ -3,7 +3,7 @@
 CXX = movenext compile arm-none-eabi-g++
 CPU = cortex-m3
 CXXFLAGS = -std=c++17 -mcpu=$(CPU) -mthumb -Os -Wall -Wextra -fno-exceptions -fno-rtti \
-  -ffunction-sections -fdata-sections -DMOVENEXT_NO_HEAP
+  -fno-use-cxa-atexit -ffunction-sections -fdata-sections -DMOVENEXT_NO_HEAP
 LDFLAGS = -T link.ld -nostartfiles --specs=nano.specs -Wl,--gc-sections
 
 firmware.elf: main.o startup.o link.ld

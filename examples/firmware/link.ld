@@ -17,6 +17,7 @@ SECTIONS {
     constructors_end = .;
   } > flash
   .ARM.exidx : { *(.ARM.exidx*) } > flash
+  /DISCARD/ : { *(.fini_array*) }  /* Nothing exits, so globals are never destroyed. */
 
   .data : ALIGN(8) {
     data_begin = .;
