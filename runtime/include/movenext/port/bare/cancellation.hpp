@@ -58,6 +58,7 @@ public:
 
   // Runs the hooks, newest first, and then throws the first exception that one of them threw.
   static void cancel(pointer state) {
+    if (!state) MOVENEXT_UNREACHABLE(); // Or GCC warns of a write through the null pointer.
     if (state->requested_.exchange(true)) return;
     if (is_interrupting() && state->hooks_.empty()) return; // The queue need not keep it alive.
     const auto run = [](void* address) {
