@@ -82,6 +82,7 @@ bool ExprBuilder::isDeferrable(const ir::Expr &Node, const Expr &Core) const {
   if (Node.HasEffects || !isa<ir::PlainExpr>(Node) ||
       !llvm::all_of(Node.Operands, std::mem_fn(&ir::Expr::IsDeferrable)))
     return false;
+  if (isa<StringLiteral>(Core)) return true;
   if (isa<LambdaExpr>(Core))
     return cast<LambdaExpr>(Core).capture_size() == 0 && !Core.isInstantiationDependent();
   // After a pause, the name of a thread_local may stand for another thread's object.

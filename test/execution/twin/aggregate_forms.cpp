@@ -163,7 +163,17 @@ struct R {
 void run() { drive(f); }
 } // namespace left_by_a_jump
 
+struct Header {
+  const char magic[4];
+  int length;
+};
+[[async]] task<> constant_text() {
+  const Header header{"HDR", await hop(3)};
+  say(header.magic, header.length);
+}
+
 int main() {
+  drive(constant_text);
   passed_on::run();
   odd_types::run();
   in_templates::run();
