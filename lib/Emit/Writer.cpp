@@ -17,6 +17,8 @@ constexpr unsigned MaxIndent = 60;
 constexpr llvm::StringLiteral StepsMacro = "MOVENEXT_STEPS";
 /// Fewer lines of code than this read better with a `#line` each.
 constexpr unsigned FewestSteps = 3;
+/// Keeps the time for a long comment linear.
+constexpr unsigned MostLinesAboveCase = 20;
 
 void Writer::moveTo(TokenIndex Where) {
   if (Where == NoToken) return;
@@ -257,6 +259,21 @@ size_t Writer::countSharing(size_t First) const {
   return WithCode < FewestSteps ? 0 : Count;
 }
 
+/// The number that a line must have, or 0 if any will do. GCC takes `// fall through` at its word
+/// only if the label comes next, so the directive for a `case` goes above the comments before it.
+unsigned Writer::numberFor(size_t Index) const {
+  unsigned Above = 0;
+  for (const Line &Next : llvm::drop_begin(Lines, Index)) {
+    const StringRef Code = Next.Code;
+    if (Code.starts_with("case ") || Code.starts_with("default:"))
+      return Next.Origin > Above ? Next.Origin - Above : 0;
+    if (Next.Origin || Code.starts_with("#") || Above > MostLinesAboveCase) break;
+    Above += 1 + static_cast<unsigned>(Code.count('\n'));
+    if (!Code.empty() && !Code.starts_with("/")) break;
+  }
+  return Lines[Index].neededNumber();
+}
+
 std::string Writer::defineSteps(llvm::ArrayRef<Line> Steps) {
   std::string Definition;
   std::string Last = llvm::formatv("#define {0} /* To a debugger, these are all line {1}. */",
@@ -288,7 +305,7 @@ void Writer::finish(Listing &Into, unsigned FirstLine, unsigned LastLine) const 
         Index += Count - 1;
         continue;
       }
-      if (Next.neededNumber() && Next.Origin != Assumed) Number(Next.Origin);
+      if (const unsigned Wanted = numberFor(Index); Wanted && Wanted != Assumed) Number(Wanted);
     }
     for (; Mark != Landmarks.end() && Mark->Line <= Index; ++Mark)
       Into.Landmarks.push_back({Mark->Kind, Mark->Fn, Mark->State, Into.lastLine()});

@@ -96,6 +96,7 @@ private:
   void writePacking(ir::TokenIndex Index);
   bool attachComment(llvm::StringRef Text);
   static std::vector<llvm::StringRef> wrap(const Line &Whole);
+  unsigned numberFor(size_t Index) const;
   size_t countSharing(size_t First) const;
   static std::string defineSteps(llvm::ArrayRef<Line> Steps);
   void continueAt(ir::TokenIndex Index);
