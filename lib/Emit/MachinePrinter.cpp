@@ -176,8 +176,11 @@ private:
     const std::string Builder = "<" + Fn.BuilderAlias + ">";
     for (const BaseCase &Case : Fn.BaseCases) {
       Out.moveTo(Case.Where);
-      line("if constexpr (" + runtime::HasBaseCases + Builder + ") if (" + Case.Condition +
-           (") return " + runtime::BaseCase + Builder + "(") + Case.Value + ");");
+      Code.print("if constexpr (" + runtime::HasBaseCases + Builder + ") if (" + Case.Condition +
+                 ")");
+      Out.continueOnLineOf(Case.Value.firstToken());
+      Code.print("return " + runtime::BaseCase + Builder + "(" + Case.Value + ");");
+      Out.endLine();
     }
   }
 

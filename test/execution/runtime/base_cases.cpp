@@ -94,6 +94,14 @@ template <class... Rest> [[async]] task<int> counted(int n, Rest... rest) {
   return await run([=] { return counted(n - 1, rest...); });
 }
 
+// CHECK: if (n == 0) return movenext::gen::base_case<builder_type>(__builtin_LINE());
+[[async]] task<int> lineOfReturn(int n) {
+  if (n == 0)
+    return __builtin_LINE();
+  return await run([n] { return lineOfReturn(n - 1); });
+}
+constexpr int returnLine = __LINE__ - 3;
+
 // Each of the rest would show.
 int effects;
 
@@ -159,6 +167,7 @@ int main() {
   EXPECT(hidden(4).get() == 202 && afterDirective(9).get() == 5);
   EXPECT(callOutside(0).get() == 0 && callOutside(3).get() == 3);
   EXPECT(countDown(3).get() == 0 && countDown(2.5).get() == 0.5);
+  EXPECT(lineOfReturn(0).get() == returnLine);
   EXPECT(renamed({10, 20}, 2).get() == 16 && counted(2, 'a', 'b').get() == 2);
 
   EXPECT(effectsOf([] { return counting(3); }) == 4);
