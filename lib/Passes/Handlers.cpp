@@ -154,7 +154,9 @@ private:
     Later.Way = Exit.Way;
     Later.MayBeVoid = Exit.MayBeVoid;
     // As under C++'s return value optimisation, the result has what a disposal writes into it.
-    if (Exit.Subject && Inner.Disposed && Exit.Subject->Where < Inner.Disposed->Where) {
+    if (Exit.Subject && llvm::any_of(Open, [&](const Protection &Each) {
+          return Each.Disposed && Exit.Subject->Where < Each.Disposed->Where;
+        })) {
       Later.Value = Exit.Value;
       Later.Subject = Exit.Subject;
     } else if (Exit.Value) {

@@ -111,9 +111,9 @@ template <class Result> [[async]] task<Result> gathered(int way) {
   }
   if (way == 2) return second;
   {
-    return first;
+    return second;
   }
-  [[finally]] { first.assign(1, "too late"); }
+  [[finally]] { await hop(); }
 }
 
 [[async]] task<> returned_local_is_complete() {
@@ -132,6 +132,6 @@ int main() {
   EXPECT(exception_beats_fault(), "unobserved:fault throws:own");
   EXPECT(join_is_pending(), "used:local ~local");
   EXPECT(detached(), "left late");
-  EXPECT(returned_local_is_complete(), "first:filled second:filled first:filled early");
+  EXPECT(returned_local_is_complete(), "first:filled second:filled second:filled early");
   return mismatches;
 }
