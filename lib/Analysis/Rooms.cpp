@@ -1,5 +1,6 @@
 #include "Rooms.h"
 
+#include "Disposal.h"
 #include "Parse/ParsedFile.h"
 #include "Types.h"
 
@@ -20,6 +21,33 @@ static bool isMemberOf(const FunctionDecl *Function, StringRef Class) {
          Method->getParent()->getName() == Class && isInRuntime(*Method);
 }
 
+/// For a member that the lowering calls, and the source does not.
+RoomCounter::Rooms RoomCounter::ofMember(QualType Type, StringRef Name) {
+  Rooms Most;
+  const auto Visit = [&](const CXXRecordDecl *Class) {
+    for (const NamedDecl *Found : Class->lookup(&AST.Idents.get(Name)))
+      if (const FunctionDecl *Member = Found->getAsFunction(); Member && !isAsync(*Member))
+        raiseTo(Most, Member->hasBody() ? of(*Member) : Rooms{{Unknown, 1}});
+    return true;
+  };
+  if (const CXXRecordDecl *Class = Type->getAsCXXRecordDecl(); Class && Class->hasDefinition()) {
+    Visit(Class);
+    Class->forallBases(Visit);
+  }
+  return Most;
+}
+
+void RoomCounter::readDisposal(const VarDecl &Var, Demand &Into) {
+  const QualType Element = AST.getBaseElementType(Var.getType());
+  if (!mayBeDisposed(Var) || !isDisposable(S, Element)) return;
+  Rooms Taken = ofMember(Element, "dispose_async");
+  // The runtime has a machine for each dimension.
+  for (QualType Type = Var.getType(); Type->isArrayType();
+       Type = AST.getAsArrayType(Type)->getElementType())
+    ++Taken[Unknown];
+  raiseTo(Into.Peak, Taken);
+}
+
 void RoomCounter::readCall(const CallExpr &Call, Demand &Into) {
   const FunctionDecl *Callee = Call.getDirectCallee();
   Rooms Taken;
@@ -31,7 +59,7 @@ void RoomCounter::readCall(const CallExpr &Call, Demand &Into) {
     if (!isAsync(*Callee)) Taken = of(*Callee);
   } else if (Callee ? isInRuntime(*Callee) && isRuntimeType(Callee->getReturnType(), "task")
                     : Into.IsAwaited && Call.isTypeDependent()) {
-    Taken[{0, nullptr}] = 1;
+    Taken[Unknown] = 1;
   }
   // Where a function of the runtime's makes one type twice, those are alternatives.
   Into.IsRuntime ? raiseTo(Into.Held, Taken) : addAll(Into.Held, Taken);
@@ -43,6 +71,7 @@ void RoomCounter::read(const Stmt *Node, Demand &Into, Rooms &Lasting) {
   if (const Expr *Operand = awaitOperand(*Node, AST)) {
     Demand Await{.Held = {}, .Peak = {}, .IsAwaited = true};
     read(Operand, Await, Lasting);
+    addAll(Await.Held, ofMember(Operand->getType(), "get_awaiter"));
     const auto *Call = dyn_cast<CallExpr>(Operand->IgnoreUnlessSpelledInSource());
     if (const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
         Callee && Callee->hasBody() && isAsync(*Callee)) {
@@ -72,9 +101,18 @@ void RoomCounter::read(const Stmt *Node, Demand &Into, Rooms &Lasting) {
   if (const auto *Call = dyn_cast<CallExpr>(Node)) readCall(*Call, Into);
   if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(Node))
     read(Default->getExpr(), Into, Lasting);
+  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(Node))
+    read(Default->getExpr(), Into, Lasting);
+  if (const auto *Declaration = dyn_cast<DeclStmt>(Node); Declaration && !Into.IsRuntime)
+    for (const Decl *D : Declaration->decls())
+      if (const auto *Var = dyn_cast<VarDecl>(D)) readDisposal(*Var, Into);
   Rooms Taken;
-  if (const auto *Construct = dyn_cast<CXXConstructExpr>(Node))
+  if (const auto *Construct = dyn_cast<CXXConstructExpr>(Node)) {
     Taken = of(*Construct->getConstructor());
+    if (const ConstantArrayType *Array = AST.getAsConstantArrayType(Construct->getType()))
+      for (unsigned &Count : llvm::make_second_range(Taken))
+        Count *= AST.getConstantArrayElementCount(Array);
+  }
   if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(Node))
     Taken = of(*Inherited->getConstructor());
   if (const auto *New = dyn_cast<CXXNewExpr>(Node);
@@ -95,6 +133,10 @@ const RoomCounter::Rooms &RoomCounter::of(const FunctionDecl &Function) {
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Defined))
     for (const CXXCtorInitializer *Part : Constructor->inits())
       read(Part->getInit(), Whole, Lasting);
+  if (isAsync(*Defined)) {
+    for (const ParmVarDecl *Parameter : Defined->parameters()) readDisposal(*Parameter, Whole);
+    if (isRuntimeType(Defined->getReturnType(), "stream")) ++Whole.Held[Unknown]; // For `close`.
+  }
   read(writtenBody(*Defined), Whole, Lasting);
   addAll(Whole.Held, Whole.Peak);
   addAll(Whole.Held, Lasting);

@@ -13,8 +13,8 @@ namespace movenext {
 class RoomCounter {
 public:
   /// `Obstacle` gives null for an async function whose machine can live inside its caller's.
-  RoomCounter(const clang::ASTContext &AST, const char *(*Obstacle)(const clang::FunctionDecl &))
-      : AST(AST), Obstacle(Obstacle) {}
+  RoomCounter(clang::Sema &S, const char *(*Obstacle)(const clang::FunctionDecl &))
+      : S(S), AST(S.Context), Obstacle(Obstacle) {}
 
   /// The size of each room that a call of any of these async functions needs, with those of the
   /// callees inside it. Zero stands for a wait whose type is not known.
@@ -23,6 +23,7 @@ public:
 private:
   /// How many there are of each size and type. Two types of one size may be needed together.
   using Rooms = std::map<std::pair<uint64_t, const void *>, unsigned>;
+  static constexpr Rooms::key_type Unknown = {0, nullptr};
 
   /// What the code that is being read takes.
   struct Demand {
@@ -33,8 +34,11 @@ private:
 
   const Rooms &of(const clang::FunctionDecl &Function);
   void read(const clang::Stmt *Node, Demand &Into, Rooms &Lasting);
+  Rooms ofMember(clang::QualType Type, llvm::StringRef Name);
+  void readDisposal(const clang::VarDecl &Var, Demand &Into);
   void readCall(const clang::CallExpr &Call, Demand &Into);
 
+  clang::Sema &S;
   const clang::ASTContext &AST;
   const char *(*Obstacle)(const clang::FunctionDecl &);
   std::map<const clang::FunctionDecl *, Rooms> Known;

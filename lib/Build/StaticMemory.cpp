@@ -44,7 +44,7 @@ void describeStaticMemory(FunctionContext &C) {
   readCount(C);
   for (const FunctionDecl *Declared : C.Decl.redecls())
     Memory.Declarations += C.File.Tokens.isInMainFile(Declared->getLocation());
-  if (!C.Unit.Rooms) C.Unit.Rooms = std::make_shared<RoomCounter>(C.File.AST, whyNotFusible);
+  if (!C.Unit.Rooms) C.Unit.Rooms = std::make_shared<RoomCounter>(C.File.Sema, whyNotFusible);
   Memory.Rooms = C.Unit.Rooms->mostOf(C.knownBodies());
 }
 

@@ -83,12 +83,24 @@ private:
   }
 };
 
+Text asDirectCall(const Text &Call) {
+  return "(void(" + runtime::DirectCall + "()), " + Call + ")";
+}
+
 void markDirectCalls(Stmt &Statement) {
   Stmt *Build = nullptr;
+  // In `await f().as_result()`, one of these makes the call.
+  llvm::DenseMap<TokenIndex, Expr *> Temporaries;
   for (Stmt *Child : Statement.Children) {
+    if (Child->Kind == Stmt::Declare && Child->Var->Role == Variable::Temporary && Child->Value &&
+        Child->Style == InitStyle::Copy)
+      Temporaries[Child->Range.First] = Child->Value;
     if (Child->Kind == Stmt::Await && Child->awaited().Call.MayTakeFrame && !Child->IsFused &&
-        !Child->Element)
-      Build->Value->Code = "{(void(" + runtime::DirectCall + "()), " + Child->Var->Meaning + ")}";
+        !Child->Element) {
+      Build->Value->Code = "{" + asDirectCall(Child->Var->Meaning) + "}";
+      if (Expr *Object = Temporaries.lookup(Child->awaited().Operands[0]->Range.First))
+        Object->Code = asDirectCall(Object->Code);
+    }
     markDirectCalls(*Child);
     Build = Child;
   }

@@ -14,10 +14,10 @@ struct Select {
   await (reads ? get() : put());
   CHECK(await get().as_result());
   await get().configure_await(false);
-  Select selected;
+  Select selected, several[2];
 }
 
 [[async]] int main() {
   await when_all(user(true), user(true));
-  CHECK(calls_ended == 8);
+  CHECK(calls_ended == 12);
 }

@@ -2,6 +2,7 @@
 // REQUIRES: cortex-m
 // RUN: %firmware m3 -O0 -DMOVENEXT_NO_HEAP
 // RUN: %firmware host -DMOVENEXT_NO_HEAP -fno-exceptions %sanitize
+// RUN: %if slow %{ %firmware m3 -Os -flto -fno-use-cxa-atexit -DMOVENEXT_NO_HEAP %}
 // RUN: %if slow %{ %firmware m0 -Os -DMOVENEXT_NO_HEAP && %firmware m3 -Os && %firmware m0 -O0 %}
 // RUN: %if slow %{ CLANG=clang++-22 %firmware m0 -Os -DMOVENEXT_NO_HEAP %}
 // As on 32-bit RISC-V, where `new` aligns to four words.

@@ -37,7 +37,6 @@ public:
     return self->make_task();
   }
 
-protected:
   struct entrant : relay<entrant> {
     void on_wake() noexcept {
       mutex_hold hold(owner->lock_);
@@ -49,6 +48,7 @@ protected:
     shared_state_base* state = nullptr;
   };
 
+protected:
   race() noexcept { awaits_input = true; }
 
   entrant* entrants_ = nullptr;
@@ -110,18 +110,19 @@ private:
   entrant places_[Count ? Count : 1];
 };
 
-class race_of_many final : public race {
+// A template, so that its use of the heap is only in programs that ask for it.
+template <class Entrant> class race_of_many final : public race {
 public:
   explicit race_of_many(std::size_t count)
-      : spilled_(count > inline_count ? new entrant[count] : nullptr) {
+      : spilled_(count > inline_count ? new Entrant[count] : nullptr) {
     entrants_ = spilled_ ? spilled_.get() : inline_;
   }
 
 private:
   static constexpr std::size_t inline_count = 4;
 
-  entrant inline_[inline_count];
-  std::unique_ptr<entrant[]> spilled_;
+  Entrant inline_[inline_count];
+  std::unique_ptr<Entrant[]> spilled_;
 };
 
 } // namespace detail
@@ -130,9 +131,10 @@ private:
 // or until it is dropped, it is the one awaiter of each, and they must stay where they are.
 template <class T> task<std::size_t> when_any(std::vector<task<T>>& tasks) {
   MOVENEXT_NEEDS_HEAP(T, "when_any of a vector", "pass the tasks one by one");
-  return detail::race::start<detail::race_of_many>(tasks.size(), [&](auto visit) {
-    for (task<T>& input : tasks) visit(input);
-  });
+  return detail::race::start<detail::race_of_many<detail::race::entrant>>(
+      tasks.size(), [&](auto visit) {
+        for (task<T>& input : tasks) visit(input);
+      });
 }
 
 template <class... Ts> task<std::size_t> when_any(task<Ts>&... tasks) {

@@ -53,7 +53,8 @@ protected:
   }
 
   shared_state<T>& state() noexcept {
-    return *std::launder(reinterpret_cast<shared_state<T>*>(block_ + offset));
+    void* const aligned = block_ + offset; // A direct cast would draw -Wcast-align.
+    return *std::launder(static_cast<shared_state<T>*>(aligned));
   }
 
 private:

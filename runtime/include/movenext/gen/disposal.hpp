@@ -12,6 +12,21 @@
 #include <utility>
 
 namespace movenext {
+namespace gen {
+
+// The failure that waits for a `[[finally]]` or a disposal.
+using detail::error_ptr;
+
+// Without exceptions: if the awaited task has failed, ends the awaiter and gives the failure.
+template <class Awaiter> MOVENEXT_INLINE bool fails(Awaiter& awaiter, error_ptr& pending) {
+  detail::outcome<void> failed;
+  if (!awaiter.pass_error(failed)) return false;
+  pending = failed.take_error();
+  return true;
+}
+
+} // namespace gen
+
 namespace detail {
 
 // The braces keep a template from taking the exception for an argument of another meaning.
@@ -70,13 +85,19 @@ template <class Step> struct disposal_machine {
     while (state == 0 || left > 0) {
       MOVENEXT_TRY {
         if (state != 0) {
-          ::new (place{&awaiter}) awaiter_type{step(--left, error)};
+          build_awaiter();
           if (!awaiter.is_completed()) {
             state = 0;
             return builder.await_on_completed(awaiter, *this, now);
           }
         }
         state = -1;
+#if defined(MOVENEXT_STATIC_ERRORS)
+        if (gen::fails(awaiter, error)) {
+          has_failed = true;
+          continue;
+        }
+#endif
         static_cast<void>(awaiter.get_result());
       }
       MOVENEXT_CATCH_ALL {
@@ -89,6 +110,13 @@ template <class Step> struct disposal_machine {
       builder.set_exception(std::move(error), now);
     else
       builder.set_result(now);
+  }
+
+  void build_awaiter() {
+#if defined(MOVENEXT_NO_HEAP)
+    const gen::direct_call may_borrow;
+#endif
+    ::new (place{&awaiter}) awaiter_type{step(--left, error)};
   }
 
   int state = -1;
@@ -117,17 +145,6 @@ template <class T> struct disposal_traits<T, std::enable_if_t<detail::has_dispos
 };
 
 namespace gen {
-
-// The failure that waits for a `[[finally]]` or a disposal.
-using detail::error_ptr;
-
-// Without exceptions: if the awaited task has failed, ends the awaiter and gives the failure.
-template <class Awaiter> MOVENEXT_INLINE bool fails(Awaiter& awaiter, error_ptr& pending) {
-  detail::outcome<void> failed;
-  if (!awaiter.pass_error(failed)) return false;
-  pending = failed.take_error();
-  return true;
-}
 
 // Whether any variable of these declared types is disposed of.
 template <class... Declared>

@@ -52,9 +52,9 @@ template <class Builder> MOVENEXT_INLINE task<> base_case() noexcept { return co
 template <class Machine, class Call> MOVENEXT_INLINE auto call_last(Machine& caller, Call call) {
   const std::uintptr_t outer = detail::last_call;
   const detail::rollback restore([outer]() MOVENEXT_INLINE_LAMBDA { detail::last_call = outer; });
-  const auto mark = [&](auto* result) MOVENEXT_INLINE_LAMBDA {
+  const auto mark = [&](auto* address) MOVENEXT_INLINE_LAMBDA {
     if (MOVENEXT_LIKELY(detail::is_last_call(caller)))
-      detail::last_call = detail::call_mark(result);
+      detail::last_call = detail::call_mark(address);
   };
   decltype(call()) result = (mark(&result), call());
   return result;
