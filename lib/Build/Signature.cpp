@@ -114,7 +114,15 @@ static bool isInstantiatedTwice(const FunctionContext &C, const NameTable &Names
   return false;
 }
 
+static bool isInMemberInitialiser(const FunctionDecl &Function) {
+  const DeclContext *Around = &Function;
+  while (isLambdaCallOperator(Around)) Around = Around->getParent()->getParent();
+  return Around->isRecord();
+}
+
 static void describeFunction(FunctionContext &C, const NameTable &Names) {
+  // There GCC hides a using-declaration from a local class, so the short name is not to be had.
+  if (isInMemberInitialiser(C.Decl)) C.Fn.Namer->unique("at");
   C.Fn.ReturnsTask = isRuntimeType(C.Decl.getReturnType(), "task");
   C.Fn.IsMain = isMain(C.Decl);
   // Even a private function of a header needs names that differ from those of its includers.
