@@ -37,6 +37,7 @@ TEST(Context, AFunctionWithNoneDoesNotAdoptItsWakers) {
   EXPECT_EQ(resumed, 3);
 }
 
+#if defined(MOVENEXT_GNU) // Standard C++ has no way to hide them.
 TEST(Context, AWokenFunctionSeesNoExceptionOfItsWakers) {
   int resumed = 0;
   const auto check = [&] {
@@ -62,6 +63,7 @@ TEST(Context, AWokenFunctionSeesNoExceptionOfItsWakers) {
   event_loop().run(wake_while_throwing);
   EXPECT_EQ(resumed, 4);
 }
+#endif
 
 TEST(Context, AFunctionThatUnwindsEndsBeforeTheOneItWakesResumes) {
   const auto start_thrower = [](const task_source<>& woken, const task_source<>& thrower,

@@ -47,9 +47,10 @@ struct channel_state : wait_owner<channel_state<T, Buffer>> {
   };
 
   explicit channel_state(std::size_t limit) : capacity(limit) {
-    constexpr std::size_t most_for_interrupts = 256; // They cannot make the buffer grow.
-    if constexpr (is_bare_metal<T>)
+    if constexpr (is_bare_metal<T>) {
+      constexpr std::size_t most_for_interrupts = 256; // They cannot make the buffer grow.
       while (buffer.capacity() < capacity && buffer.capacity() < most_for_interrupts) buffer.grow();
+    }
   }
 
   bool has_room() const noexcept { return buffer.size() + returned_count < capacity; }
