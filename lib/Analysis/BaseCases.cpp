@@ -66,7 +66,7 @@ static std::vector<WrittenBaseCase> findIn(const Definition &Function,
   for (const Stmt *Statement : Body->body()) {
     std::optional<WrittenBaseCase> Next = asBaseCase(Function, *Statement);
     if (!Next) break;
-    Found.push_back(std::move(*Next));
+    Found.push_back(*Next);
   }
   return Found;
 }
