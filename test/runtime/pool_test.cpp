@@ -12,6 +12,29 @@
 
 namespace testing_support {
 
+// Each side writes its own number and then reads the other's. They must never both miss.
+TEST(ProcessBarrier, FencesTheOtherThreadWhereItIsEnabled) {
+  if (!detail::process_barrier::enable()) GTEST_SKIP();
+  alignas(64) std::atomic<unsigned> often{0}, seldom{0};
+  std::vector<unsigned> seen_often(1'000'000), seen_seldom(1);
+  std::thread frequent([&] {
+    while (seldom == 0) std::this_thread::yield();
+    for (unsigned round = 1; round < seen_often.size(); ++round) {
+      often.store(round, std::memory_order_relaxed);
+      std::atomic_signal_fence(std::memory_order_seq_cst);
+      seen_often[round] = seldom.load(std::memory_order_relaxed);
+    }
+  });
+  while (seen_seldom.back() + 1 < seen_often.size()) {
+    seldom.store(static_cast<unsigned>(seen_seldom.size()), std::memory_order_relaxed);
+    detail::process_barrier::pass();
+    seen_seldom.push_back(often.load(std::memory_order_relaxed));
+  }
+  frequent.join();
+  for (std::size_t round = 1; round + 1 < seen_seldom.size(); ++round)
+    ASSERT_GE(seen_often[seen_seldom[round] + 1], round);
+}
+
 // The owner takes jobs from anywhere in its deque, while thieves steal and seize.
 TEST(JobDeque, EachJobIsTakenOnce) {
   static constexpr detail::job_kind kind{};

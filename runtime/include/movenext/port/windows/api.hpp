@@ -2,6 +2,7 @@
 // `ERROR` from every user, so it is declared here, with the same types.
 #pragma once
 
+#include <cstddef>
 #include <type_traits>
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-*,cert-dcl*)
@@ -12,6 +13,7 @@ namespace movenext::detail::windows {
 
 using dword = unsigned long;
 using size = std::conditional_t<sizeof(void*) == sizeof(dword), dword, unsigned long long>;
+using procedure = std::ptrdiff_t(__stdcall*)();
 
 extern "C" {
 __declspec(dllimport) int __stdcall CloseHandle(void*);
@@ -24,6 +26,7 @@ __declspec(dllimport) dword __stdcall GetCurrentThreadId();
 __declspec(dllimport) void __stdcall GetCurrentThreadStackLimits(size*, size*);
 __declspec(dllimport) int __stdcall GetModuleHandleExW(dword, const wchar_t*, HINSTANCE__**);
 __declspec(dllimport) HINSTANCE__* __stdcall GetModuleHandleW(const wchar_t*);
+__declspec(dllimport) procedure __stdcall GetProcAddress(HINSTANCE__*, const char*);
 __declspec(dllimport) int __stdcall GetProcessAffinityMask(void*, size*, size*);
 __declspec(dllimport) void* __stdcall GetProcessHeap();
 __declspec(dllimport) void* __stdcall HeapAlloc(void*, dword, size);

@@ -39,7 +39,10 @@ inline void discard_pages(void* address, std::size_t size) noexcept {
 }
 
 struct process_barrier {
-  static bool enable() noexcept { return true; }
+  // Wine 8 has the call, but does nothing in it.
+  static bool enable() noexcept {
+    return !windows::GetProcAddress(windows::GetModuleHandleW(L"ntdll.dll"), "wine_get_version");
+  }
   static void pass() noexcept { windows::FlushProcessWriteBuffers(); }
 };
 
