@@ -46,6 +46,18 @@ TEST_F(Asio, AnErrorCodeIsThrown) {
   }
 }
 
+TEST_F(Asio, ADroppedOperationReportsAnErrorButNoAbort) {
+  unobserved_log log;
+  net::steady_timer timer(io, 1h);
+  (void)timer.async_wait(use_task);
+  (void)near.async_read_some(net::buffer(data), use_task);
+  timer.cancel();
+  far.close();
+  io.run();
+  ASSERT_EQ(log.messages().size(), 1U);
+  EXPECT_NE(log.messages()[0].find("End of file"), std::string::npos);
+}
+
 TEST_F(Asio, DestroyingTheContextBreaksPendingOperations) {
   task<> waiting;
   {

@@ -118,6 +118,7 @@ namespace movenext::detail {
 struct standalone_asio {
   using error_code = ::asio::error_code;
   using system_error = ::asio::system_error;
+  static constexpr auto aborted = ::asio::error::operation_aborted;
   static constexpr bool can_cancel = ASIO_VERSION >= 101900;
 #if ASIO_VERSION >= 101900
   using cancellation_signal = ::asio::cancellation_signal;
@@ -125,7 +126,6 @@ struct standalone_asio {
   using system_context = ::asio::system_context;
   using queue_access = ::asio::detail::op_queue_access;
   using queued_step = ::asio::detail::scheduler_operation;
-  static constexpr int aborted = ::asio::error::operation_aborted;
 #if defined(ASIO_HAS_IO_URING)
   static constexpr bool aborts_at_once = false;
 #else
@@ -207,6 +207,7 @@ namespace movenext::detail {
 struct boost_asio {
   using error_code = boost::system::error_code;
   using system_error = boost::system::system_error;
+  static constexpr auto aborted = boost::asio::error::operation_aborted;
   static constexpr bool can_cancel = BOOST_ASIO_VERSION >= 101900;
 #if BOOST_ASIO_VERSION >= 101900
   using cancellation_signal = boost::asio::cancellation_signal;
@@ -214,7 +215,6 @@ struct boost_asio {
   using system_context = boost::asio::system_context;
   using queue_access = boost::asio::detail::op_queue_access;
   using queued_step = boost::asio::detail::scheduler_operation;
-  static constexpr int aborted = boost::asio::error::operation_aborted;
 #if defined(BOOST_ASIO_HAS_IO_URING)
   static constexpr bool aborts_at_once = false;
 #else

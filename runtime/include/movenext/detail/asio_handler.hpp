@@ -129,20 +129,22 @@ private:
     if constexpr (!is_asio_status<Asio, plain_t<First>>)
       Result::store(operation_->result(), std::forward<First>(first), std::forward<Rest>(rest)...);
     else if (MOVENEXT_UNLIKELY(first))
-      operation_->result().set_error(to_exception(first, is_canceled));
+      store_error(first, is_canceled);
     else
       Result::store(operation_->result(), std::forward<Rest>(rest)...);
   }
 
   // Each kind of operation has its own code for being cancelled, and `co_spawn` throws that.
-  static std::exception_ptr to_exception(const std::exception_ptr& error,
-                                         bool is_canceled) noexcept {
-    return is_canceled && is_error<typename Asio::system_error>(error) ? cancellation_error()
-                                                                       : error;
+  void store_error(const std::exception_ptr& error, bool is_canceled) noexcept {
+    operation_->result().set_error(
+        is_canceled && is_error<typename Asio::system_error>(error) ? cancellation_error() : error);
   }
-  static std::exception_ptr to_exception(const typename Asio::error_code& code,
-                                         bool is_canceled) noexcept {
-    return is_canceled ? cancellation_error() : make_error<typename Asio::system_error>(code);
+  void store_error(const typename Asio::error_code& code, bool is_canceled) noexcept {
+    auto& result = operation_->result();
+    result.set_error(is_canceled ? cancellation_error()
+                                 : make_error<typename Asio::system_error>(code));
+    // The program itself has cancelled or closed the I/O object, so that is no news to report.
+    if (code == Asio::aborted) result.observe_error();
   }
 
   operation_type* operation_;
