@@ -140,6 +140,8 @@ private:
     return finished;
   }
 
+  MOVENEXT_BEGIN_TAGGED_UNION
+
   // Runs the machine as far as it goes. After `paused`, another thread may be running it.
   stop step(outcome<void>& result, interruption found = {}) noexcept {
     for (;; found = take_preparation()) {
@@ -157,6 +159,8 @@ private:
     machine_.~Machine();
     return stop::ended;
   }
+
+  MOVENEXT_END_TAGGED_UNION
 
   // Moves what the machine produced into the outcome of `next()`, and gives the new phase.
   phase settle(stop reached, outcome<void>& result, outcome<std::optional<T>>& into) noexcept {

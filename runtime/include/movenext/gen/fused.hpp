@@ -71,6 +71,8 @@ struct wanted_pause {
   void* awaiter;
 };
 
+MOVENEXT_BEGIN_TAGGED_UNION
+
 // The copy of a callee's body that its callers share, unless the compiler sees fit to inline it.
 // The turn travels in registers: in memory, it would be read with loads that wait for its stores.
 // No caller of this is on the stack.
@@ -86,8 +88,6 @@ wanted_pause call_move_next(Machine& machine, outcome<T>& result, continuation r
   if constexpr (is_word<T>) (::new (place{&result}) outcome<T>)->adopt(word.value.release());
   return {};
 }
-
-MOVENEXT_BEGIN_TAGGED_UNION
 
 // The part of a fused awaiter that all callees with one result type share.
 template <class T> class fused_result {

@@ -98,6 +98,7 @@
 #endif
 
 // GCC's optimiser loses track of which member of a tagged union is alive, and warns of the others.
+// A turn is one too: its awaiter is set only if it is `suspending`.
 #if defined(__GNUC__) && !defined(__clang__)
 #define MOVENEXT_BEGIN_TAGGED_UNION                                                                \
   _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wmaybe-uninitialized\"")       \
