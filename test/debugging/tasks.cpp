@@ -14,6 +14,7 @@
 #include <movenext/async.hpp>
 
 #include <csignal>
+#include <cstring>
 #include <vector>
 
 using namespace movenext;
@@ -28,6 +29,12 @@ struct parking {
   void on_completed(continuation next) const { parked.push_back(next); }
   void get_result() const {}
 };
+
+// As two saved registers may: the function of one continuation, and zeros inside another frame.
+void leave_stray() {
+  auto *block = static_cast<char *>(detail::frame_pool::allocate(64, 8));
+  parked.emplace_back(parked.back().function(), std::memset(block + 8, 0, 56));
+}
 
 [[async]] task<int> take() {
   await yield();
@@ -78,6 +85,7 @@ struct Worker {
 
 [[async]] task<> stop_here() {
   await churn();
+  leave_stray();
   std::raise(SIGTRAP);
   std::exit(0);
 }
@@ -90,19 +98,19 @@ struct Worker {
 }
 
 // CHECK:      Running on thread 1:
-// CHECK-NEXT:   #0  stop_here at {{.*}}tasks.cpp:{{8[12]}}
-// CHECK-NEXT:   #1  main at {{.*}}tasks.cpp:89
+// CHECK-NEXT:   #0  stop_here at {{.*}}tasks.cpp:{{89|90}}
+// CHECK-NEXT:   #1  main at {{.*}}tasks.cpp:97
 // CHECK-NEXT: 100 chains:
-// CHECK-NEXT:   #0  take at {{.*}}tasks.cpp:34
-// CHECK-NEXT:   #1  work at {{.*}}tasks.cpp:40
-// CHECK-NEXT:   #2  serve at {{.*}}tasks.cpp:76
-// CHECK-NEXT:   #3  main at {{.*}}tasks.cpp:89
+// CHECK-NEXT:   #0  take at {{.*}}tasks.cpp:41
+// CHECK-NEXT:   #1  work at {{.*}}tasks.cpp:47
+// CHECK-NEXT:   #2  serve at {{.*}}tasks.cpp:83
+// CHECK-NEXT:   #3  main at {{.*}}tasks.cpp:97
 // CHECK-NEXT: 1 chain:
-// CHECK-NEXT:   #0  lambda at {{.*}}tasks.cpp:88
+// CHECK-NEXT:   #0  lambda at {{.*}}tasks.cpp:96
 // CHECK-NEXT: 1 chain:
-// CHECK-NEXT:   #0  park at {{.*}}tasks.cpp:44
-// CHECK-NEXT:   #1  main at {{.*}}tasks.cpp:89
+// CHECK-NEXT:   #0  park at {{.*}}tasks.cpp:51
+// CHECK-NEXT:   #1  main at {{.*}}tasks.cpp:97
 // CHECK-NEXT: 1 chain:
-// CHECK-NEXT:   #0  ticks at {{.*}}tasks.cpp:48
-// CHECK-NEXT:   #1  listen at {{.*}}tasks.cpp:53
-// CHECK-NEXT:   #2  main at {{.*}}tasks.cpp:89
+// CHECK-NEXT:   #0  ticks at {{.*}}tasks.cpp:55
+// CHECK-NEXT:   #1  listen at {{.*}}tasks.cpp:60
+// CHECK-NEXT:   #2  main at {{.*}}tasks.cpp:97

@@ -15,6 +15,7 @@ from .chains import (FINISHED, TAG_MASK, TASK_RESUMER, UNKNOWN_FUNCTION, Continu
                      awaiting_functions, frame_kind, is_link, waiter_in, when_all_inputs)
 from .machines import Place
 from .memory import function_pointers, regions
+from .slabs import misfits_slab
 from .values import function_at, read_word, remembered, template_argument
 
 WHEN_ALL_RELAY = re.compile(
@@ -40,6 +41,12 @@ def _has_sound_word(function: Continuation) -> bool:
     return not waiter or is_link(waiter) or "movenext::" in function_at(read_word(waiter))
 
 
+def _misfits(function: Continuation) -> bool:
+    """Any two saved registers may look like a continuation, and zeros like a paused frame."""
+    kind = frame_kind(function.function)
+    return kind is None or misfits_slab(function.frame, kind.offset + kind.machine.kind.sizeof)
+
+
 class Found(enum.Enum):
     """Where a continuation lies. No queue is on a stack, but saved registers are."""
 
@@ -52,10 +59,14 @@ def _evidence(function: Continuation, where: Found) -> Evidence:
     pauses = function.pauses()
     if not pauses or pauses[0][0].callee is not None or not _has_sound_word(function):
         return Evidence.NONE
+    if _misfits(function):
+        return Evidence.NONE
     pause, operand = pauses[0]
     if pause.tasks is None and not pause.is_yield:
-        is_left_over = where == Found.BEYOND_STACK_POINTER
-        return Evidence.LEFT_ON_A_STACK if is_left_over else Evidence.HANDED_OVER
+        if where != Found.BEYOND_STACK_POINTER:
+            return Evidence.HANDED_OVER
+        has_waiter = waiter_in(function.word_address())
+        return Evidence.LEFT_ON_A_STACK if has_waiter else Evidence.NONE
     is_ready = pause.is_yield
     for state in pause.tasks(operand) if pause.tasks else ():
         if not state or read_word(state) & TAG_MASK == FINISHED:

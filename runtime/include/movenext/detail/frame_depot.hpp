@@ -36,6 +36,7 @@ public:
     }
     slab& fresh = take_slab();
     ++slabs_in_use_;
+    fresh.block_size = index * granule;
     fresh.blocks = nullptr;
     fresh.missing = blocks_in_slab(index);
     block* list = nullptr;
@@ -71,9 +72,10 @@ private:
     }
   };
 
-  // At a multiple of `slab_size`, before its blocks.
+  // At a multiple of `slab_size`, before its blocks. The gdb scripts know this layout.
   struct alignas(alignment) slab {
     chunk* home;
+    std::size_t block_size;
     block* blocks;       // Those that have been sorted back. With any, it is in a list.
     std::size_t missing; // The number of the others.
     slab* next;
@@ -120,7 +122,7 @@ private:
     const auto number = std::size_t{lowest_bit(home.vacant)};
     home.vacant &= home.vacant - 1;
     if (!home.vacant) chunks_.push_back(*chunks_.pop_front());
-    return *::new (place{home.first_slab() + number * slab_size}) slab{&home, {}, {}, {}, {}};
+    return *::new (place{home.first_slab() + number * slab_size}) slab{&home, {}, {}, {}, {}, {}};
   }
 
   void give_up(slab& empty) noexcept {

@@ -1,0 +1,23 @@
+"""Where a frame cannot be; see frame_depot.hpp in the runtime."""
+from __future__ import annotations
+
+import gdb
+
+from .values import read_word, word_size
+
+SLAB_SIZE, SLABS_IN_CHUNK, LARGEST_BLOCK = 16 * 1024, 64, 2048
+HEADER_WORDS, ALIGNMENT = 6, 16
+
+
+def misfits_slab(frame: int, least_size: int) -> bool:
+    """Whether it is in a slab of the pool, but not at the start of a block that is large enough."""
+    offset = frame % SLAB_SIZE
+    slab = frame - offset
+    try:
+        chunk, size = read_word(slab), read_word(slab, 1)
+    except gdb.MemoryError:
+        return False
+    if not (0 < slab - chunk <= (SLABS_IN_CHUNK + 1) * SLAB_SIZE and 0 < size <= LARGEST_BLOCK):
+        return False
+    header = -(-HEADER_WORDS * word_size() // ALIGNMENT) * ALIGNMENT
+    return size < least_size or (offset - header) % size != 0
