@@ -39,7 +39,7 @@ bool isEmptyStdClass(QualType Type) {
 
 /// Whether the type is a standard class that holds nothing but objects of its template arguments,
 /// all of which satisfy `Test`, in memory from the standard allocator.
-static bool holdsOnly(QualType Type, bool (*Test)(QualType)) {
+static bool holdsOnly(QualType Type, llvm::function_ref<bool(QualType)> Test) {
   const bool Allocates = isStdClass(Type, {"basic_string", "vector", "deque", "list", "set", "map",
                                            "unordered_set", "unordered_map"});
   if (!Allocates && !isStdClass(Type, {"array", "pair", "optional", "duration"}))
@@ -62,6 +62,24 @@ bool endsQuietly(QualType Type) {
   const CXXRecordDecl *Class = Element->getAsCXXRecordDecl();
   return ((!Class || Class->hasDefinition()) && !Type.isDestructedType()) ||
          holdsOnly(Element, endsQuietly);
+}
+
+static bool endsUnaware(QualType Type, llvm::SmallPtrSetImpl<const CXXRecordDecl *> &Seen) {
+  if (Type->isDependentType()) return false;
+  const QualType Element(Type->getBaseElementTypeUnsafe(), 0);
+  const CXXRecordDecl *Class = Element->getAsCXXRecordDecl();
+  const auto PartIsUnaware = [&](QualType Part) { return endsUnaware(Part, Seen); };
+  if (!Class || isInStd(*Class)) return endsQuietly(Type) || holdsOnly(Element, PartIsUnaware);
+  if (!Class->hasDefinition()) return false;
+  if (!Seen.insert(Class).second) return true; // The first visit decides.
+  const CXXDestructorDecl *Destructor = Class->getDestructor();
+  return !(Destructor && Destructor->isUserProvided()) &&
+         llvm::all_of(partsOf(*Class), PartIsUnaware);
+}
+
+bool endsUnaware(QualType Type) {
+  llvm::SmallPtrSet<const CXXRecordDecl *, 8> Seen;
+  return endsUnaware(Type, Seen);
 }
 
 /// Plain data, or a read-only view of some.

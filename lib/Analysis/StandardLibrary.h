@@ -18,6 +18,9 @@ bool isPlainData(clang::QualType Type);
 
 /// Whether destroying the object runs none of the user's code.
 bool endsQuietly(clang::QualType Type);
+/// Whether destroying one cannot tell that an exception is in flight. Besides those, this holds for
+/// the user's classes that have no destructor of their own, and only such parts.
+bool endsUnaware(clang::QualType Type);
 
 /// Whether it is a standard function that takes only plain data and text. Such a function can keep
 /// an address nowhere but in its result.

@@ -200,7 +200,7 @@ void DeclBuilder::describe(ir::Variable &Var, const VarDecl &Written, ir::Stmt &
   IsReference |= IsDependent && C.File.IsHeader && Declare.Style == InitStyle::Copy &&
                  Var.Role != ir::Variable::Static && mayTurnReference(C, Written.getType());
   Var.HasDestructor = Known.empty();
-  Var.EndsQuietly = Var.IsRelocatable = !Known.empty();
+  Var.EndsUnaware = Var.IsRelocatable = !Known.empty();
   Var.Escapes |= Known.empty();
   for (const VarDecl *Instance : Known) {
     QualType Stored = Instance->getType();
@@ -218,7 +218,7 @@ void DeclBuilder::describe(ir::Variable &Var, const VarDecl &Written, ir::Stmt &
     Var.HasDestructor |= hasDestructor(Stored);
     C.Fn.InvitesWarnings |= Stored->isVectorType();
     Var.IsImmediateOrVector |= hasImmediateConstructor(Stored) || Stored->isVectorType();
-    Var.EndsQuietly &= endsQuietly(Stored);
+    Var.EndsUnaware &= endsUnaware(Stored);
     C.Fn.InvitesWarnings |= C.Fn.IsShared && !isExternallyVisible(Stored->getLinkage());
     Var.IsRelocatable &= Stored->isReferenceType() || isRelocatable(C.File.AST, Stored);
   }

@@ -2,6 +2,8 @@
 
 #include "Builders.h"
 
+#include "Analysis/Throws.h"
+
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace movenext {
@@ -52,6 +54,12 @@ ir::Stmt &StmtBuilder::buildBody() {
     C.Code.addHole(C.range(*Jump.Statement), [this, &Jump] {
       return Text::statement(Jump.Target ? buildJump(Jump) : buildReturn(*Jump.Statement));
     });
+  if (C.Fn.ReturnsTask)
+    for (const DirectThrow Throw : findDirectThrows(C, Flow))
+      C.Code.addHole(Throw.Statement, [this, Throw] {
+        return Text::statement(
+            C.Fn.addStmt(ir::Stmt::Throw, Throw.Statement, C.Code.text(Throw.Operand)));
+      });
   ir::Stmt &Body = isa<CXXTryStmt>(C.Body)
                        ? C.Fn.addBlock(C.Fn.BodyRange, {&buildTry(cast<CXXTryStmt>(C.Body))})
                        : block(C.Body);

@@ -75,6 +75,7 @@ void SketchPrinter::printFinally(const Stmt &Finally) {
 }
 
 void SketchPrinter::printEmbedded(const Stmt &Statement) {
+  if (Statement.Kind == Stmt::Throw) return printWrittenThrow(Statement);
   if (Statement.Kind != Stmt::Return) return StmtPrinter::printEmbedded(Statement);
   Code.print(Statement.Value ? "return " + valueOf(Statement) + ";" : "return;");
 }

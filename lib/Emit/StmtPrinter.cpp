@@ -76,7 +76,15 @@ void StmtPrinter::printBlock(const Stmt &Block) {
   Out.close();
 }
 
+void StmtPrinter::printWrittenThrow(const Stmt &Throw) {
+  const TokenIndex Keyword = Throw.Range.First;
+  Code.print(Text::token(Keyword) + Text::gap(Keyword + 1) + Throw.Code + ";");
+}
+
 void StmtPrinter::printEmbedded(const Stmt &Statement) {
+  if (Statement.Kind == Stmt::Throw && Probes) return printWrittenThrow(Statement);
+  if (Statement.Kind == Stmt::Throw)
+    return Code.print("return " + runtime::Throw + "(" + Turn + ")(" + Statement.Code + ");");
   if (Statement.Kind == Stmt::Return && !Statement.Value) return Code.print(jumpToEnd());
   if (Statement.Kind == Stmt::Return)
     return Code.print("{ " + handOver(Statement, Turn) + " " + jumpToEnd() + " }");
@@ -184,6 +192,7 @@ void StmtPrinter::printAwait(const Stmt &Await) {
          ask(Await, Turn + ".outlives(" + Fn.Owner.Watch + ", " + Text::use(*Await.Var) + ")") +
          ") return;");
   if (Probes) Probes->printAfter();
+  if (Await.ThrowsInPlace) line(Turn + ".throw_if_failed(" + Text::use(*Await.Var) + ");");
   if (!Await.ForwardsException) return;
   if (const AwaitExpr &Written = Await.awaited(); Written.Pending)
     line("if (" + runtime::Fails + "(" + Text::use(*Await.Var) + ", " +

@@ -25,6 +25,7 @@ protected:
   virtual ir::Text spell(const ir::Expr &Node) const { return Node.written(); }
 
   void printBlock(const ir::Stmt &Block);
+  void printWrittenThrow(const ir::Stmt &Throw);
   /// Prints the comment that stands before the statements of an await.
   virtual void quote(ir::TokenRange Await);
   ir::Text valueOf(const ir::Stmt &Statement) const;

@@ -229,7 +229,7 @@ Text FullExpression::lowerAwait(AwaitExpr &Node, Context Where) {
   // statement is sure to get there, and is the last one or nobody could tell.
   const bool EndsItself = !Where.Risky && (!Where.Outlived || Node.AwaitsTask);
   Awaiter.HasDestructor = !EndsItself && !Node.AwaiterIsTrivial;
-  Awaiter.EndsQuietly = false;
+  Awaiter.EndsUnaware = false;
   Awaiter.IsEmpty = Node.AwaiterIsEmpty;
   Awaiter.IsRelocatable = Node.AwaiterIsRelocatable && EndsItself;
   build(Awaiter, Node.Range, InitStyle::Direct, "{" + Operand + "}");
@@ -342,7 +342,7 @@ Variable &FullExpression::addTemporary(const Expr &Node, Text Type, enum Variabl
   Var.Under = Node.Under;
   Var.Element = Element;
   Var.HasDestructor = Node.HasDestructor;
-  Var.EndsQuietly = Node.EndsQuietly;
+  Var.EndsUnaware = Node.EndsQuietly;
   Var.IsAssignable = Node.IsAssignable && !IsAwaiter && !Element;
   Var.Escapes = Node.IsTemporary || Node.IsExtended;
   Fn.InvitesWarnings |= Node.InvitesWarnings;
@@ -353,7 +353,7 @@ Variable &FullExpression::addTemporary(const Expr &Node, Text Type, enum Variabl
 Variable &FullExpression::addHelper(const Expr &Node, Text Type, const Text &Argument) {
   Variable &Helper = addTemporary(Node, std::move(Type));
   Helper.HasDestructor = true;
-  Helper.IsAssignable = Helper.EndsQuietly = false;
+  Helper.IsAssignable = Helper.EndsUnaware = false;
   build(Helper, Node.Range, InitStyle::Direct, "{" + Argument + "}");
   markBuilt(Helper, Node.Range);
   return Helper;

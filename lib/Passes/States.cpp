@@ -35,11 +35,13 @@ public:
   void visit(Stmt &Statement) {
     const bool IsTry = Statement.Kind == Stmt::Try;
     Witnesses += IsTry;
+    Handlers += IsTry;
     if (Statement.Kind == Stmt::Block)
       visitBlock(Statement);
     else
       for (Stmt *Child : Statement.Children) visit(*Child);
     Witnesses -= IsTry;
+    Handlers -= IsTry;
   }
 
 private:
@@ -47,6 +49,7 @@ private:
   unsigned NextState = 0;
   /// The handlers and destructors in scope that could tell whether an exception is really thrown.
   unsigned Witnesses = 0;
+  unsigned Handlers = 0; ///< Among them.
 
   static bool isGuarded(const Variable &Var) {
     return Var.IsField && Var.HasDestructor && !Var.Element;
@@ -85,11 +88,13 @@ private:
             !Child->Element &&
             (Fn.JumpsOnFailure ? Child->awaited().mayFail()
                                : Fn.HasExceptions && Child->awaited().AwaitsTask && Witnesses == 0);
+        Child->ThrowsInPlace = Handlers > 0 && Child->awaited().AwaitsTask && !Child->Element &&
+                               !Child->Var->BuiltFlag;
       }
-      if (Child->Kind == Stmt::End && isGuarded(*Child->Var)) Witnesses -= !Child->Var->EndsQuietly;
+      if (Child->Kind == Stmt::End && isGuarded(*Child->Var)) Witnesses -= !Child->Var->EndsUnaware;
       if (Variable *Var = startsGuard(*Child)) {
         Var->GuardName = Fn.privateName(llvm::StringRef(Var->storageName()).rtrim('_') + "_guard");
-        Witnesses += !Var->EndsQuietly;
+        Witnesses += !Var->EndsUnaware;
         Guard = about(Fn, Stmt::Guard, *Var, Child->Range);
       }
       visit(*Child);

@@ -96,6 +96,7 @@ inline const std::string Inline = "MOVENEXT_INLINE";
 inline const std::string JoinNames = "MOVENEXT_JOIN";
 inline const std::string NumberOf = "MOVENEXT_NUMBER_OF";
 inline const std::string RequireLoweredFile = "MOVENEXT_REQUIRE_LOWERED_FILE";
+inline const std::string Throw = "MOVENEXT_THROW";
 inline const std::string Unreachable = "MOVENEXT_UNREACHABLE";
 
 // The member of a machine that a backtrace calls.

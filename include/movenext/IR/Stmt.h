@@ -37,6 +37,7 @@ struct Stmt {
     Finally,
     Return, ///< With or without a `Value`.
     Jump,   ///< `Code`, which goes that `Way` to the statement at `Target`.
+    Throw,  ///< Of the operand `Code`, which nothing in the function could see go by.
     // From the loops pass.
     Loop, ///< `Code`, a Block, and `Tail`. The header has no await.
     // From the handlers pass.
@@ -88,6 +89,7 @@ struct Stmt {
   bool IsInlined = false;         ///< The fused callee's body is copied here.
   bool HasWitness = false;        ///< A handler, destructor or builder could tell that it throws.
   bool ForwardsException = false; ///< A task's exception can be passed on without a throw.
+  bool ThrowsInPlace = false;     ///< The function has a handler that it may be thrown to.
   AwaitExpr &awaited() const { return *llvm::cast<AwaitExpr>(Value); }
 
   struct Case {

@@ -71,7 +71,7 @@ struct Variable {
   bool IsEmpty = false;       ///< It is likely to take a byte or two.
   bool IsAssignable = false;  ///< A scalar that `=` can initialise.
   bool HasDestructor = true;  ///< Or may have one, in a template.
-  bool EndsQuietly = false;   ///< No user code runs when it is destroyed.
+  bool EndsUnaware = false;   ///< No user code runs when it is destroyed.
   bool Escapes = false;       ///< Something may keep its address.
   bool IsRelocatable = false; ///< A copy of its bytes is as good, unless it escapes.
   bool NameIsShared = false;  ///< Its name means something else too, somewhere in the function.

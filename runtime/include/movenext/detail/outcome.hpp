@@ -58,6 +58,12 @@ inline error_ptr adopt_error(void* bits) noexcept {
   return error;
 }
 
+// One that is never destroyed.
+union borrowed_error {
+  ~borrowed_error() {} // NOLINT(modernize-use-equals-default)
+  error_ptr error;
+};
+
 // Whether a compiler can keep an outcome of T in registers.
 template <class T>
 inline constexpr bool is_small_and_plain =
@@ -106,10 +112,7 @@ inline constexpr const char* empty_task_message =
 // Leaves the exception with its outcome.
 [[noreturn]] MOVENEXT_NOINLINE inline void throw_error(void* bits, holds kind) {
   if (kind != holds::observed_error) fail<std::logic_error>(empty_task_message);
-  union borrowed {
-    ~borrowed() {}
-    error_ptr error;
-  } held{adopt_error(bits)}; // NOLINT(modernize-use-equals-default)
+  const borrowed_error held{adopt_error(bits)};
   rethrow(held.error);
 }
 

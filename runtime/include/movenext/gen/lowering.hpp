@@ -16,4 +16,5 @@
 #include <movenext/gen/packs.hpp>
 #include <movenext/gen/part_owner.hpp>
 #include <movenext/gen/storage.hpp>
+#include <movenext/port/throwing.hpp>
 #include <movenext/task_builder.hpp>
