@@ -8,6 +8,7 @@
 #include <movenext/detail/operation.hpp>
 #include <movenext/detail/relay.hpp>
 #include <movenext/port/error_ptr.hpp>
+#include <movenext/port/vectors.hpp>
 
 #include <cstddef>
 #include <functional>
@@ -82,6 +83,12 @@ public:
     if constexpr (std::is_void_v<T>) {
       result.set_value();
     } else {
+      using value_type = typename result_type::value_type;
+      // An allocation matters only to a short vector, and a long one would waste much room.
+      constexpr std::size_t most_reused = 64;
+      if constexpr (std::is_object_v<T> && can_share_room<value_type, task<T>>)
+        if (tasks.capacity() <= most_reused)
+          return result.set_value(narrow_in_place<value_type>(tasks));
       result_type values;
       values.reserve(tasks.size());
       for (task<T>& input : tasks)

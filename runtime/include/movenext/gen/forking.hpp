@@ -49,14 +49,15 @@ MOVENEXT_INLINE auto base_case(typename Builder::result_type value) noexcept {
 template <class Builder> MOVENEXT_INLINE task<> base_case() noexcept { return completed_task(); }
 
 // Makes the call in `await f(x)`.
-template <class Machine, class Call> MOVENEXT_INLINE auto call_last(Machine& caller, Call call) {
+template <class Machine, class Call>
+MOVENEXT_INLINE std::invoke_result_t<Call&> call_last(Machine& caller, Call call) {
   const std::uintptr_t outer = detail::last_call;
   const detail::rollback restore([outer]() MOVENEXT_INLINE_LAMBDA { detail::last_call = outer; });
   const auto mark = [&](auto* address) MOVENEXT_INLINE_LAMBDA {
     if (MOVENEXT_LIKELY(detail::is_last_call(caller)))
       detail::last_call = detail::call_mark(address);
   };
-  decltype(call()) result = (mark(&result), call());
+  std::invoke_result_t<Call&> result = (mark(&result), call());
   return result;
 }
 
