@@ -80,22 +80,13 @@ public:
 
   MOVENEXT_INLINE static void take_values(outcome<result_type>& result,
                                           std::vector<task<T>>& tasks) {
-    if constexpr (std::is_void_v<T>) {
-      result.set_value();
-    } else {
-      using value_type = typename result_type::value_type;
-      // An allocation matters only to a short vector, and a long one would waste much room.
-      constexpr std::size_t most_reused = 64;
-      if constexpr (std::is_object_v<T> && can_share_room<value_type, task<T>>)
-        if (tasks.capacity() <= most_reused)
-          return result.set_value(narrow_in_place<value_type>(tasks));
-      result_type values;
-      values.reserve(tasks.size());
-      for (task<T>& input : tasks)
-        values.push_back(std::forward<T>(task_access::local(input).get()));
-      result.set_value(std::move(values));
-    }
-    std::vector<task<T>>().swap(tasks);
+    // An allocation matters only to a short vector, and a long one would waste much room.
+    constexpr std::size_t most_reused = 64;
+    if constexpr (std::is_object_v<T>)
+      if constexpr (can_share_room<std::remove_cv_t<T>, task<T>>)
+        if (MOVENEXT_LIKELY(tasks.capacity() <= most_reused))
+          return result.set_value(narrow_in_place<std::remove_cv_t<T>>(tasks));
+    move_values(result, tasks);
   }
 
   // From the back: tasks tend to finish in the order they started, so that takes the fewest wakes.
@@ -139,6 +130,20 @@ public:
   void clear() noexcept { std::vector<task<T>>().swap(tasks_); }
 
 private:
+  MOVENEXT_NOINLINE static void move_values(outcome<result_type>& result,
+                                            std::vector<task<T>>& tasks) {
+    if constexpr (std::is_void_v<T>) {
+      result.set_value();
+    } else {
+      result_type values;
+      values.reserve(tasks.size());
+      for (task<T>& input : tasks)
+        values.push_back(std::forward<T>(task_access::local(input).get()));
+      result.set_value(std::move(values));
+    }
+    std::vector<task<T>>().swap(tasks);
+  }
+
   MOVENEXT_INLINE void keep_value(outcome<T>& finished, failures& failed) noexcept {
     MOVENEXT_TRY { values_.push_back(std::forward<T>(finished.get())); }
     MOVENEXT_CATCH_ALL { failed.add(current_exception()); }
@@ -207,7 +212,7 @@ template <class Operation> bool is_input_of(link& operation, const waiter_word* 
 template <class Inputs, class T = typename Inputs::result_type>
 class when_all_operation final : public relay<when_all_operation<Inputs, T>>, public composite<T> {
 public:
-  template <class... Tasks> static task<T> start(Tasks&... tasks) {
+  template <class... Tasks> MOVENEXT_NOINLINE static task<T> start(Tasks&... tasks) {
     auto* const self = new when_all_operation(tasks...);
     self->on_wake();
     return self->make_task();
@@ -257,7 +262,7 @@ private:
 // Tasks that hold their values already, or do after their jobs have run in place, need no
 // operation.
 template <class Inputs, class... Tasks>
-task<typename Inputs::result_type> gather_all(Tasks&... tasks) {
+MOVENEXT_INLINE task<typename Inputs::result_type> gather_all(Tasks&... tasks) {
   task<typename Inputs::result_type> all;
   if (Inputs::settle(/*may_join=*/last_call == call_mark(&all), tasks...))
     Inputs::take_values(task_access::local(all), tasks...);
@@ -270,7 +275,7 @@ task<typename Inputs::result_type> gather_all(Tasks&... tasks) {
 
 // A task of a vector of the results, in input order, or a `task<>` for tasks without results.
 template <class T>
-task<typename detail::vector_of<T>::type> when_all(std::vector<task<T>>&& tasks) {
+MOVENEXT_INLINE task<typename detail::vector_of<T>::type> when_all(std::vector<task<T>>&& tasks) {
   MOVENEXT_NEEDS_HEAP(T, "when_all of a vector", "pass the tasks one by one");
   return detail::gather_all<detail::vector_inputs<T>>(tasks);
 }

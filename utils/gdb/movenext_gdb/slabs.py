@@ -3,10 +3,10 @@ from __future__ import annotations
 
 import gdb
 
-from .values import read_word, word_size
+from .values import read_word
 
 SLAB_SIZE, SLABS_IN_CHUNK, LARGEST_BLOCK = 16 * 1024, 64, 2048
-HEADER_WORDS, ALIGNMENT = 6, 16
+HEADER_SIZE = 64
 
 
 def misfits_slab(frame: int, least_size: int) -> bool:
@@ -19,5 +19,4 @@ def misfits_slab(frame: int, least_size: int) -> bool:
         return False
     if not (0 < slab - chunk <= (SLABS_IN_CHUNK + 1) * SLAB_SIZE and 0 < size <= LARGEST_BLOCK):
         return False
-    header = -(-HEADER_WORDS * word_size() // ALIGNMENT) * ALIGNMENT
-    return size < least_size or (offset - header) % size != 0
+    return size < least_size or (offset - HEADER_SIZE) % size != 0

@@ -72,8 +72,9 @@ private:
     }
   };
 
-  // At a multiple of `slab_size`, before its blocks. The gdb scripts know this layout.
-  struct alignas(alignment) slab {
+  // At a multiple of `slab_size`, before its blocks, which so start with a cache line. The gdb
+  // scripts know this layout.
+  struct alignas(64) slab {
     chunk* home;
     std::size_t block_size;
     block* blocks;       // Those that have been sorted back. With any, it is in a list.

@@ -26,7 +26,7 @@ template <class T> MOVENEXT_INLINE std::uintptr_t call_mark(const task<T>* resul
   return reinterpret_cast<std::uintptr_t>(result + 1) + shared_state_base::starting;
 }
 
-MOVENEXT_NOINLINE inline void join_job(shared_state_base& state, void* task) noexcept {
+MOVENEXT_INLINE void join_job(shared_state_base& state, void* task) noexcept {
   if (worker* const own = this_worker) own->join(state, task);
 }
 
