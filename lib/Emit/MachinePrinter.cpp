@@ -209,7 +209,9 @@ private:
   void printClass() {
     Out.moveToNowhere();
     std::string Base = printDebuggerBase(Out, Fn, Namer);
-    if (Fn.StartsOnStack) Base += (Base.empty() ? " : " : ", ") + runtime::StartsOnTheStack;
+    if (Fn.StartsOnStack)
+      Base += (Base.empty() ? " : " : ", ") + runtime::StartsOnTheStack + "<" +
+              std::to_string(awaitsOf(Fn).size()) + ">";
     if (Fn.MayBePacked) Out.line(runtime::BeginUnpacked);
     Out.moveTo(Fn.BodyRange.First);
     // An implicit destructor's code is on the line of its class.

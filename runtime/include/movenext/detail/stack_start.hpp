@@ -11,19 +11,27 @@
 namespace movenext {
 
 namespace detail {
-struct movenext_stack_policy {}; // Inside a machine, this name hides the user's.
+// Inside a machine, this name hides the user's.
+template <int Awaits> struct movenext_stack_policy {};
 } // namespace detail
 
 // A machine derives from this to start so. Its bytes must be able to move while it pauses, because
 // nothing knows their address, and it must have nothing to destroy once it has ended.
-using starts_on_the_stack = detail::movenext_stack_policy;
+template <int Awaits> using starts_on_the_stack = detail::movenext_stack_policy<Awaits>;
 
 namespace detail {
 
+// The number in a machine's base, or -1 if it has no such base.
+template <int Awaits> constexpr int count_awaits(const starts_on_the_stack<Awaits>*) noexcept {
+  return Awaits;
+}
+constexpr int count_awaits(const void*) noexcept { return -1; }
+template <class Machine>
+inline constexpr int awaits_of = detail::count_awaits(static_cast<const Machine*>(nullptr));
+
 // On bare metal none does, since that takes a second copy of the code.
 template <class Machine, class = void>
-inline constexpr bool starts_on_stack =
-    !is_bare_metal<> && std::is_base_of_v<starts_on_the_stack, Machine>;
+inline constexpr bool starts_on_stack = !is_bare_metal<> && awaits_of<Machine> >= 0;
 // One that holds the machine of a header's function leaves the last word to that.
 template <class Machine>
 inline constexpr bool starts_on_stack<Machine, std::void_t<typename Machine::movenext_start>> =

@@ -137,6 +137,9 @@ template <class T, class Machine> MOVENEXT_NOINLINE void resume_machine(void* fr
     current.resume = {&resume_machine<T, Machine>, frame};
     if (!try_enter(current.interruption))
       return enter_with_care(&resume_machine<T, Machine>, frame);
+    // Such a machine comes here only from a pause, so this copy needs nothing before the awaits.
+    if constexpr (starts_on_stack<Machine>)
+      if (static_cast<unsigned>(machine.state) + 1ULL > awaits_of<Machine>) MOVENEXT_UNREACHABLE();
     machine.move_next(current);
     if (current.suspending) {
       if constexpr (!starts_on_stack<Machine>)

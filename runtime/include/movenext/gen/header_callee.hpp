@@ -13,7 +13,7 @@ namespace movenext {
 namespace detail {
 
 // The machine of `return await started;`.
-template <class T> struct task_relay : starts_on_the_stack {
+template <class T> struct task_relay : starts_on_the_stack<1> {
   using awaiter_type = awaiter_for<task<T>>;
 
   int state = -1;
