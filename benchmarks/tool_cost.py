@@ -11,7 +11,9 @@ PARSE, MEMORY = "lowering over clang++ -fsyntax-only", "its memory over that"
 FUNCTIONS, AWAITS = "ten times the functions", "ten times the awaits in one"
 COMPILE = {200: "compiling 200 functions, over native", 20: "compiling 20 functions, over native",
            1: "compiling one function, over native"}
-GOALS = {PARSE: 0.75, MEMORY: 1.0, FUNCTIONS: 12.0, AWAITS: 12.0, COMPILE[200]: 1.0}
+PRECOMPILED = "one small function, precompiled over not"
+GOALS = {PRECOMPILED: 0.5,
+         PARSE: 0.75, MEMORY: 1.0, FUNCTIONS: 12.0, AWAITS: 12.0, COMPILE[200]: 1.0}
 
 
 def write_source(work: Path, functions: int, awaits: int) -> Path:
@@ -28,6 +30,23 @@ def write_source(work: Path, functions: int, awaits: int) -> Path:
     source = work / f"generated_{functions}_{awaits}.cpp"
     source.write_text("\n".join(lines) + "\n")
     return source
+
+
+def precompiled_over_plain(builder: Builder) -> float:
+    """As with CMake's movenext_precompile, leaving out what is done once for a target."""
+    source, header = builder.work / "small.cpp", builder.work / "precompiled.hpp"
+    output = builder.work / "small.out.cpp"
+    source.write_text("#include <movenext/async.hpp>\nmovenext::task<int> fetch(int key);\n"
+                      "[[async]] movenext::task<int> next(int key) {\n"
+                      "  return await fetch(key) + 1;\n}\n")
+    header.write_text("#include <movenext/precompiled.hpp>\n")
+    cost_of(builder.tool, source, "-o", output)
+    compiler = (builder.compiler, "-std=c++17", "-O2", RUNTIME)
+    as_cmake_does = ["-fpch-instantiate-templates"] * ("clang" in builder.compiler)
+    cost_of(*compiler, *as_cmake_does, "-xc++-header", header, "-o", f"{header}.gch")
+    build = (*compiler, "-c", output, "-o", builder.work / "small.o")
+    return median_ratios(partial(cost_of, *build, "-include", header), partial(cost_of, *build),
+                         3)["time"]
 
 
 def report(builders: list[Builder], pairs: int) -> Table:
@@ -56,4 +75,6 @@ def report(builders: list[Builder], pairs: int) -> Table:
             columns[builder.compiler][row] = median_ratios(
                 partial(cost_of, *build, output), partial(cost_of, *build, "-DNATIVE", source),
                 3)["time"]
+    for builder in builders:
+        columns[builder.compiler][PRECOMPILED] = precompiled_over_plain(builder)
     return Table("Build cost", columns, GOALS)

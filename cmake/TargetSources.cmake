@@ -14,6 +14,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/Backtraces.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/Editor.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/Launcher.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/Paths.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/Precompiling.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/Rules.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/TargetGraph.cmake)
 

@@ -20,7 +20,7 @@ using builder_for = typename builder_traits<std::remove_cv_t<Return>>::builder;
 
 namespace detail {
 
-MOVENEXT_COLD inline bare_outcome missing_return() noexcept {
+template <class = void> MOVENEXT_COLD bare_outcome missing_return() noexcept {
   return bare_error(
       make_error<std::logic_error>("an async function reached its end without returning a value"));
 }

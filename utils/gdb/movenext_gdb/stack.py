@@ -11,6 +11,7 @@ from .machines import Place, function_name, machine_running_in
 
 STREAM_RUNNER = re.compile(r"movenext::detail::stream_frame<.*>::run(\(|$)")
 RESUMPTION = re.compile(r"(void )?movenext::(detail::(resume|enter_with_care)|continuation::)")
+STARTER = re.compile(r"(void )?movenext::(detail::go_on|task_builder<.*>::launch)")
 
 
 def _name_of(frame: gdb.Frame) -> str:
@@ -21,7 +22,7 @@ def _name_of(frame: gdb.Frame) -> str:
 def _is_called(frame: gdb.Frame) -> bool:
     """Whether a machine was started here, or goes on as its awaiter did not pause after all."""
     while (frame := frame.older()) is not None:
-        if re.match(r"movenext::(detail::go_on|task_builder<.*>::launch)", _name_of(frame)):
+        if STARTER.match(_name_of(frame)):
             return True
         if not RESUMPTION.match(_name_of(frame)):
             break

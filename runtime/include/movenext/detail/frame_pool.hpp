@@ -136,27 +136,30 @@ private:
     depot().deposit(index, list);
   }
 
-  MOVENEXT_COLD static void make_room(std::size_t index) noexcept {
-    enrol();
-    free_list& own = cache().lists[index];
-    if (own.head->next || !keeps_lists()) deposit(index, std::exchange(own.head, nullptr));
-    own.room = keeps_lists() ? batch_size : 0;
-  }
-
-  MOVENEXT_COLD static block* withdraw(std::size_t index) {
-    enrol();
-    block* list = nullptr;
-    if (!reuses_frames()) {
-      push(list, ::operator new(index * granule));
-    } else {
-      const std::lock_guard<std::mutex> hold(process.locks.frames);
-      list = depot().withdraw(index);
-    }
-    // Nothing would hand the rest of the list on after the thread's enrolment has ended.
-    if (cache().exited) deposit(index, std::exchange(list->next, nullptr));
-    cache().lists[index].room = keeps_lists() ? batch_size : -1;
-    return list;
-  }
+  template <class = void> MOVENEXT_COLD static void make_room(std::size_t index) noexcept;
+  template <class = void> MOVENEXT_COLD static block* withdraw(std::size_t index);
 };
+
+template <class> void frame_pool::make_room(std::size_t index) noexcept {
+  enrol();
+  free_list& own = cache().lists[index];
+  if (own.head->next || !keeps_lists()) deposit(index, std::exchange(own.head, nullptr));
+  own.room = keeps_lists() ? batch_size : 0;
+}
+
+template <class> frame_pool::block* frame_pool::withdraw(std::size_t index) {
+  enrol();
+  block* list = nullptr;
+  if (!reuses_frames()) {
+    push(list, ::operator new(index * granule));
+  } else {
+    const std::lock_guard<std::mutex> hold(process.locks.frames);
+    list = depot().withdraw(index);
+  }
+  // Nothing would hand the rest of the list on after the thread's enrolment has ended.
+  if (cache().exited) deposit(index, std::exchange(list->next, nullptr));
+  cache().lists[index].room = keeps_lists() ? batch_size : -1;
+  return list;
+}
 
 } // namespace movenext::detail

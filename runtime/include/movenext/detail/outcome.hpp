@@ -97,7 +97,7 @@ MOVENEXT_COLD inline bare_outcome caught_error() noexcept {
   return bare_error(current_exception());
 }
 
-MOVENEXT_COLD inline void drop_error(void* bits, holds kind) noexcept {
+template <class = void> MOVENEXT_COLD void drop_error(void* bits, holds kind) noexcept {
   const error_ptr error = adopt_error(bits);
   if (kind == holds::error) report_unobserved(error);
 }

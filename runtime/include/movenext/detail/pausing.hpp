@@ -84,7 +84,8 @@ private:
 };
 
 // With an error, the function is to throw that at its await.
-MOVENEXT_NOINLINE inline void go_on(continuation resume, void* error = nullptr) noexcept {
+template <class = void>
+MOVENEXT_NOINLINE void go_on(continuation resume, void* error = nullptr) noexcept {
   prepare({{error, error ? holds::error : holds::nothing}, true});
   if (registration* const loop = repetition::around(resume.argument())) {
     loop->called = true;
@@ -116,8 +117,9 @@ struct any_awaiter {
   void on_completed(continuation next) const { hand_to(awaiter, next); }
 };
 
-MOVENEXT_COLD inline void pause_any(void* awaiter, continuation resume,
-                                    void (*hand_to)(void*, continuation)) noexcept {
+template <class = void>
+MOVENEXT_COLD void pause_any(void* awaiter, continuation resume,
+                             void (*hand_to)(void*, continuation)) noexcept {
   any_awaiter erased{awaiter, hand_to};
   pause<any_awaiter>(&erased, resume);
 }

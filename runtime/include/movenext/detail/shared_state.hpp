@@ -22,8 +22,9 @@ namespace movenext::detail {
 enum class on_fault : std::uintptr_t { unobserved = 1, unhandled = 2 };
 
 // Reports the faults of a task that is going away, if nobody saw them, and frees the list.
-MOVENEXT_COLD inline void report_dropped(const error_ptr& error, holds kind, fault_list* all,
-                                         on_fault policy) noexcept {
+template <class = void>
+MOVENEXT_COLD void report_dropped(const error_ptr& error, holds kind, fault_list* all,
+                                  on_fault policy) noexcept {
   const std::unique_ptr<fault_list> owned(all);
   if (kind == holds::observed_error) return;
   if (policy == on_fault::unhandled) return report_unhandled(error);

@@ -11,8 +11,8 @@
 namespace movenext::detail {
 
 // Makes a waiter for a paused function in `storage`. Returns false if the task has finished.
-MOVENEXT_NOINLINE inline bool try_wait_in(shared_state_base& state, void* storage,
-                                          continuation resume) {
+template <class = void>
+MOVENEXT_NOINLINE bool try_wait_in(shared_state_base& state, void* storage, continuation resume) {
   if (MOVENEXT_LIKELY(!this_thread.locals))
     return state.try_wait(*::new (storage) waiter{resume, this_thread.context});
   const continuation wrapped = continuation_with_locals::wrap(resume);

@@ -114,7 +114,8 @@ MOVENEXT_OPAQUE continuation finish_word(void* frame, bare_outcome word,
 }
 
 // A function starts with its caller's async_local values, and gives them back.
-MOVENEXT_NOINLINE inline void enter_with_care(continuation::function_type function, void* frame) {
+template <class = void>
+MOVENEXT_NOINLINE void enter_with_care(continuation::function_type function, void* frame) {
   if (!static_cast<shared_state_base*>(frame)->is_starting())
     return resume_with_care(function, frame);
   const ambient_scope caller;

@@ -111,7 +111,8 @@ inline bool try_post(context_id context, continuation work) {
 
 // For a caller that has nobody to throw to. A function whose context keeps refusing it, as for want
 // of memory, cannot run anywhere else, and so fails.
-MOVENEXT_NOINLINE inline void post_or_abandon(context_id context, continuation work) noexcept {
+template <class = void>
+MOVENEXT_NOINLINE void post_or_abandon(context_id context, continuation work) noexcept {
   std::exception_ptr refusal;
   for (int attempts = 4; attempts > 0; --attempts) {
     if (refusal) sleep_nanoseconds(1'000'000);
@@ -159,7 +160,7 @@ inline void run_deferred() noexcept {
 }
 
 // A waiter lives in the awaiter, so waiting allocates nothing. It must stay in place until this.
-MOVENEXT_NOINLINE inline void wake(const waiter& woken) noexcept {
+template <class = void> MOVENEXT_NOINLINE void wake(const waiter& woken) noexcept {
   const bool can_outlast_unwinding =
       this_thread.resumptions.origin && woken.context == context_id::none;
   if (MOVENEXT_UNLIKELY(must_defer() || (can_outlast_unwinding && is_unwinding())) &&

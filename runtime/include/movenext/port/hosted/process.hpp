@@ -158,7 +158,7 @@ private:
   }
 };
 
-inline bool join_process() noexcept {
+template <class = void> bool join_process() noexcept {
   process.cores.capture();
   if (is_only_thread()) process_barrier::enable(); // While that is quick.
   call_around_fork(&before_fork, [] { after_fork(false); }, [] { after_fork(true); });
