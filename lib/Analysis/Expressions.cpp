@@ -1,5 +1,7 @@
 #include "Expressions.h"
 
+#include "StandardLibrary.h"
+
 namespace movenext {
 using namespace clang;
 
@@ -65,6 +67,27 @@ const Expr *castOperand(const ExplicitCastExpr &Cast) {
   return Construct && !Construct->isListInitialization() && Construct->getNumArgs()
              ? Construct->getArg(0)
              : Operand;
+}
+
+static bool materializes(const Stmt *Part) {
+  return Part &&
+         (isa<MaterializeTemporaryExpr>(Part) || llvm::any_of(Part->children(), materializes));
+}
+
+bool bindsDefaultTemporary(const Stmt *Part, bool InArgumentsToo) {
+  if (!Part || isa<LambdaExpr>(Part)) return false;
+  if (!InArgumentsToo && isa<CallExpr, CXXConstructExpr>(Part)) return false;
+  const auto Binds = [&](const Stmt *Inner) {
+    return bindsDefaultTemporary(Inner, InArgumentsToo);
+  };
+  if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(Part)) {
+    const QualType Type = Default->getField()->getType();
+    const bool Refers = Type->isReferenceType() || isStdClass(Type, {"initializer_list"});
+    return Refers ? materializes(Default->getExpr()) : Binds(Default->getExpr());
+  }
+  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(Part)) return Binds(Default->getExpr());
+  const auto *List = dyn_cast<InitListExpr>(Part);
+  return (List && Binds(List->getArrayFiller())) || llvm::any_of(Part->children(), Binds);
 }
 
 const CXXStdInitializerListExpr *initializerList(const Expr &Core) {

@@ -26,6 +26,10 @@ llvm::SmallVector<const clang::Expr *, 4> defaultArgumentsOf(const clang::Expr &
 /// What an explicit cast converts: the argument of its constructor, if it calls one.
 const clang::Expr *castOperand(const clang::ExplicitCastExpr &Cast);
 
+/// Whether a member that braces leave out is bound to a temporary by its default initialiser. The
+/// source has no place for that temporary. One in an argument does not last as long as a variable.
+bool bindsDefaultTemporary(const clang::Stmt *Part, bool InArgumentsToo);
+
 /// The braces that back an `initializer_list`, if the expression is one or is built from one.
 const clang::CXXStdInitializerListExpr *initializerList(const clang::Expr &Core);
 

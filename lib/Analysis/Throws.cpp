@@ -36,7 +36,8 @@ bool endsUnseen(const VarDecl &Var) {
   if (Var.hasAttr<CleanupAttr>() || !endsUnaware(Var.getType())) return false;
   const Expr *Init = Var.getInit();
   if (!Init || Var.getType()->isScalarType()) return true;
-  if (Init->isInstantiationDependent() || LoudTemporaries::areIn(Init, /*OnlyExtended=*/true))
+  if (Init->isInstantiationDependent() || bindsDefaultTemporary(Init, /*InArgumentsToo=*/false) ||
+      LoudTemporaries::areIn(Init, /*OnlyExtended=*/true))
     return false;
   const auto *Whole = dyn_cast<DecompositionDecl>(&Var);
   return !Whole || llvm::all_of(Whole->flat_bindings(), [](const BindingDecl *Binding) {
@@ -62,7 +63,9 @@ bool canMakeInPlace(const Expr *Operand) {
   const CXXRecordDecl *Class = Made->getType()->getAsCXXRecordDecl();
   if (!Class) return Made->getType()->isScalarType() && !LoudTemporaries::areIn(Operand, false);
   const CXXDestructorDecl *Destructor = Class->getDestructor();
-  if (!Made->isPRValue() || (Destructor && Destructor->getAccess() != AS_public)) return false;
+  if (!Made->isPRValue() || isStdClass(Made->getType(), {"initializer_list"}) ||
+      (Destructor && Destructor->getAccess() != AS_public))
+    return false;
   // These all stand for the exception object itself.
   while (isa<CXXBindTemporaryExpr, CastExpr, ParenExpr>(Made) && Made->isPRValue() &&
          Made->getType()->getAsCXXRecordDecl() == Class)
@@ -98,7 +101,8 @@ private:
   static llvm::SmallVector<const Stmt *, 2> bodiesOf(const Stmt &Statement) {
     if (const auto *If = dyn_cast<IfStmt>(&Statement)) return {If->getThen(), If->getElse()};
     if (const auto *Do = dyn_cast<DoStmt>(&Statement)) return {Do->getBody()};
-    if (isa<ForStmt, CXXForRangeStmt, WhileStmt, SwitchStmt, LabelStmt, SwitchCase>(Statement))
+    if (isa<ForStmt, CXXForRangeStmt, WhileStmt, SwitchStmt, LabelStmt, SwitchCase, AttributedStmt>(
+            Statement))
       return {llvm::to_vector(Statement.children()).back()};
     return {};
   }

@@ -32,6 +32,10 @@ struct BodyContext {
   ir::Lambda &addLambda(ir::TokenRange Range) const;
 };
 
+inline constexpr char DefaultTemporaryRefusal[] =
+    "the temporary of a member's default initialiser cannot live across an await; give that "
+    "member a value in the braces";
+
 class StmtBuilder;
 using Statements = std::vector<ir::Stmt *>;
 
@@ -51,6 +55,7 @@ public:
   ir::TokenRange rangeOf(const clang::Expr &E) const;
 
 private:
+  void refuseDefaultTemporary(const clang::Expr &E) const;
   ir::Expr &operand(const clang::Expr &E, bool InSequence);
   bool isWhole(const clang::Expr &Core) const;
   bool isOverloaded(const clang::Expr &Core) const;

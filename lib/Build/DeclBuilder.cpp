@@ -211,6 +211,10 @@ void DeclBuilder::describe(ir::Variable &Var, const VarDecl &Written, ir::Stmt &
           Layers.size() > 1 && hasExplicitConversion(Layers.front().Value->getType(), Stored);
       Var.HoldsString |= !IsReference && fillsWithString(Stored, Init) &&
                          Stored->isArrayType() == Written.getType()->isArrayType();
+      if (Instance->hasLocalStorage() && bindsDefaultTemporary(Init, /*InArgumentsToo=*/false)) {
+        Var.Refusal = DefaultTemporaryRefusal;
+        Var.HasDestructor = true;
+      }
       HasTemporary |= Layers.back().isExtended();
       if (Layers.back().isExtended()) Stored = Layers.back().Temporary->getType();
       Var.Escapes |= !Stored->isReferenceType() && !C.File.Places.isBuiltInPrivate(*Init);

@@ -18,8 +18,17 @@ ir::TokenRange ExprBuilder::rangeOf(const Expr &E) const {
   return Uses.rangeOfCore(*Step);
 }
 
+void ExprBuilder::refuseDefaultTemporary(const Expr &E) const {
+  const auto Binds = [](const Use &One) {
+    return bindsDefaultTemporary(One.Outer, /*InArgumentsToo=*/true);
+  };
+  if (Flow.awaitsIn(Full) && llvm::any_of(usesOf(*writtenCore(&E)), Binds))
+    C.File.error(Full.First, DefaultTemporaryRefusal);
+}
+
 ir::Expr &ExprBuilder::build(const Expr &E) {
   const llvm::SaveAndRestore Whole(Full, rangeOf(E));
+  refuseDefaultTemporary(E);
   const llvm::SaveAndRestore Outside(InOpenCall, false);
   return operand(E, /*InSequence=*/true);
 }
@@ -38,6 +47,7 @@ ir::Expr &ExprBuilder::buildArguments(const Expr &Init, TokenRange Range) {
   };
   if (IsList && llvm::any_of(usesOf(Core), IsInitializerList)) return build(Init);
   const llvm::SaveAndRestore Whole(Full, Range);
+  refuseDefaultTemporary(Init);
   if (IsList && isWhole(Core)) return C.Fn.addExpr(C.Code.text(Range), Range);
   const bool HasArguments = IsList && !isa<ParenExpr>(Init);
   ir::PlainExpr &Node = HasArguments ? buildPlain(Core, Range) : C.Fn.addExpr({}, Range);

@@ -48,6 +48,10 @@ static void checkReturnType(Program &P, const Body &Function) {
   const QualType Builder =
       memberType(S, instantiateTraits(S, "builder_traits", Type, Where), "builder", Where);
   if (Builder.isNull()) return refuseReturnType(P, Decl, Written);
+  // Fusion and the short cuts for exceptions take it for granted.
+  if (isRuntimeType(Type, "task") && !isRuntimeType(Builder, "task_builder"))
+    P.refuse(Where, "the builder of 'movenext::task' cannot be replaced; return a type of your own")
+        .mark(Written);
   QualType Result = carriedBy(Type);
   if (Result.isNull()) Result = memberType(S, Builder, "result_type", Where);
   if (Result.isNull() || Result->isReferenceType() || !S.isCompleteType(Where, Result)) return;

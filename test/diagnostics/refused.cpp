@@ -113,6 +113,40 @@ void plain_finally() {
   await step();
   use(buffer);
 }
+struct Options {
+  int level = 0;
+  const std::array<int, 1>& limits = {1};
+};
+struct Ports {
+  std::initializer_list<int> numbers = {80, 443};
+};
+struct Settings {
+  Ports ports{};
+};
+task<> apply(const Options&);
+int level_of(const Options&);
+[[async]] task<int> default_temporaries() {
+  const Options options{}; // error: temporary of a member's default initialiser cannot live
+  const Settings nested[2] = {}; // error: temporary of a member's default initialiser cannot live
+  [[maybe_unused]] const Ports unused{}; // error: temporary of a member's default initialiser
+  const Options given{1, {2}};
+  const int level = level_of({});
+  await step();
+  const Options brief{};
+  return level + options.level + given.level + brief.level + *nested[1].ports.numbers.begin();
+}
+[[async]] task<> default_temporary_in_operand() {
+  await apply({}); // error: temporary of a member's default initialiser cannot live
+}
+struct Reply {};
+struct ReplyBuilder : movenext::task_builder<Reply> {};
+template <> struct movenext::builder_traits<task<Reply>> {
+  using builder = ReplyBuilder;
+};
+[[async]] task<Reply> replaced_builder() { // error: builder of 'movenext::task' cannot be replaced
+  await step();
+  return {};
+}
 [[async]] task<> stack_memory() {
   void* memory = __builtin_alloca(8); // error: alloca cannot be used across an await
   await step();

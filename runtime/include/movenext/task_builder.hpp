@@ -45,6 +45,7 @@ template <class T> struct task_builder : basic_builder<T> {
 
 private:
   template <class Make> MOVENEXT_INLINE static task<T> start_on_stack(Make& make) {
+    static_cast<void>(&detail::build_at<Make>);
     using machine_type = decltype(make());
     using frame_type = detail::task_frame<T, machine_type>;
     // The copy in the frame takes over, so this one is never destroyed.

@@ -59,6 +59,13 @@ template <std::size_t Index> struct std::tuple_element<Index, Halves> {
   using type = Witness;
 };
 
+// Clang warns of a plain call of its destructor.
+struct Polymorphic {
+  std::string text;
+  explicit Polymorphic(const char* given) : text(given) {}
+  virtual const char* what() const { return text.c_str(); }
+};
+
 Error make_error(const char* text) { return Error(text); }
 int code_of(const char*) { return 7; }
 
@@ -85,6 +92,8 @@ int code_of(const char*) { return 7; }
     throw which;
   case 7:
     throw &typeid(int);
+  case 9:
+    throw Polymorphic("direct, with no virtual destructor");
   default:
     break;
   }
@@ -155,6 +164,8 @@ template <class Call> [[async]] task<> attempt(Call call, int which) {
     say("gave", await call(which));
   } catch (const std::exception& error) {
     say(error.what(), std::current_exception() != nullptr);
+  } catch (const Polymorphic& error) {
+    say(error.what());
   } catch (int number) {
     say("number", number);
   } catch (const std::type_info* type) {

@@ -37,6 +37,11 @@ template <class Machine>
 inline constexpr bool starts_on_stack<Machine, std::void_t<typename Machine::movenext_start>> =
     !is_bare_metal<> && Machine::movenext_start::value;
 
+// Every other copy of such a machine's companion may be optimised away whole.
+template <class Make> MOVENEXT_KEPT_FOR_GDB void build_at(void* address, Make& make) {
+  ::new (place{address}) decltype(make())(make());
+}
+
 // Inlining makes all but `frame` constant.
 struct stack_start {
   void* machine;

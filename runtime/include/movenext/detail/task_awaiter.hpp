@@ -15,7 +15,7 @@ template <class = void>
 MOVENEXT_NOINLINE bool try_wait_in(shared_state_base& state, void* storage, continuation resume) {
   if (MOVENEXT_LIKELY(!this_thread.locals))
     return state.try_wait(*::new (storage) waiter{resume, this_thread.context});
-  const continuation wrapped = continuation_with_locals::wrap(resume);
+  continuation wrapped = continuation_with_locals::wrap(resume); // GCC 7 crashes if it is const.
   rollback unwrap([&] { continuation_with_locals::discard(wrapped); });
   if (!state.try_wait(*::new (storage) waiter{wrapped, this_thread.context})) return false;
   unwrap.dismiss();

@@ -81,6 +81,14 @@
 #define MOVENEXT_TAIL_CALL
 #endif
 
+// gdb reads a local class only if the function around it has an instruction somewhere. This marks
+// a function that is compiled for that reason alone.
+#if defined(MOVENEXT_GNU) && defined(__OPTIMIZE__)
+#define MOVENEXT_KEPT_FOR_GDB __attribute__((used))
+#else
+#define MOVENEXT_KEPT_FOR_GDB
+#endif
+
 // Marks types, and functions with statics, that every shared library in a process must agree on,
 // even under -fvisibility=hidden. Variables are defined through state.hpp.
 #if defined(MOVENEXT_GNU) && !defined(_WIN32)

@@ -11,6 +11,7 @@
     defined(__cpp_exceptions) && defined(__cpp_rtti) && !defined(MOVENEXT_BARE_METAL)
 
 #include <bits/cxxabi_init_exception.h>
+#include <type_traits>
 #include <typeinfo>
 
 namespace movenext::detail {
@@ -26,8 +27,11 @@ own_exception(void* object, const std::type_info& type,
   return bare_error(error_ptr(uncounted.error));
 }
 
-template <class Error> void _GLIBCXX_CDTOR_CALLABI destroy_exception(void* object) {
-  static_cast<Error*>(object)->~Error();
+template <class Error>
+void _GLIBCXX_CDTOR_CALLABI destroy_exception([[maybe_unused]] void* object) {
+  // Qualified, since the type is exact, and Clang would warn of a destructor that is not virtual.
+  if constexpr (!std::is_trivially_destructible_v<Error>)
+    static_cast<Error*>(object)->Error::~Error();
 }
 
 template <class Turn> struct thrower {
