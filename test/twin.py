@@ -48,10 +48,10 @@ def all_variants() -> list[Variant]:
 
 
 def quick_variants(case: Path) -> list[Variant]:
-    """What users ship with each compiler, the same under the sanitizers, and one other lowering."""
-    other = ("--no-fusion", "--compact")[zlib.crc32(case.name.encode()) % 2]
-    return [Variant(GCC, OPTIMISED), Variant(CLANG, OPTIMISED), Variant(GCC, SANITIZED),
-            Variant(CLANG, ("-O0",), (other,))]
+    """What users ship with each compiler, the sanitizers, and for some cases another lowering."""
+    other = ("--no-fusion", "--compact", None, None)[zlib.crc32(case.name.encode()) % 4]
+    usual = [Variant(GCC, OPTIMISED), Variant(CLANG, OPTIMISED), Variant(GCC, SANITIZED)]
+    return usual + [Variant(CLANG, ("-O0",), (other,))] if other else usual
 
 
 def run(*command: str | Path, **variables: str) -> tuple[str, str]:

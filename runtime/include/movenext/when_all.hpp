@@ -81,7 +81,7 @@ public:
   MOVENEXT_INLINE static void take_values(outcome<result_type>& result,
                                           std::vector<task<T>>& tasks) {
     // An allocation matters only to a short vector, and a long one would waste much room.
-    constexpr std::size_t most_reused = 64;
+    [[maybe_unused]] constexpr std::size_t most_reused = 64;
     if constexpr (std::is_object_v<T>)
       if constexpr (can_share_room<std::remove_cv_t<T>, task<T>>)
         if (MOVENEXT_LIKELY(tasks.capacity() <= most_reused))
