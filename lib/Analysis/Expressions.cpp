@@ -69,11 +69,6 @@ const Expr *castOperand(const ExplicitCastExpr &Cast) {
              : Operand;
 }
 
-static bool materializes(const Stmt *Part) {
-  return Part &&
-         (isa<MaterializeTemporaryExpr>(Part) || llvm::any_of(Part->children(), materializes));
-}
-
 bool bindsDefaultTemporary(const Stmt *Part, bool InArgumentsToo) {
   if (!Part || isa<LambdaExpr>(Part)) return false;
   if (!InArgumentsToo && isa<CallExpr, CXXConstructExpr>(Part)) return false;
@@ -83,7 +78,8 @@ bool bindsDefaultTemporary(const Stmt *Part, bool InArgumentsToo) {
   if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(Part)) {
     const QualType Type = Default->getField()->getType();
     const bool Refers = Type->isReferenceType() || isStdClass(Type, {"initializer_list"});
-    return Refers ? materializes(Default->getExpr()) : Binds(Default->getExpr());
+    const Expr *Value = Default->getExpr();
+    return Refers ? containsNode<MaterializeTemporaryExpr>(Value) : Binds(Value);
   }
   if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(Part)) return Binds(Default->getExpr());
   const auto *List = dyn_cast<InitListExpr>(Part);

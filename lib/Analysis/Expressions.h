@@ -11,6 +11,12 @@ const clang::Expr *stepInside(const clang::Expr *E);
 /// Steps over parentheses and everything implicit, to the expression that was written.
 const clang::Expr *writtenCore(const clang::Expr *E);
 
+/// Whether `Part`, which may be null, or anything under it is of one of the classes.
+template <class... Nodes> bool containsNode(const clang::Stmt *Part) {
+  return Part &&
+         (llvm::isa<Nodes...>(Part) || llvm::any_of(Part->children(), containsNode<Nodes...>));
+}
+
 /// Whether `Init` fills an array from a string literal: one of `Type`, or one inside an aggregate.
 bool fillsWithString(clang::QualType Type, const clang::Expr *Init);
 

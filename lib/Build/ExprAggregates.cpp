@@ -13,8 +13,7 @@ namespace {
 constexpr uint64_t MaxOmittedElements = 32;
 
 bool needsItsOwnContext(const Stmt *S) {
-  return S && (isa<CXXThisExpr, MaterializeTemporaryExpr, SourceLocExpr>(S) ||
-               llvm::any_of(S->children(), needsItsOwnContext));
+  return containsNode<CXXThisExpr, MaterializeTemporaryExpr, SourceLocExpr>(S);
 }
 
 /// Walks one instantiation's list, which has an entry for every member, beside the written
