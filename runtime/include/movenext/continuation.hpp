@@ -9,12 +9,12 @@ class continuation {
 public:
   using function_type = void (*)(void*);
 
-  constexpr continuation() noexcept = default;
+  MOVENEXT_INLINE constexpr continuation() noexcept = default;
   MOVENEXT_INLINE constexpr continuation(function_type resume, void* target) noexcept
       : function_(resume), argument_(target) {}
 
   MOVENEXT_INLINE void operator()() const { MOVENEXT_CALL_CONTINUATION(function_, argument_); }
-  explicit operator bool() const noexcept { return function_ != nullptr; }
+  MOVENEXT_INLINE explicit operator bool() const noexcept { return function_ != nullptr; }
 
   MOVENEXT_INLINE function_type function() const noexcept { return function_; }
   MOVENEXT_INLINE void* argument() const noexcept { return argument_; }

@@ -158,7 +158,7 @@ private:
     detail::kept_outcome<T> word;
     detail::outcome<T>& ended = is_word ? word.value : this->result_;
     if (MOVENEXT_UNLIKELY(callee::is_marked())) {
-      if (caller.abandons(*this)) return false;
+      if (caller.abandons(this->result_)) return false;
       if constexpr (is_word) ended.adopt(this->result_.release());
     } else {
       if constexpr (IsInlined) {

@@ -10,11 +10,22 @@ namespace movenext {
 
 namespace detail {
 struct stack_start;
+
+template <class Awaiter> MOVENEXT_COLD void end_rarely(Awaiter& ended) noexcept {
+  ended.~Awaiter();
 }
+
+// Every await has a path that ends it early. So that is one call, and not a copy of a destructor.
+template <class Awaiter> MOVENEXT_INLINE void end_early(Awaiter& ended) noexcept {
+  if constexpr (!std::is_trivially_destructible_v<Awaiter>) detail::end_rarely(ended);
+}
+} // namespace detail
 
 // One call of `move_next`: what its caller tells it, and what it answers. The caller then pauses
 // the machine, so a function has that code once, however many awaits it has.
 struct turn_base {
+  MOVENEXT_INLINE turn_base() noexcept {} // NOLINT(modernize-use-equals-default)
+
   continuation resume; // Calls `move_next` again. Empty while the machine is on the stack.
   detail::interruption interruption{};
   detail::stack_start* on_stack = nullptr; // Set while the outermost machine is.
@@ -59,7 +70,7 @@ template <class T> struct result_turn : turn_base {
   template <class Awaiter> MOVENEXT_INLINE bool abandons(Awaiter& ended) noexcept {
     if (MOVENEXT_LIKELY(interruption.kind == detail::holds::nothing)) return false;
     result.adopt(interruption);
-    ended.~Awaiter();
+    detail::end_early(ended);
     return true;
   }
 
