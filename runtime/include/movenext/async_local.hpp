@@ -1,6 +1,7 @@
 #pragma once
 
 #include <movenext/detail/ambient.hpp>
+#include <movenext/detail/owned.hpp>
 
 #include <atomic>
 #include <cstdint>
@@ -36,7 +37,7 @@ struct MOVENEXT_SHARED local_values final : ambient {
   // Puts a changed copy of the current set in force. A null value removes the key.
   template <class T> static void assign(key_type key, std::shared_ptr<T> value) {
     at_thread_exit<&release_all>();
-    auto changed = std::make_unique<local_values>();
+    owned<local_values> changed(new local_values);
     if (const auto* current = static_cast<const local_values*>(this_thread.locals))
       for (const entry& known : current->entries)
         if (known.key != key) changed->entries.push_back(known);

@@ -20,7 +20,7 @@ public:
   class [[nodiscard]] permit {
   public:
     permit() = default;
-    permit(permit&& other) noexcept : owner_(std::exchange(other.owner_, nullptr)) {}
+    permit(permit&& other) noexcept : owner_(detail::swap_in(other.owner_, nullptr)) {}
     permit& operator=(permit&& other) noexcept {
       permit incoming(std::move(other));
       std::swap(owner_, incoming.owner_);
@@ -32,7 +32,7 @@ public:
 
     // Gives it back early.
     void release() noexcept {
-      if (owner_) give_back(*std::exchange(owner_, nullptr));
+      if (owner_) give_back(*detail::swap_in(owner_, nullptr));
     }
 
   private:
@@ -99,7 +99,7 @@ private:
     {
       const std::lock_guard hold(to.lock);
       if (wait* next = served.take_from(to.waiting)) return next->result().set_value(permit(to));
-      if (++to.available != to.total || !std::exchange(to.is_held_by_permits, false)) return;
+      if (++to.available != to.total || !detail::swap_in(to.is_held_by_permits, false)) return;
     }
     to.let_go();
   }

@@ -28,7 +28,7 @@ inline const waiter* waiter_in(const waiter_word* place, const chain_walk& walk)
 }
 
 // Adds a paused machine, after the callees that are fused into it.
-inline void add_paused(std::vector<async_frame>& frames, machine_place place) {
+template <class Frames> void add_paused(Frames& frames, machine_place place) {
   const auto innermost = static_cast<std::ptrdiff_t>(frames.size());
   for (;; place = place.place_of_callee(place.callee)) {
     frames.insert(frames.begin() + innermost, place.frame);
@@ -56,7 +56,7 @@ bool visit_awaiters(const waiter_word* task, const chain_walk& walk, Visit visit
   return false;
 }
 
-inline void add_awaiters(std::vector<async_frame>& frames, const waiter_word* task) {
+template <class Frames> void add_awaiters(Frames& frames, const waiter_word* task) {
   const auto add = [&](const frame_kind& kind, void* frame) {
     add_paused(frames, kind.place_of(kind.machine(frame)));
     return true;
@@ -76,9 +76,9 @@ inline async_frame place_of_caller(machine_place place, const char* file, int li
 
 // The async function that is running on this thread, then the one that awaits it, and so on. A last
 // frame named "??" stands for waiters that have no description.
-inline std::vector<async_frame> async_backtrace(const char* file = MOVENEXT_CALLER_FILE,
-                                                int line = MOVENEXT_CALLER_LINE) {
-  std::vector<async_frame> frames;
+template <class Frames = std::vector<async_frame>>
+Frames async_backtrace(const char* file = MOVENEXT_CALLER_FILE, int line = MOVENEXT_CALLER_LINE) {
+  Frames frames;
   const unsigned depth = detail::this_thread.depth;
   const detail::activation* next = detail::innermost_activation;
   for (; next && next->depth == depth; next = next->outer) {

@@ -11,7 +11,8 @@ namespace movenext {
 // link or a countdown goes on while any of them lives.
 class cancellation_source {
 public:
-  cancellation_source() : state_(detail::make_counted<state>()) {}
+  template <class State = detail::source_state>
+  cancellation_source() : state_(detail::make_counted<State>()) {}
   // There is no move, so no source is ever empty.
   cancellation_source(const cancellation_source&) = default;
   cancellation_source& operator=(const cancellation_source&) = default;

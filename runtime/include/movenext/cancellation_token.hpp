@@ -1,10 +1,10 @@
 #pragma once
 
+#include <movenext/detail/owned.hpp>
 #include <movenext/detail/pooled.hpp>
 #include <movenext/port/cancellation.hpp>
 #include <movenext/port/counted_ptr.hpp>
 
-#include <memory>
 #include <type_traits>
 #include <utility>
 
@@ -45,7 +45,7 @@ public:
 private:
   friend class cancellation_token;
 
-  std::unique_ptr<detail::owned_hook> hook_;
+  detail::owned<detail::owned_hook> hook_;
 };
 
 // Observes a cancellation_source. A default-constructed token is never cancelled.
@@ -64,9 +64,9 @@ public:
   template <class Callback> cancellation_registration on_cancel(Callback callback) const {
     cancellation_registration registration;
     if (!state_) return registration;
-    auto hook = std::make_unique<detail::callback_hook<Callback>>(std::move(callback));
+    detail::owned hook(new detail::callback_hook<Callback>(std::move(callback)));
     if (hook->attach(state_))
-      registration.hook_ = std::move(hook);
+      registration.hook_.reset(hook.release());
     else
       hook->on_cancel();
     return registration;

@@ -15,7 +15,7 @@ namespace detail {
 // Whoever takes the timer out of the queue, or keeps it from getting in, finishes the task.
 class delay_operation final : public operation<void>, public timer, cancellation_hook {
 public:
-  delay_operation() : timer(context_timers::current()) {}
+  template <class = void> delay_operation() : timer(context_timers::current()) {}
 
   task<> start(clock::time_point due, cancellation_token token) noexcept {
     note_.begin({[](void* self) { static_cast<delay_operation*>(self)->on_cancel(); }, this});

@@ -7,6 +7,7 @@
 #else
 #include <movenext/detail/invoke.hpp>
 #include <movenext/detail/link.hpp>
+#include <movenext/detail/owned.hpp>
 #include <movenext/detail/ring.hpp>
 #include <movenext/detail/simulator.hpp>
 #include <movenext/detail/spinner.hpp>
@@ -17,7 +18,6 @@
 #include <chrono>
 #include <condition_variable>
 #include <cstddef>
-#include <memory>
 #include <mutex>
 #include <new>
 #include <optional>
@@ -244,7 +244,7 @@ private:
   std::atomic<bool> has_news_{false}; // There is work in `remote_`, or the alarm is sooner.
   std::atomic<time_point> alarm_{detail::never};
 
-  const std::unique_ptr<door> door_ = std::make_unique<door>();
+  const detail::owned<door> door_{new door};
   detail::ring<continuation> remote_;
   const detail::thread_state* runner_ = nullptr;
   std::atomic<unsigned> sessions_{0};

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <movenext/awaitable.hpp>
+#include <movenext/detail/owned.hpp>
 #include <movenext/detail/shared_state.hpp>
 #include <movenext/editor_returns.hpp>
 #include <movenext/port/blocking.hpp>
 #include <movenext/port/error_ptr.hpp>
 #include <movenext/port/locals.hpp>
 
-#include <memory>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -72,8 +72,8 @@ public:
   MOVENEXT_INLINE ~task() {
     if (MOVENEXT_UNLIKELY(local_.kind() > detail::holds::value))
       detail::drop_task<detail::erased_t<T>>({local_.state(), local_.kind()});
-    else if (local_.kind() == detail::holds::value)
-      local_.end_value();
+    else if constexpr (!std::is_trivially_destructible_v<detail::boxed<T>>)
+      if (local_.kind() == detail::holds::value) local_.end_value();
   }
 
   MOVENEXT_INLINE bool is_completed() const {
@@ -233,9 +233,9 @@ struct task_access {
   }
 
   template <class T> static fault_list peek_faults(task<T>& of) { return of.peek_faults(); }
-  template <class T> static std::unique_ptr<fault_list> take_fault_list(task<T>& of) noexcept {
+  template <class T> static owned<fault_list> take_fault_list(task<T>& of) noexcept {
     fault_list** several = of.faults();
-    return std::unique_ptr<fault_list>(several ? std::exchange(*several, nullptr) : nullptr);
+    return owned<fault_list>(several ? swap_in(*several, nullptr) : nullptr);
   }
 
   // Throws unless a combinator may become the task's awaiter.

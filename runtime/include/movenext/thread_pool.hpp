@@ -245,11 +245,12 @@ private:
 
   void start_workers() {
     visit_members([this](member& each) {
-      each.thread = detail::start_thread([&each] {
+      const auto body = [](void* own) {
         const detail::exit_watch watch;
-        each.serve();
+        static_cast<member*>(own)->serve();
         detail::this_worker = nullptr; // For the destructors of its thread-local objects.
-      });
+      };
+      each.thread = detail::start_thread(continuation(body, &each));
       ++started_;
     });
   }

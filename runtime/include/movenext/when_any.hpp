@@ -80,7 +80,7 @@ private:
   }
 
   void decide(const entrant* first) noexcept {
-    if (std::exchange(is_decided_, true)) return;
+    if (swap_in(is_decided_, true)) return;
     if (first && first->state->is_finished())
       result().set_value(static_cast<std::size_t>(first - entrants_));
     else // The race or an input is being dropped.

@@ -4,7 +4,6 @@
 #include <movenext/detail/link.hpp>
 
 #include <new>
-#include <utility>
 
 namespace movenext {
 struct machine_place;
@@ -20,7 +19,7 @@ MOVENEXT_PER_THREAD(const activation*, innermost_activation, nullptr);
 
 // A call of `move_next`, or of a function that was given to a combinator.
 struct MOVENEXT_SHARED activation {
-  activation() noexcept : outer(std::exchange(innermost_activation, this)) {}
+  activation() noexcept : outer(swap_in(innermost_activation, this)) {}
   activation(const activation&) = delete;
   activation& operator=(const activation&) = delete;
   ~activation() {
@@ -32,7 +31,7 @@ struct MOVENEXT_SHARED activation {
   // If this differs further in, a task has resumed something in between.
   unsigned depth = this_thread.depth;
   // So that no resumption further in goes uncounted.
-  std::uintptr_t counted_at = std::exchange(this_thread.counted_at, 0);
+  std::uintptr_t counted_at = swap_in(this_thread.counted_at, 0U);
   // Otherwise it was resumed, and what lies further out on the stack has nothing to do with it.
   bool was_called = false;
   const waiter_word* awaiters = nullptr; // Null if it is unknown.

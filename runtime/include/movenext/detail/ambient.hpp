@@ -9,7 +9,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 
 namespace movenext::detail {
 
@@ -44,13 +43,13 @@ MOVENEXT_INLINE ambient* retain_on_credit() noexcept {
 
 // Must come before the values in force are replaced, or a paused function can reach another thread.
 inline void pay_references() noexcept {
-  if (const auto owed = static_cast<std::size_t>(std::exchange(this_thread.owed, {})))
+  if (const auto owed = static_cast<std::size_t>(swap_in(this_thread.owed, reference_count{})))
     this_thread.locals->references.fetch_add(owed, std::memory_order_relaxed);
 }
 
 inline ambient* exchange_locals(ambient* values) noexcept {
   pay_references();
-  return std::exchange(this_thread.locals, values);
+  return swap_in(this_thread.locals, values);
 }
 
 MOVENEXT_COLD inline void replace_locals(ambient* values) noexcept {

@@ -52,7 +52,7 @@ public:
   bool try_withdraw(shared_waiter& node) noexcept {
     {
       const std::lock_guard<mutex> hold(lock_);
-      if (is_finished() || !std::exchange(node.is_waiting, false)) return false;
+      if (is_finished() || !swap_in(node.is_waiting, false)) return false;
       (node.earlier ? node.earlier->later : first_) = node.later;
       if (node.later) node.later->earlier = node.earlier;
       set_last(node.later ? last_ : node.earlier);
@@ -75,7 +75,7 @@ public:
       next = first_;
     }
     let_go(false);
-    while (next) wake(*std::exchange(next, next->later));
+    while (next) wake(*swap_in(next, next->later));
   }
 
   task<T> source;

@@ -7,13 +7,13 @@
 #include <movenext/detail/invoke.hpp>
 #include <movenext/detail/joining.hpp>
 #include <movenext/detail/operation.hpp>
+#include <movenext/detail/owned.hpp>
 #include <movenext/detail/relay.hpp>
 #include <movenext/detail/task_frame.hpp>
 #include <movenext/port/error_ptr.hpp>
 #include <movenext/port/locals.hpp>
 
 #include <cstddef>
-#include <memory>
 #include <type_traits>
 #include <utility>
 
@@ -34,7 +34,7 @@ template <class T, std::size_t Size, std::size_t Alignment> struct plain_call_bl
 
   static void finish_as(shared_state<T>& state, task<T>& finished) noexcept {
     static_assert(frame::size >= sizeof(shared_state<T>) + sizeof(void*), "room for a fault_list*");
-    std::unique_ptr<fault_list> faults = task_access::take_fault_list(finished);
+    owned<fault_list> faults = task_access::take_fault_list(finished);
     ::new (place{&state.result}) outcome<T>(std::move(task_access::finished(finished)));
     state.finish(frame::finished_word, std::move(faults));
   }
@@ -52,7 +52,7 @@ public:
   static void discard(shared_state<T>& state) noexcept { delete &of(state); }
 
   static void finish_as(shared_state<T>& state, task<T>& finished) noexcept {
-    std::unique_ptr<fault_list> faults = task_access::take_fault_list(finished);
+    owned<fault_list> faults = task_access::take_fault_list(finished);
     state.result.take_over(task_access::peek(finished));
     if (task_access::operation_of(finished)) of(state).origin_ = std::move(finished);
     of(state).finish(std::move(faults));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <movenext/detail/intrusive_list.hpp>
+#include <movenext/detail/owned.hpp>
 #include <movenext/detail/pooled.hpp>
 #include <movenext/detail/simulator.hpp>
 #include <movenext/detail/trampoline.hpp>
@@ -56,8 +57,9 @@ public:
   cancellation_state& operator=(const cancellation_state&) = delete;
   // A link may be all that keeps the source before it alive.
   virtual ~cancellation_state() {
-    for (std::unique_ptr<source_link>& link : links_)
-      dispose({[](void* address) { delete static_cast<source_link*>(address); }, link.release()});
+    while (links_)
+      dispose({[](void* address) { delete static_cast<source_link*>(address); },
+               swap_in(links_, links_->earlier)});
   }
 
   bool is_requested() noexcept {
@@ -90,17 +92,19 @@ public:
   // Has `state` cancelled when `leader` is.
   static void follow(const pointer& state, pointer leader) {
     if (!leader) return;
-    auto link = std::make_unique<source_link>(state);
+    owned<source_link> link(new source_link(state));
     if (!link->attach(std::move(leader))) return cancel(state);
     const std::lock_guard<std::mutex> hold(state->lock_);
-    state->links_.push_back(std::move(link));
+    link->earlier = state->links_;
+    state->links_ = link.release();
     state->update_deadline();
   }
 
   // From that time on, `state` and its followers count as cancelled, even if the thread that is to
   // cancel them is busy, as it is when it polls one of their tokens itself.
+  template <class State = cancellation_state>
   static void set_deadline(pointer state, clock::time_point deadline) {
-    std::vector<std::weak_ptr<cancellation_state>> followers;
+    std::vector<std::weak_ptr<State>> followers;
     state->own_deadline_.store(deadline, std::memory_order_relaxed); // The lock publishes it.
     for (;; followers.pop_back()) {
       if (state) state->pass_deadline_on(followers);
@@ -119,6 +123,7 @@ private:
     const std::weak_ptr<cancellation_state>* follower() const noexcept override { return &target; }
 
     std::weak_ptr<cancellation_state> target;
+    source_link* earlier = nullptr;
   };
 
   // Called once every hook has run.
@@ -127,14 +132,14 @@ private:
   // Needs the lock. Returns whether it has changed.
   bool update_deadline() noexcept {
     clock::time_point first = own_deadline_.load(std::memory_order_relaxed);
-    for (const std::unique_ptr<source_link>& link : links_) {
+    for (const source_link* link = links_; link; link = link->earlier) {
       const clock::time_point other = link->state_->deadline_.load(std::memory_order_relaxed);
       if (other < first) first = other;
     }
     return deadline_.exchange(first, std::memory_order_relaxed) != first;
   }
 
-  void pass_deadline_on(std::vector<std::weak_ptr<cancellation_state>>& followers) {
+  template <class Followers> void pass_deadline_on(Followers& followers) {
     const std::lock_guard<std::mutex> hold(lock_);
     if (!update_deadline()) return;
     for (const cancellation_hook* hook = hooks_.front(); hook; hook = hooks_.after(*hook))
@@ -199,7 +204,7 @@ private:
   }
 
   void stop_sparing() noexcept {
-    if (std::exchange(spared_, context_id::none) == context_id::none) return;
+    if (swap_in(spared_, context_id::none) == context_id::none) return;
     while (cancellation_hook* hook = kept_.pop_front()) hooks_.push_front(*hook);
     changed_.notify_all();
   }
@@ -211,7 +216,7 @@ private:
   std::mutex lock_;
   std::condition_variable changed_;
   intrusive_list<cancellation_hook> hooks_; // Newest first.
-  std::vector<std::unique_ptr<source_link>> links_;
+  source_link* links_ = nullptr;            // It owns them.
 
   // The pass over the hooks that is under way.
   const thread_state* canceller_ = nullptr;

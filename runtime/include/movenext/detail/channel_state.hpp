@@ -136,7 +136,7 @@ struct channel_state : wait_owner<channel_state<T, Buffer>> {
   // Returns false if it is closed already.
   bool close(error_ptr reason, served_waits<receiving>& ended,
              served_waits<sending>& refused) noexcept {
-    if (std::exchange(is_closed, true)) return false;
+    if (swap_in(is_closed, true)) return false;
     error = std::move(reason);
     ended.note_end(), refused.note_end();
     while (receiving* next = ended.take_from(receivers)) store_end(next->result());

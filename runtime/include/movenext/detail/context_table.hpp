@@ -10,7 +10,6 @@
 #include <cstdint>
 #include <mutex>
 #include <thread>
-#include <utility>
 
 namespace movenext::detail {
 
@@ -139,14 +138,14 @@ public:
     // A place that has run out of generations is never used again.
     if (entry.state.load(std::memory_order_relaxed) < one_generation) return;
     const std::lock_guard<std::mutex> hold(process.locks.contexts);
-    entry.next_free = std::exchange(contexts.first_free, place_of(id));
+    entry.next_free = swap_in(contexts.first_free, place_of(id));
   }
 
 private:
   friend void forget_other_visitors() noexcept;
 
   context_entry* entry_ = nullptr;
-  const context_visit* outer_ = std::exchange(innermost_visit, this);
+  const context_visit* outer_ = swap_in(innermost_visit, this);
 };
 
 // In the child of a `fork`, the visits of other threads never end.

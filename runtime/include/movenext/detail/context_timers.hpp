@@ -29,7 +29,7 @@ public:
   ~context_timers() { leave_forks(); }
 
   // The queue for a timer that starts here and now.
-  static std::shared_ptr<timer_queue> current() {
+  template <class Self = context_timers> static std::shared_ptr<timer_queue> current() {
     timer_scheduler* const owner = current_timekeeper();
     if (!owner) {
       if (simulating) return simulating->timers();
@@ -37,7 +37,7 @@ public:
       thread.start();
       return thread.share();
     }
-    if (!owner->known_timers()) make_for(*owner);
+    if (!owner->known_timers()) make_for<Self>(*owner);
     return {owner->timers_, static_cast<context_timers*>(owner->timers_.get())};
   }
 
@@ -78,7 +78,7 @@ public:
 
   void end(bool may_start_thread) noexcept override {
     const std::lock_guard<std::mutex> hold(lock_);
-    if (!std::exchange(owner_, nullptr)) return;
+    if (!swap_in(owner_, nullptr)) return;
     place_backstop();
     if (may_start_thread && backed_) thread_.try_start();
   }
@@ -94,8 +94,8 @@ private:
     context_timers& timers;
   };
 
-  MOVENEXT_COLD static void make_for(timer_scheduler& owner) {
-    auto made = std::make_shared<context_timers>(owner, timer_thread::instance());
+  template <class Self> MOVENEXT_COLD static void make_for(timer_scheduler& owner) {
+    auto made = std::make_shared<Self>(owner, timer_thread::instance());
     const std::lock_guard<std::mutex> hold(process.locks.contexts);
     if (owner.known_timers()) return;
     owner.timers_ = std::move(made);

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <movenext/detail/owned.hpp>
 #include <movenext/detail/promise.hpp>
 #include <movenext/port/error_ptr.hpp>
 
-#include <memory>
 #include <utility>
 
 namespace movenext::detail {
@@ -18,23 +18,23 @@ public:
   template <class T> void collect(task<T>& finished) noexcept {
     outcome<T>& result = task_access::peek(finished);
     if (MOVENEXT_LIKELY(!result.has_error())) return;
-    if (const std::unique_ptr<fault_list> several = task_access::take_fault_list(finished))
+    if (const owned<fault_list> several = task_access::take_fault_list(finished))
       for (const error_ptr& fault : *several) add(fault);
     else
       add(result.peek_error());
     result.take_error();
   }
 
-  MOVENEXT_COLD void add(const error_ptr& error) noexcept {
+  template <class List = fault_list> MOVENEXT_COLD void add(const error_ptr& error) noexcept {
     failed_ = true;
     if (is_cancellation(error)) {
       if (!first_) first_ = error;
-    } else if (!std::exchange(faulted_, true)) {
+    } else if (!swap_in(faulted_, true)) {
       first_ = error;
     } else if constexpr (has_heap<>) {
       MOVENEXT_TRY {
-        if (!all_) all_ = std::make_unique<fault_list>(1, first_);
-        all_->push_back(error);
+        if (!all_) all_.reset(new List(1, first_));
+        static_cast<List&>(*all_).push_back(error);
       }
       MOVENEXT_CATCH_ALL { report_unobserved(error); }
     }
@@ -46,7 +46,7 @@ public:
   }
 
   // Each of these needs `any()`. The first gives the list that goes with the outcome.
-  template <class T> std::unique_ptr<fault_list> store(outcome<T>& result) && noexcept {
+  template <class T> owned<fault_list> store(outcome<T>& result) && noexcept {
     result.set_error(std::move(first_));
     return std::move(all_);
   }
@@ -57,7 +57,7 @@ public:
 
 private:
   error_ptr first_;
-  std::unique_ptr<fault_list> all_; // Only with more than one fault.
+  owned<fault_list> all_; // Only with more than one fault.
   bool failed_ = false, faulted_ = false;
 };
 

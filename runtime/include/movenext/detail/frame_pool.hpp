@@ -16,7 +16,6 @@
 #include <cstddef>
 #include <mutex>
 #include <new>
-#include <utility>
 
 namespace movenext::detail {
 
@@ -96,7 +95,7 @@ private:
   static void leave() noexcept {
     cache().exited = true;
     for (std::size_t index = 0; index < classes; ++index)
-      deposit(index, std::exchange(cache().lists[index], {}).head);
+      deposit(index, swap_in(cache().lists[index], free_list{}).head);
   }
 
   MOVENEXT_INLINE static thread_cache& cache() noexcept {
@@ -128,9 +127,9 @@ private:
     head = first;
   }
 
-  static void deposit(std::size_t index, block* list) noexcept {
+  MOVENEXT_COLD static void deposit(std::size_t index, block* list) noexcept {
     if (!reuses_frames())
-      while (list) ::operator delete(std::exchange(list, list->next));
+      while (list) ::operator delete(swap_in(list, list->next));
     if (!list) return;
     const std::lock_guard<std::mutex> hold(process.locks.frames);
     depot().deposit(index, list);
@@ -143,7 +142,7 @@ private:
 template <class> void frame_pool::make_room(std::size_t index) noexcept {
   enrol();
   free_list& own = cache().lists[index];
-  if (own.head->next || !keeps_lists()) deposit(index, std::exchange(own.head, nullptr));
+  if (own.head->next || !keeps_lists()) deposit(index, swap_in(own.head, nullptr));
   own.room = keeps_lists() ? batch_size : 0;
 }
 
@@ -157,7 +156,7 @@ template <class> frame_pool::block* frame_pool::withdraw(std::size_t index) {
     list = depot().withdraw(index);
   }
   // Nothing would hand the rest of the list on after the thread's enrolment has ended.
-  if (cache().exited) deposit(index, std::exchange(list->next, nullptr));
+  if (cache().exited) deposit(index, swap_in(list->next, nullptr));
   cache().lists[index].room = keeps_lists() ? batch_size : -1;
   return list;
 }

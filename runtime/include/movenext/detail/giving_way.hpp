@@ -2,11 +2,10 @@
 #pragma once
 
 #include <movenext/detail/operation.hpp>
+#include <movenext/detail/owned.hpp>
 #include <movenext/detail/simulator.hpp>
 #include <movenext/detail/worker.hpp>
 #include <movenext/ready.hpp>
-
-#include <memory>
 
 namespace movenext::detail {
 
@@ -21,7 +20,7 @@ public:
     if (!own || simulating || this_thread.context != context_id::none || !own->has_waiting_work())
       return completed_task();
     MOVENEXT_TRY {
-      auto made = std::make_unique<giving_way>();
+      owned<giving_way> made(new giving_way);
       own->fork({&kind, made.get()});
       return made.release()->make_task();
     }

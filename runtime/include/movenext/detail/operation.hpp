@@ -4,11 +4,11 @@
 #pragma once
 
 #include <movenext/detail/link.hpp>
+#include <movenext/detail/owned.hpp>
 #include <movenext/port/atomic.hpp>
 #include <movenext/task.hpp>
 
 #include <exception>
-#include <memory>
 #include <new>
 #include <utility>
 
@@ -41,7 +41,7 @@ protected:
   const waiter_word* awaiters() noexcept { return &state().word; }
 
   // The producer's last act, once it has stored the result.
-  void finish(std::unique_ptr<fault_list> faults = nullptr) noexcept {
+  void finish(owned<fault_list> faults = {}) noexcept {
     state().finish(shared_state_base::finished_in_operation, std::move(faults));
   }
 
@@ -99,7 +99,7 @@ protected:
 
   // Ends the way that `input` did. That is kept if `take_back` may need it.
   void finish_as(task<T>& input, bool keeps_input) noexcept {
-    std::unique_ptr<fault_list> faults = task_access::take_fault_list(input);
+    owned<fault_list> faults = task_access::take_fault_list(input);
     this->result().take_over(task_access::peek(input));
     if (!keeps_input) input.forget();
     this->finish(std::move(faults));

@@ -65,7 +65,7 @@ public:
   explicit repetition(void* frame) noexcept : record_{{nullptr, frame}}, scope_(record_) {}
 
   // The machine's next call is then prepared.
-  bool is_asked_for() noexcept { return std::exchange(record_.called, false); }
+  bool is_asked_for() noexcept { return swap_in(record_.called, false); }
 
   // The record of the loop that has called this machine, if one has.
   static registration* around(void* frame) noexcept {

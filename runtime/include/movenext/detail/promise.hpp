@@ -2,10 +2,10 @@
 #pragma once
 
 #include <movenext/detail/link.hpp>
+#include <movenext/detail/owned.hpp>
 #include <movenext/port/error_ptr.hpp>
 #include <movenext/task.hpp>
 
-#include <memory>
 #include <new>
 #include <utility>
 
@@ -20,7 +20,7 @@ public:
       : state_(::new (frame_pool::allocate(size, alignment)) shared_state<T>) {
     task_access::local(consumer).set_elsewhere(state_);
   }
-  promise(promise&& other) noexcept : state_(std::exchange(other.state_, nullptr)) {}
+  promise(promise&& other) noexcept : state_(swap_in(other.state_, nullptr)) {}
   promise& operator=(promise&& other) noexcept {
     std::swap(state_, other.state_);
     return *this;
@@ -33,8 +33,8 @@ public:
   explicit operator bool() const noexcept { return state_ != nullptr; }
   const waiter_word* awaiters() const noexcept { return &state_->word; }
 
-  void finish(outcome<T>& result, std::unique_ptr<fault_list> faults = nullptr) noexcept {
-    shared_state<T>* state = std::exchange(state_, nullptr);
+  void finish(outcome<T>& result, owned<fault_list> faults = {}) noexcept {
+    shared_state<T>* state = swap_in(state_, nullptr);
     ::new (place{&state->result}) outcome<T>(std::move(result));
     if constexpr (is_bare_metal<T>)
       if (is_interrupting()) return continuation(&announce, state)();
@@ -55,14 +55,14 @@ public:
 
   // Ends the way that `finished` did.
   void finish_as(task<T>& finished) noexcept {
-    std::unique_ptr<fault_list> faults = task_access::take_fault_list(finished);
+    owned<fault_list> faults = task_access::take_fault_list(finished);
     finish(task_access::finished(finished), std::move(faults));
   }
 
   // Turns `consumer` back into an empty task. No other thread may have seen either.
   void retract(task<T>& consumer) noexcept {
     task_access::local(consumer).clear();
-    frame_pool::put_back(std::exchange(state_, nullptr), size, alignment);
+    frame_pool::put_back(swap_in(state_, nullptr), size, alignment);
   }
 
 private:

@@ -4,6 +4,7 @@
 
 #include <movenext/detail/call_virtual.hpp>
 #include <movenext/detail/outcome.hpp>
+#include <movenext/detail/owned.hpp>
 #include <movenext/detail/pooled.hpp>
 #include <movenext/port/atomic.hpp>
 #include <movenext/port/error_ptr.hpp>
@@ -13,7 +14,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <utility>
 
 namespace movenext::detail {
@@ -25,7 +25,7 @@ enum class on_fault : std::uintptr_t { unobserved = 1, unhandled = 2 };
 template <class = void>
 MOVENEXT_COLD void report_dropped(const error_ptr& error, holds kind, fault_list* all,
                                   on_fault policy) noexcept {
-  const std::unique_ptr<fault_list> owned(all);
+  const owned<fault_list> list(all);
   if (kind == holds::observed_error) return;
   if (policy == on_fault::unhandled) return report_unhandled(error);
   if (!has_heap<> || !all) return report_unobserved(error);
@@ -209,7 +209,7 @@ template <class T> struct shared_state : shared_state_base {
   }
 
   // The producer's last act, once it has stored the outcome.
-  void finish(std::uintptr_t done, std::unique_ptr<fault_list> faults) noexcept {
+  void finish(std::uintptr_t done, owned<fault_list> faults) noexcept {
     if (MOVENEXT_UNLIKELY(faults)) {
       done |= has_fault_list;
       ::new (fault_list_address()) fault_list*(faults.release());

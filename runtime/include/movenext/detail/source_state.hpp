@@ -13,6 +13,7 @@ namespace movenext::detail {
 
 class countdown final : public timer {
 public:
+  template <class = void>
   explicit countdown(std::weak_ptr<cancellation_state> target)
       : timer(context_timers::current()), target_(std::move(target)) {}
 

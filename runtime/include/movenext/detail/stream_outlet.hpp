@@ -153,7 +153,7 @@ protected:
   void forget_awaited() noexcept {
     if (MOVENEXT_LIKELY(!has_failed_)) return;
     const std::lock_guard<mutex> hold(lock_);
-    if (std::exchange(has_failed_, nullptr)(*input_) && is_closed()) was_interrupted_ = true;
+    if (swap_in(has_failed_, nullptr)(*input_) && is_closed()) was_interrupted_ = true;
     input_ = nullptr;
   }
 

@@ -46,7 +46,7 @@ template <class Service> MOVENEXT_SHARED Service& background_service(Service* (*
 MOVENEXT_COLD inline void wait_until_needed(clock::time_point exit_began,
                                             bool is_background) noexcept {
   const std::chrono::seconds patience(is_background && !this_thread.serves_exit ? 1 : 0);
-  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
+  for (;; sleep_nanoseconds(1'000'000)) {
     if (clock::now() < exit_began + patience) continue;
     const std::lock_guard<std::mutex> hold(process.locks.notes);
     if (!process.waiting_threads.empty()) return;

@@ -67,10 +67,10 @@ private:
       heap_node* const second = first->sibling;
       rest = second ? second->sibling : nullptr;
       heap_node* const pair = merge(first, second);
-      pair->sibling = std::exchange(pairs, pair);
+      pair->sibling = swap_in(pairs, pair);
     }
     heap_node* root = nullptr;
-    while (pairs) root = merge(root, std::exchange(pairs, pairs->sibling));
+    while (pairs) root = merge(root, swap_in(pairs, pairs->sibling));
     return root;
   }
 

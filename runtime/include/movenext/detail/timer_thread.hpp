@@ -31,7 +31,8 @@ public:
     if (is_started_.load(std::memory_order_relaxed)) return;
     const std::lock_guard<std::mutex> hold(lock_);
     if (is_started_.load(std::memory_order_relaxed)) return;
-    start_thread([this] { serve(); }).detach();
+    const auto body = [](void* self) { static_cast<timer_thread*>(self)->serve(); };
+    start_thread(continuation(body, this)).detach();
     is_started_.store(true, std::memory_order_relaxed);
     if (!serves_exit_) process.timer_thread_due.store(never, std::memory_order_relaxed);
   }
@@ -96,7 +97,7 @@ private:
     lock_.lock();
     for (int round = 0; round < 100 && expiring_on_ && expiring_on_ != &this_thread; ++round) {
       lock_.unlock();
-      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      sleep_nanoseconds(1'000'000);
       lock_.lock();
     }
   }

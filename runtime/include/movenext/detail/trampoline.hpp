@@ -7,7 +7,6 @@
 #include <movenext/port/system.hpp>
 
 #include <cstdint>
-#include <utility>
 
 namespace movenext::detail {
 
@@ -34,7 +33,7 @@ MOVENEXT_COLD inline bool try_postpone(postponed_list& list, waiter call) noexce
 }
 
 inline waiter take_first(postponed_list& list) noexcept {
-  postponed* const first = std::exchange(list.first, list.first->next);
+  postponed* const first = swap_in(list.first, list.first->next);
   const waiter call = first->call;
   delete first;
   return call;
@@ -63,7 +62,7 @@ MOVENEXT_INLINE bool is_too_deep(const trampoline& calls) noexcept {
 }
 
 // Destroys something whose destructor may dispose of more.
-inline void dispose(continuation destroy) noexcept {
+MOVENEXT_NOINLINE inline void dispose(continuation destroy) noexcept {
   trampoline& calls = this_thread.disposals;
   if (calls.origin) {
     if (!is_too_deep(calls) || !try_postpone(calls.waiting, {destroy, context_id::any})) destroy();

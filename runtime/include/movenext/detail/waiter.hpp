@@ -10,7 +10,6 @@
 
 #include <exception>
 #include <mutex>
-#include <utility>
 
 namespace movenext::detail {
 
@@ -67,7 +66,7 @@ struct abandonment : thread_note {
 // In its scope nobody resumes. Those who wait for abandoned functions do so at its end.
 class abandonment_batch {
 public:
-  abandonment_batch() noexcept : outer_(std::exchange(this_thread.context, ghost_of({}))) {}
+  abandonment_batch() noexcept : outer_(swap_in(this_thread.context, ghost_of({}))) {}
   abandonment_batch(const abandonment_batch&) = delete;
   abandonment_batch& operator=(const abandonment_batch&) = delete;
   ~abandonment_batch() {

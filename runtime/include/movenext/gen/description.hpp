@@ -10,7 +10,6 @@
 #include <movenext/port/waking.hpp>
 
 #include <cstdint>
-#include <utility>
 
 namespace movenext {
 
@@ -84,7 +83,7 @@ public:
       : resumer(Home::resumer()), machine(&Home::machine), awaiters(&Home::awaiters),
         place_of(place) {
     const std::lock_guard<mutex> hold(chain_walk::lock());
-    next_ = std::exchange(first_frame_kind, this);
+    next_ = swap_in(first_frame_kind, this);
     chain_walk_is_possible.store(true, std::memory_order_relaxed);
   }
   frame_kind(const frame_kind&) = delete;
@@ -153,7 +152,7 @@ private:
   }
 
   bool goes_on_at_once() const noexcept {
-    return std::exchange(detail::going_on, nullptr) == record_.frame &&
+    return detail::swap_in(detail::going_on, nullptr) == record_.frame &&
            detail::repetition::around(record_.frame);
   }
   bool is_fused() const noexcept { return record_.outer && record_.outer->frame == record_.frame; }

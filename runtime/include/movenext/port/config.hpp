@@ -133,7 +133,8 @@ namespace movenext::detail {
 
 // GCC inlines an ordinary function into one that is inlined by force only at the very end, once for
 // each copy. So whatever such a function calls is forced too, and these stand in for
-// `std::exchange` on scalars and, with the operator below, for placement new.
+// `std::exchange` on scalars and, with the operator below, for placement new. The first also takes
+// far less time to instantiate.
 template <class T, class From> MOVENEXT_INLINE T swap_in(T& object, From value) noexcept {
   const T old = object;
   object = value;

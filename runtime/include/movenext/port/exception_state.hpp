@@ -5,7 +5,6 @@
 #include <movenext/port/state.hpp>
 
 #include <exception>
-#include <utility>
 
 #if defined(MOVENEXT_GNU)
 
@@ -43,8 +42,8 @@ MOVENEXT_INLINE bool is_unwinding() noexcept { return thread_exceptions().uncaug
 class hidden_exceptions {
 public:
   hidden_exceptions() noexcept
-      : state_(thread_exceptions()), caught_(std::exchange(state_.caught, nullptr)),
-        uncaught_(std::exchange(state_.uncaught, 0)) {}
+      : state_(thread_exceptions()), caught_(swap_in(state_.caught, nullptr)),
+        uncaught_(swap_in(state_.uncaught, 0U)) {}
   hidden_exceptions(const hidden_exceptions&) = delete;
   hidden_exceptions& operator=(const hidden_exceptions&) = delete;
   ~hidden_exceptions() {

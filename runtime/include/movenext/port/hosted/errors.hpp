@@ -99,7 +99,7 @@ inline std::exception_ptr non_null(std::exception_ptr error) {
 
 // The runtime's cancellations share one exception, which is never destroyed, so that making one
 // allocates nothing and recognising one throws nothing.
-MOVENEXT_SHARED inline std::exception_ptr cancellation_error() noexcept {
+MOVENEXT_SHARED MOVENEXT_NOINLINE inline std::exception_ptr cancellation_error() noexcept {
   MOVENEXT_TRY {
     MOVENEXT_STATIC_PER_PROCESS(
         const std::exception_ptr* const, shared,
@@ -123,7 +123,7 @@ template <class Error> bool is_error([[maybe_unused]] const std::exception_ptr& 
 #endif
 }
 
-inline bool is_cancellation(const std::exception_ptr& error) noexcept {
+MOVENEXT_NOINLINE inline bool is_cancellation(const std::exception_ptr& error) noexcept {
   return error == cancellation_error() || is_error<operation_canceled>(error);
 }
 
@@ -177,10 +177,12 @@ MOVENEXT_COLD inline void report_unobserved(const std::exception_ptr& error) noe
 } // namespace detail
 
 // Each returns the handler it replaces. An empty handler selects the default.
-inline exception_handler set_unhandled_exception_handler(exception_handler handler) {
+template <class = void>
+exception_handler set_unhandled_exception_handler(exception_handler handler) {
   return detail::unhandled_handler.replace(std::move(handler));
 }
-inline exception_handler set_unobserved_exception_handler(exception_handler handler) {
+template <class = void>
+exception_handler set_unobserved_exception_handler(exception_handler handler) {
   return detail::unobserved_handler.replace(std::move(handler));
 }
 

@@ -10,7 +10,6 @@
 #include <chrono>
 #include <initializer_list>
 #include <mutex>
-#include <utility>
 
 namespace movenext::detail {
 
@@ -84,7 +83,7 @@ inline void threaded_service::leave_forks() noexcept {
   if (is_linked()) unlink();
 }
 
-inline void before_fork() noexcept {
+MOVENEXT_COLD inline void before_fork() noexcept {
   auto& locks = process.locks;
   locks.creation.lock();
   locks.services.lock();
@@ -99,12 +98,12 @@ inline void before_fork() noexcept {
 
 inline void forget_other_threads(intrusive_list<thread_note>& notes) noexcept {
   for (thread_note* next = notes.front(); next;) {
-    thread_note& note = *std::exchange(next, notes.after(*next));
+    thread_note& note = *swap_in(next, notes.after(*next));
     if (note.thread != &this_thread) note.unlink();
   }
 }
 
-inline void after_fork(bool is_child) noexcept {
+MOVENEXT_COLD inline void after_fork(bool is_child) noexcept {
   if (is_child) {
     forget_other_threads(process.waiting_threads);
     forget_other_threads(process.abandoning_threads);
