@@ -11,6 +11,7 @@ function(movenext_precompile target)
   file(CONFIGURE OUTPUT "${source}"
        CONTENT "#include <movenext/precompiled.hpp>\nMOVENEXT_COMPILE_RUNTIME\n")
   target_sources(${target} PRIVATE "${source}")
+  set_property(TARGET ${target} PROPERTY _movenext_precompiles ON)
   target_precompile_headers(${target} PRIVATE
                             "$<$<COMPILE_LANGUAGE:CXX>:<movenext/precompiled.hpp$<ANGLE-R>>")
   # Such a GCC forgets the pragmas by which the runtime turns these off.

@@ -54,6 +54,9 @@ function(_movenext_add_rules target)
   get_target_property(uses_moc ${target} AUTOMOC)
   get_target_property(uses_uic ${target} AUTOUIC)
   set(stamps "")
+  if(NOT uses_moc AND NOT uses_uic)
+    _movenext_share_runtime(${target} ${listed})
+  endif()
   foreach(file IN LISTS listed)
     _movenext_is_source(is_source "${file}")
     if(is_source AND NOT uses_moc AND NOT uses_uic)
@@ -154,7 +157,11 @@ function(_movenext_add_lower_command target file copy)
   get_property(option_files TARGET ${target} PROPERTY _movenext_option_files)
   list(TRANSFORM option_files PREPEND @ OUTPUT_VARIABLE options)
   file(RELATIVE_PATH name "${CMAKE_SOURCE_DIR}" "${file}")
-  add_custom_command(OUTPUT "${copy}.stamp" BYPRODUCTS "${copy}"
+  _movenext_runtime_request(request ${target} "${file}")
+  if(request)
+    list(APPEND options --request-runtime "${request}")
+  endif()
+  add_custom_command(OUTPUT "${copy}.stamp" BYPRODUCTS "${copy}" ${request}
     COMMAND "${tool}" "${file}" -o "${copy}" --stamp "${copy}.stamp" --depfile "${copy}.d"
             -p "${state}" --flags-of "${copy}" --headers "${copy}.headers" ${options}
     ${forget}
@@ -176,13 +183,19 @@ function(_movenext_require_plain stamp target)
     VERBATIM)
 endfunction()
 
-# Gives `to`, in the directory of `to_target`, the properties of a source of `target`.
-function(_movenext_copy_source_properties target file to_target to)
+# The properties that give a source other flags than its target's.
+function(_movenext_flag_properties out)
   set(configs ${CMAKE_BUILD_TYPE} ${CMAKE_CONFIGURATION_TYPES})
   list(TRANSFORM configs TOUPPER)
   list(TRANSFORM configs PREPEND COMPILE_DEFINITIONS_)
-  foreach(property COMPILE_DEFINITIONS ${configs} COMPILE_FLAGS COMPILE_OPTIONS GENERATED
-                   INCLUDE_DIRECTORIES OBJECT_DEPENDS SKIP_PRECOMPILE_HEADERS)
+  set(${out} COMPILE_DEFINITIONS ${configs} COMPILE_FLAGS COMPILE_OPTIONS INCLUDE_DIRECTORIES
+             SKIP_PRECOMPILE_HEADERS PARENT_SCOPE)
+endfunction()
+
+# Gives `to`, in the directory of `to_target`, the properties of a source of `target`.
+function(_movenext_copy_source_properties target file to_target to)
+  _movenext_flag_properties(properties)
+  foreach(property IN LISTS properties ITEMS GENERATED OBJECT_DEPENDS)
     get_property(value SOURCE "${file}" TARGET_DIRECTORY ${target} PROPERTY ${property})
     if(NOT "${value}" MATCHES "^0?$")
       set_property(SOURCE ${to} TARGET_DIRECTORY ${to_target} PROPERTY ${property} "${value}")

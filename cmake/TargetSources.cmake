@@ -16,6 +16,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/Launcher.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/Paths.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/Precompiling.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/Rules.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/SharedRuntime.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/TargetGraph.cmake)
 
 function(movenext_target_sources target)

@@ -3,6 +3,7 @@
 #include "UnitBuilder.h"
 
 #include "Analysis/AwaitGraph.h"
+#include "Analysis/Configuration.h"
 #include "Analysis/Instances.h"
 #include "Assumptions.h"
 #include "Builders.h"
@@ -284,6 +285,7 @@ void buildUnit(AnalysedFile &File, bool FindsFlow) {
   Preprocessor &PP = File.Sema.getPreprocessor();
   File.Unit.IsBareMetal = PP.isMacroDefined("MOVENEXT_BARE_METAL");
   File.Unit.HasHeap = !PP.isMacroDefined("MOVENEXT_NO_HEAP");
+  File.Unit.HasPlainRuntime = hasPlainRuntime(PP);
   UnitBuilder(File, findInstantiations(File), FindsFlow).run(File.Marks);
 }
 

@@ -8,6 +8,7 @@
 #include "Output.h"
 
 #include "movenext/Emit/Emit.h"
+#include "movenext/IR/Runtime.h"
 #include "movenext/Launch/Launch.h"
 
 namespace movenext::driver {
@@ -41,6 +42,9 @@ private:
   cl::opt<std::string> HeaderDirectory{
       "headers", cl::Hidden, cl::value_desc("dir"),
       cl::desc("Lower the headers too, and keep their copies in this directory")};
+  cl::opt<std::string> RuntimeRequest{
+      "request-runtime", cl::Hidden, cl::value_desc("file"),
+      cl::desc("With --headers, leave the shared functions to the source that includes this file")};
 
   bool isForReading() const { return Out.isStandardOutput() && outs().is_displayed(); }
 
@@ -69,7 +73,13 @@ private:
     const ArrayRef<Copy> Headers = ArrayRef(*Copies).drop_back();
     removeOtherCopies(HeaderDirectory, Headers);
     if (Error Problem = writeCopies(Headers)) return report(std::move(Problem));
-    return report(write(*Unit, Copies->back().Text));
+    const std::string &Text = Copies->back().Text;
+    if (RuntimeRequest.empty()) return report(write(*Unit, Text));
+    const std::string Line =
+        Unit->HasPlainRuntime ? "#include " + runtime::CompiledElsewhereHeader + "\n" : "";
+    if (Error Problem = writeCopies({{Input, RuntimeRequest, Line}}))
+      return report(std::move(Problem));
+    return report(write(*Unit, withPrelude(Line, Text, Input)));
   }
 
   std::string usageMistake() const {

@@ -264,6 +264,8 @@ struct Unit {
   bool UsesBacktraces = false;
   /// The runtime's port, by its macros.
   bool IsBareMetal = false, HasHeap = true;
+  /// Another source with its flags can compile the runtime's shared functions for it.
+  bool HasPlainRuntime = false;
   /// A pragma may compile its functions for another processor than the runtime's.
   bool MayChangeTarget = false;
   bool MayBePacked = false;

@@ -109,6 +109,9 @@ inline const std::string StartCondition = "movenext_start";
 inline const std::string FramesAlias = "movenext_frames";
 inline const std::string NameFunction = "movenext_name";
 
+// Begins a file that leaves the runtime's shared functions to another.
+inline const std::string CompiledElsewhereHeader = "<movenext/gen/compiled_elsewhere.hpp>";
+
 // Only traced output has these.
 inline const std::string TraceHeader = "<movenext/gen/trace.hpp>";
 inline const std::string TraceAt = "movenext::trace::at";

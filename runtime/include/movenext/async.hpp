@@ -40,4 +40,9 @@
 #include <movenext/run.hpp>
 #include <movenext/thread_pool.hpp>
 #include <movenext/timer_scheduler.hpp>
+
+#define MOVENEXT_HAS_SHARED_FUNCTIONS // The tool looks for this.
+#if defined(MOVENEXT_COMPILED_ELSEWHERE)
+#include <movenext/precompiled.hpp>
+#endif
 #endif
