@@ -46,13 +46,41 @@ static bool mayTurnDisposable(QualType Type) {
   return !isInStd(*Class) && !isRuntimeType(QualType(&Element, 0), "task");
 }
 
-bool mayTurnDisposable(const VarDecl &Var) {
-  if (!mayBeDisposed(Var) || !hasOpenType(Var)) return false;
+/// As far as a template shows it.
+static QualType apparentType(const VarDecl &Var) {
+  if (!hasOpenType(Var)) return Var.getType();
   const AutoType *Auto = Var.getType()->getAs<AutoType>();
   const Expr *Init = Auto && Var.getInit() ? writtenCore(Var.getInit()) : nullptr;
   const bool HasTypeOfInit =
       isa_and_nonnull<LambdaExpr, CXXUnresolvedConstructExpr, ExplicitCastExpr, CXXNewExpr>(Init);
-  return mayTurnDisposable(HasTypeOfInit ? Init->getType() : Var.getType());
+  return HasTypeOfInit ? Init->getType() : Var.getType();
+}
+
+bool mayTurnDisposable(const VarDecl &Var) {
+  return mayBeDisposed(Var) && hasOpenType(Var) && mayTurnDisposable(apparentType(Var));
+}
+
+static enum ir::Variable::Kind kindOf(QualType Type) {
+  using Kind = enum ir::Variable::Kind;
+  const QualType Element(Type->getBaseElementTypeUnsafe(), 0);
+  if (isRuntimeType(Element, "task_group")) return Kind::Group;
+  if (isRuntimeType(Element, "channel") || isRuntimeType(Element, "task_source"))
+    return Kind::Awaited;
+  const CXXRecordDecl *Class = Element->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition()) return Kind::Other;
+  for (const CXXBaseSpecifier &Base : Class->bases())
+    if (const Kind Inherited = kindOf(Base.getType()); Inherited >= Kind::Awaited) return Inherited;
+  return isInRuntime(*Class) ? Kind::Runtime : Kind::Other;
+}
+
+enum ir::Variable::Kind kindOf(const VarDecl &Written, llvm::ArrayRef<const VarDecl *> Instances) {
+  if (!mayBeDisposed(Written) || Written.isParameterPack()) return ir::Variable::Kind::Other;
+  auto Highest = kindOf(apparentType(Written));
+  for (const VarDecl *Instance : Instances) {
+    if (Instance->getType()->isReferenceType()) return ir::Variable::Kind::Other;
+    Highest = std::max(Highest, kindOf(Instance->getType()));
+  }
+  return Highest;
 }
 
 DisposalFinder::DisposalFinder(const Definition &Function) : C(Function) {

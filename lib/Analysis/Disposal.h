@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Definition.h"
+#include "movenext/IR/Variable.h"
 
 namespace movenext {
 
@@ -13,6 +14,11 @@ bool isDisposable(clang::Sema &S, clang::QualType Type);
 bool mayBeDisposed(const clang::VarDecl &Var);
 /// Whether its type depends on a template parameter, and some instantiation could have the member.
 bool mayTurnDisposable(const clang::VarDecl &Var);
+
+/// What a variable is to the wait of an abandoned function, by its declaration and those in the
+/// function's instantiations.
+enum ir::Variable::Kind kindOf(const clang::VarDecl &Written,
+                               llvm::ArrayRef<const clang::VarDecl *> Instances);
 
 struct Disposal {
   const clang::VarDecl *Var;

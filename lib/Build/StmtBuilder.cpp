@@ -41,6 +41,11 @@ ir::Stmt &StmtBuilder::buildBody() {
     Var.Scope = Implied.Scope;
     Var.Escapes = true;
   }
+  if (!Flow.Disposals.empty())
+    for (const auto &[Declared, Var] : Names.Variables)
+      if (const auto *Written = dyn_cast<VarDecl>(Declared);
+          Written && Var->Owner == &C.Fn && Var->Role != ir::Variable::Capture)
+        Var->Kind = kindOf(*Written, Uses.of(*Written));
   for (const ParmVarDecl *Parameter : C.Decl.parameters())
     if (!Parameter->isParameterPack())
       replaceConstantUses(C, *Names.Variables.lookup(Parameter), Constants.lookup(Parameter));

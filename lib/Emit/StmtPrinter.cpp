@@ -153,6 +153,7 @@ std::string StmtPrinter::runningState() const {
 }
 
 void StmtPrinter::printPause(const Stmt &Await) {
+  const AwaitExpr &Written = Await.awaited();
   const Text Awaiter = Text::use(*Await.Var);
   const auto Mark = [&](enum Landmark::Kind Kind) { Out.mark({Kind, &Fn, Await.State}); };
   const std::string SaveState = "state = " + std::to_string(Await.State) + ";";
@@ -163,38 +164,54 @@ void StmtPrinter::printPause(const Stmt &Await) {
     if (Probes) Probes->printBefore(Await);
     Mark(Landmark::Ready);
     Mark(Landmark::Suspend);
+    const std::string Leave =
+        Written.Abandoned.empty()
+            ? "return;"
+            : "{ if (" + Turn + ".suspending) return; " + Written.wayOut() + " }";
     return line("if (!" + Awaiter + (Await.IsInlined ? ".is_completed_inline(" : ".is_completed(") +
-                Turn + ")) return;");
+                Turn + ")) " + Leave);
   }
+  const std::string WithOwner = "(" + Turn + (Fn.Owner.Object ? ", " + Fn.Owner.Watch : "") + ");";
   if (Probes) Probes->printBefore(Await);
   Mark(Landmark::Ready);
   Code.print("if (!" + ask(Await, Awaiter + ".is_completed()") + ")");
   Out.open();
   Out.line(SaveState);
   Mark(Landmark::Suspend);
-  line(perform(Await, "builder.await_on_completed(" + Awaiter + ", *this, " + Turn + ");"));
+  if (Written.IsGroupWait)
+    line(Awaiter + ".pause" + WithOwner);
+  else
+    line(perform(Await, "builder.await_on_completed(" + Awaiter + ", *this, " + Turn + ");"));
   Out.line("return;");
   // Inside the braces, so that an await that does not pause makes no test for abandonment.
   Mark(Landmark::Resume);
   printLabel(Await.Name + ":");
   Out.line(runningState());
   const std::string Test = Await.HasWitness ? ".abandons_or_throws(" : ".abandons(";
-  line("if (" + ask(Await, Turn + Test + Awaiter + ")") + ") return;");
+  if (Written.IsGroupWait)
+    line(Awaiter + ".resume" + WithOwner);
+  else
+    line("if (" + ask(Await, Turn + Test + Awaiter + ")") + ") " + Written.wayOut());
   Out.close();
   Out.endLine();
 }
 
 void StmtPrinter::printAwait(const Stmt &Await) {
+  const AwaitExpr &Written = Await.awaited();
   printPause(Await);
+  if (Written.IsGroupWait) {
+    if (Probes) Probes->printAfter();
+    return Out.line(Written.wayOut());
+  }
   if (Await.IsFused) Out.line(runningState());
   if (Fn.Owner.Object)
     line("if (" +
          ask(Await, Turn + ".outlives(" + Fn.Owner.Watch + ", " + Text::use(*Await.Var) + ")") +
-         ") return;");
+         ") " + Written.wayOut());
   if (Probes) Probes->printAfter();
   if (Await.ThrowsInPlace) line(Turn + ".throw_if_failed(" + Text::use(*Await.Var) + ");");
   if (!Await.ForwardsException) return;
-  if (const AwaitExpr &Written = Await.awaited(); Written.Pending)
+  if (Written.Pending)
     line("if (" + runtime::Fails + "(" + Text::use(*Await.Var) + ", " +
          Text::use(*Written.Pending) + ")) goto " + Written.Finally + ";");
   else

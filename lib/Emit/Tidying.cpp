@@ -45,13 +45,16 @@ llvm::DenseMap<const Stmt *, TokenRange> findAwaitStarts(llvm::ArrayRef<const St
   llvm::DenseMap<const Stmt *, TokenRange> Starts;
   TokenRange Await;
   const Stmt *Start = nullptr;
+  const Variable *GroupWait = nullptr; // Its label says enough.
   const auto Finish = [&] {
     if (Start) Starts[std::exchange(Start, nullptr)] = Await;
   };
   for (const Stmt *Statement : llvm::reverse(Statements)) {
     const bool Builds = Statement->Kind == Stmt::Assign ||
                         (Statement->Kind == Stmt::Declare && !Statement->IsDeferred);
-    if (Builds && Statement->Var->Role == Variable::Awaiter) {
+    if (Statement->Kind == Stmt::Await && Statement->awaited().IsGroupWait)
+      GroupWait = Statement->Var;
+    if (Builds && Statement->Var->Role == Variable::Awaiter && Statement->Var != GroupWait) {
       Finish();
       Await = Statement->Range;
       Start = Statement;

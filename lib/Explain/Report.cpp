@@ -75,10 +75,14 @@ static void describeStates(const Function &Fn, const LoweringOptions &Options,
                                            {Fn.BodyRange.Last, Node::Result},
                                            {NoToken, Node::Exception}};
   for (const Stmt *Await : awaitsOf(Fn)) {
-    Nodes[Fn.File->withoutParentheses(Await->Range).First] = static_cast<int>(Await->State);
     FunctionReport::State &State = Into.States.emplace_back();
     State.Line = (*Fn.File)[Await->Range.First].Line;
-    State.Await = Fn.File->quote(Await->Range);
+    if (Await->awaited().IsGroupWait) {
+      State.Await = "await " + (*Fn.File)[Await->Range.First].Spelling.str() + ", if abandoned";
+    } else {
+      State.Await = Fn.File->quote(Await->Range);
+      Nodes[Fn.File->withoutParentheses(Await->Range).First] = static_cast<int>(Await->State);
+    }
     State.NotFused = whyNotFused(*Await, Options);
     classify(Fn, *Await, State);
     for (const Variable &Var : Fn.Variables)

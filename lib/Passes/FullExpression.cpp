@@ -220,9 +220,10 @@ void FullExpression::discard(Expr &Node) {
 
 Text FullExpression::lowerAwait(AwaitExpr &Node, Context Where) {
   const Text Operand = lower(*Node.Operands[0], {/*Outlived=*/true});
-  Variable &Awaiter =
-      addTemporary(Node, runtime::AwaiterFor + "<" + declType(*Node.Operands[0], Operand) + ">",
-                   Variable::Awaiter);
+  const Text Type = Node.IsGroupWait
+                        ? Text(runtime::GroupWait)
+                        : runtime::AwaiterFor + "<" + declType(*Node.Operands[0], Operand) + ">";
+  Variable &Awaiter = addTemporary(Node, Type, Variable::Awaiter);
   Awaiter.Under = Node.Operands[0]->Under;
   Awaiter.Meaning = Operand;
   // `get_result()` ends the awaiter along with the statement it is in. That will do if the
@@ -238,6 +239,7 @@ Text FullExpression::lowerAwait(AwaitExpr &Node, Context Where) {
   Await.Value = &Node;
   markBuilt(Awaiter, Node.Range);
 
+  if (Node.IsGroupWait) return {};
   if (Node.Exit) {
     const char *Test = Awaiter.HasDestructor ? ".operand.ends_function()" : ".ends_function()";
     Out->push_back(&Fn.addIf(Node.Range, Fn.addExpr(Text::use(Awaiter) + Test), {Node.Exit}));

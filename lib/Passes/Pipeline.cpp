@@ -28,6 +28,10 @@ void lower(ir::Unit &Input, const LoweringOptions &Options, PassObserver AfterPa
     Run("captures", Stage::Captures, lowerCaptures);
     if (llvm::any_of(Fn.Variables, std::mem_fn(&ir::Variable::isDisposed)))
       Run("disposals", Stage::Captures, addDisposals);
+    // Bare metal has no context that could go.
+    if ((!Input.IsBareMetal || Fn.Owner.Object) &&
+        llvm::any_of(Fn.Variables, std::mem_fn(&ir::Variable::isGroup)))
+      Run("abandonment", Stage::Captures, addGroupWaits);
     Run("handlers", Stage::Handlers, lowerHandlers);
     Run("storage", Stage::Storage, chooseStorage);
     Run("spilling", Stage::Spilling, spillAwaits);

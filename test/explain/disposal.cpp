@@ -20,6 +20,7 @@ movenext::stream<int> numbers();
 // CHECK-NEXT:     1    15  items.next()           2                   group, items,
 // CHECK-NEXT:     2    14  items.dispose_async()  3, 0                group, items,
 // CHECK-NEXT:     3    12  group.dispose_async()  end                 group,
+// CHECK-NEXT:     4    12  group, if abandoned                        group,
 // CHECK:      2  no  the await is implied by a variable
 // CHECK:      After disposals
 // CHECK:      {{\[\[}}finally]] {

@@ -182,9 +182,14 @@ struct AwaitExpr : ExprOf<Expr::Await> {
   /// Where a failure jumps to a `[[finally]]`: what keeps it meanwhile, and the label.
   Variable *Pending = nullptr;
   std::string Finally;
+  /// The label at which an abandoned function goes on from here. If there is none, it returns.
+  std::string Abandoned;
+  bool IsGroupWait = false; ///< It is what stands there; see Passes/Abandonment.cpp.
 
   /// Without exceptions only a task can, and what holds one has a destructor.
   bool mayFail() const { return (!AwaiterIsTrivial || RefersToTask) && !Exit; }
+  /// The statement by which an abandoned function goes on.
+  std::string wayOut() const { return Abandoned.empty() ? "return;" : "goto " + Abandoned + ";"; }
 };
 
 /// Its first operand decides whether each of the others runs.

@@ -52,6 +52,7 @@ inline const std::string Fails = "movenext::gen::fails";
 inline const std::string FileKey = "movenext::gen::file_key";
 inline const std::string Found = "movenext::gen::found";
 inline const std::string Frames = "movenext::gen::frames";
+inline const std::string GroupWait = "movenext::gen::group_wait";
 inline const std::string HasBaseCases = "movenext::gen::has_base_cases";
 inline const std::string Job = "movenext::gen::job";
 inline const std::string Join = "movenext::gen::join";

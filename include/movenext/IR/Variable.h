@@ -63,6 +63,14 @@ struct Variable {
   enum class Disposed : unsigned char { Never, ByType, Always } Disposal = Disposed::Never;
   TokenRange Scope;
 
+  /// What it is to the wait of an abandoned function. Known only in a function with disposals.
+  enum class Kind : unsigned char {
+    Other,
+    Runtime, ///< Of a class of the runtime's, whose destructor needs no other object.
+    Awaited, ///< A channel or a task_source, whose end a task may be waiting for.
+    Group,
+  } Kind = Kind::Other;
+
   bool TypeIsPrefix = true; ///< `Type Name` is a valid declaration.
   bool IsPack = false;
   bool IsThis = false;
@@ -121,6 +129,7 @@ struct Variable {
     return Alias.empty() && TypeEnd >= Ending::LValue ? Type : declaredType() + "&";
   }
   bool isDisposed() const { return Disposal != Disposed::Never; }
+  bool isGroup() const { return Kind == Kind::Group && isDisposed(); }
   bool isFromStub() const { return Role == Parameter || Role == Capture; }
 };
 

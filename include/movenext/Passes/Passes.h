@@ -20,6 +20,9 @@ void lowerCaptures(ir::Function &Fn);
 /// Gives each variable with `dispose_async` a `[[finally]]` that awaits it.
 void addDisposals(ir::Function &Fn);
 
+/// Makes the function wait for each of its task groups when it is abandoned too.
+void addGroupWaits(ir::Function &Fn);
+
 /// Moves each `[[finally]]`, and each handler that awaits, out of its `try`.
 void lowerHandlers(ir::Function &Fn);
 

@@ -6,6 +6,7 @@ const PASS_SUMMARIES = {
   loops: "No loop has an await in its header.",
   captures: "It is settled how this and a lambda's captures reach the machine.",
   disposals: "A variable with dispose_async gets a [[finally]] that awaits it.",
+  abandonment: "An abandoned function has a place at which it waits for each task_group.",
   handlers: "Each [[finally]], and each handler that awaits, has moved out of its try.",
   storage: "Each reference has a slot, should it become a field.",
   spilling: "Each await is a statement of its own. “end” marks where a temporary dies.",

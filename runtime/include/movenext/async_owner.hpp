@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <type_traits>
+#include <utility>
 
 namespace movenext {
 
@@ -23,14 +24,17 @@ protected:
   constexpr async_owner() noexcept = default;
   async_owner(const async_owner&) noexcept {}
   async_owner& operator=(const async_owner&) noexcept { return *this; }
-  ~async_owner() { abandon_members(); }
+  ~async_owner() {
+    abandon_members();
+    keep_ending(nullptr);
+  }
 
   // From now on the object counts as destroyed for the calls that have begun.
   void abandon_members() noexcept {
     if (life* ended = life_.exchange(nullptr, std::memory_order_acquire)) {
       // Relaxed: the user has to order a destruction before a resumption anyway.
       ended->is_over.store(true, std::memory_order_relaxed);
-      ended->release();
+      keep_ending(ended);
     }
   }
 
@@ -38,6 +42,7 @@ private:
   struct life : detail::pooled {
     detail::atomic<std::size_t> references{1};
     detail::atomic<bool> is_over{false};
+    detail::atomic<bool> is_forgotten{false}; // From the destructor of this base class on.
 
     void release() noexcept {
       // Acquire-release: every use on another thread comes before the deletion.
@@ -59,7 +64,15 @@ private:
     return *known;
   }
 
+  void keep_ending(life* next) noexcept {
+    if (life* const older = std::exchange(ending_, next)) {
+      older->is_forgotten.store(true, std::memory_order_relaxed);
+      older->release();
+    }
+  }
+
   mutable detail::atomic<life*> life_{nullptr};
+  life* ending_ = nullptr; // The one that `abandon_members` has ended.
 };
 
 class async_owner::watch {
@@ -72,6 +85,7 @@ public:
   ~watch() { life_.release(); }
 
   bool is_gone() const noexcept { return life_.is_over.load(std::memory_order_relaxed); }
+  bool is_forgotten() const noexcept { return life_.is_forgotten.load(std::memory_order_relaxed); }
 
 private:
   using pointer = const async_owner*;
@@ -94,6 +108,9 @@ template <class Self, class = void> struct owner_watch {
   template <class Any> MOVENEXT_INLINE explicit owner_watch(const Any&) noexcept {}
   MOVENEXT_INLINE static constexpr bool is_gone() noexcept { return false; }
   MOVENEXT_INLINE static void abandon() noexcept {}
+  MOVENEXT_INLINE static void pause() noexcept {}
+  MOVENEXT_INLINE static void resume() noexcept {}
+  MOVENEXT_INLINE static constexpr bool is_ending() noexcept { return false; }
 };
 
 template <class Self>
@@ -114,6 +131,22 @@ public:
   void abandon() noexcept {
     object_ = nullptr;
     ++detail::ending_orphans;
+  }
+
+  // Around a `group_wait`, which may take the function to another thread.
+  void pause() noexcept {
+    if (!object_) --detail::ending_orphans;
+  }
+  void resume() noexcept {
+    if (!object_) ++detail::ending_orphans;
+  }
+
+  // Whether the function is abandoned while its object is being destroyed, and so is partly there.
+  bool is_ending() const noexcept {
+    if constexpr (std::is_same_v<decltype(watch_), async_owner::watch>)
+      return !object_ && !watch_.is_forgotten();
+    else
+      return !object_ && !watch_.is_gone();
   }
 
   // A base class learns of the end last, when the members are gone.

@@ -115,6 +115,9 @@ private:
   using served_senders = detail::served_waits<typename state::sending>;
   using served_receivers = detail::served_waits<typename state::receiving>;
 
+  // For `group_wait`.
+  friend void end_waits(channel& ending) noexcept { ending.close(); }
+
   static void destroy(receiver& unread) noexcept {
     unread.result().clear();
     delete &unread;

@@ -5,6 +5,7 @@
 #include <movenext/detail/operation.hpp>
 #include <movenext/detail/pooled.hpp>
 #include <movenext/detail/relay.hpp>
+#include <movenext/gen/group_wait.hpp>
 #include <movenext/port/error_ptr.hpp>
 #include <movenext/port/mutex.hpp>
 #include <movenext/ready.hpp>
@@ -18,7 +19,7 @@ namespace movenext {
 
 // A set of running tasks that may grow while it is awaited. Each is freed as it ends, and the first
 // fault cancels the group's token. An async function waits for its own groups when it leaves
-// their scope. The destructor does not wait.
+// their scope, even if it is abandoned. The destructor does not wait.
 class task_group {
 public:
   task_group() : task_group(cancellation_token()) {}
@@ -28,12 +29,11 @@ public:
   task_group(const task_group&) = delete;
   task_group& operator=(const task_group&) = delete;
 
-  // An abandoned function cannot wait for its tasks, and the locals that they use end next.
+  // An abandoned function cannot wait for a group that is only a part of one of its variables.
   ~task_group() {
-    if (MOVENEXT_UNLIKELY(detail::is_abandoning()) && !detached_ && is_running()) {
-      const detail::scoped_value others(detail::ending_orphans, 0U);
-      detail::cancel_and_report(detail::token_access::state(token()));
-    }
+    if (MOVENEXT_LIKELY(!detail::is_abandoning())) return;
+    const detail::scoped_value others(detail::ending_orphans, 0U);
+    end_waits(*this);
   }
 
   // The task's value, if it has one, is discarded.
@@ -103,7 +103,12 @@ private:
 
   struct group_state {
     explicit group_state(const cancellation_source& canceller) : source(canceller) {}
-    ~group_state() { failed.report(); }
+    ~group_state() {
+      if (!failed.has_fault()) return;
+      const detail::scoped_value abandoning(detail::ending_orphans,
+                                            was_abandoned ? 1U : detail::ending_orphans);
+      failed.report();
+    }
 
     // Where the list of joins points to `wanted`, or else where it ends.
     join_operation*& link_to(const join_operation* wanted) noexcept {
@@ -132,12 +137,14 @@ private:
     }
 
     void release_joiner_if_idle(detail::mutex_hold& hold) noexcept {
-      if (running > 0 || !joiner) return;
+      if (running > 0 || (!joiner && !abandoned)) return;
       awaiters.exchange(0, std::memory_order_acq_rel); // As in `remove`.
       join_operation* done = std::exchange(joiner, nullptr);
-      if (done->takes_faults) done->found = std::exchange(failed, {});
+      if (done && done->takes_faults) done->found = std::exchange(failed, {});
+      gen::group_wait* const last = std::exchange(abandoned, nullptr);
       hold.unlock();
       while (done) std::exchange(done, done->next)->end();
+      if (last) last->let_go();
     }
 
     cancellation_source source;
@@ -145,6 +152,8 @@ private:
     std::size_t running = 0;
     detail::failures failed;
     join_operation* joiner = nullptr;
+    gen::group_wait* abandoned = nullptr; // The wait of its function, if that is.
+    bool was_abandoned = false;           // The faults are reported as if inside that abandonment.
     // For backtraces, which cannot take the lock: it points to `to_joiner` during a join.
     detail::waiter_word awaiters{0};
     detail::link to_joiner{{{nullptr, &to_joiner}, detail::context_id::any}, nullptr};
@@ -179,6 +188,18 @@ private:
   bool is_running() const noexcept {
     const std::lock_guard<detail::mutex> hold(state_->lock);
     return state_->running > 0;
+  }
+
+  // These two are for `group_wait`.
+  friend void end_waits(const task_group& group) noexcept {
+    if (group.detached_ || !group.is_running()) return;
+    detail::cancel_and_report(detail::token_access::state(group.token()));
+  }
+  friend void wait_for_tasks(const task_group& group, gen::group_wait& wait) noexcept {
+    const std::lock_guard<detail::mutex> hold(group.state_->lock);
+    if (group.detached_ || group.state_->running == 0) return;
+    group.state_->abandoned = wait.hold();
+    group.state_->was_abandoned = true;
   }
 
   task<> start_join(detail::mutex_hold& hold, bool takes_faults) {

@@ -136,6 +136,12 @@ private:
     detail::hand_off_resumptions([&] { done.finish(result); });
   }
 
+  // For `group_wait`. Another copy may still set it.
+  friend void end_waits(const task_source& ending) noexcept {
+    if (ending.state_ && ending.state_->copies.load(std::memory_order_relaxed) == 1)
+      ending.try_set_exception(detail::make_error<broken_promise>());
+  }
+
   void end() noexcept {
     state* const source = state_;
     source->note.end();
