@@ -60,17 +60,36 @@ bool mayTurnDisposable(const VarDecl &Var) {
   return mayBeDisposed(Var) && hasOpenType(Var) && mayTurnDisposable(apparentType(Var));
 }
 
+static bool isAwaited(QualType Type) {
+  return isRuntimeType(Type, "channel") || isRuntimeType(Type, "task_source");
+}
+
+/// Whether its destructor ends such an object. A standard class owns those of its template
+/// arguments, unless it shares them.
+static bool holdsAwaited(QualType Type, llvm::SmallPtrSetImpl<const CXXRecordDecl *> &Seen) {
+  const QualType Element(Type->getBaseElementTypeUnsafe(), 0);
+  if (isAwaited(Element)) return true;
+  const CXXRecordDecl *Class = Element->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition() || isInRuntime(*Class) || !Seen.insert(Class).second)
+    return false;
+  if (!hasDestructor(Element) || isStdClass(Element, {"shared_ptr", "weak_ptr"})) return false;
+  const auto Holds = [&](QualType Part) { return holdsAwaited(Part, Seen); };
+  return isInStd(*Class) ? llvm::any_of(typeArgumentsOf(*Class), Holds)
+                         : llvm::any_of(partsOf(*Class), Holds);
+}
+
 static enum ir::Variable::Kind kindOf(QualType Type) {
   using Kind = enum ir::Variable::Kind;
   const QualType Element(Type->getBaseElementTypeUnsafe(), 0);
   if (isRuntimeType(Element, "task_group")) return Kind::Group;
-  if (isRuntimeType(Element, "channel") || isRuntimeType(Element, "task_source"))
-    return Kind::Awaited;
+  if (isAwaited(Element)) return Kind::Awaited;
   const CXXRecordDecl *Class = Element->getAsCXXRecordDecl();
   if (!Class || !Class->hasDefinition()) return Kind::Other;
   for (const CXXBaseSpecifier &Base : Class->bases())
-    if (const Kind Inherited = kindOf(Base.getType()); Inherited >= Kind::Awaited) return Inherited;
-  return isInRuntime(*Class) ? Kind::Runtime : Kind::Other;
+    if (kindOf(Base.getType()) == Kind::Group) return Kind::Group;
+  if (isInRuntime(*Class)) return Kind::Runtime;
+  llvm::SmallPtrSet<const CXXRecordDecl *, 8> Seen;
+  return holdsAwaited(Element, Seen) ? Kind::Holder : Kind::Other;
 }
 
 enum ir::Variable::Kind kindOf(const VarDecl &Written, llvm::ArrayRef<const VarDecl *> Instances) {

@@ -8,6 +8,7 @@
 //
 // The jump destroys what was declared after the group, as any other way out of its scope does.
 
+#include "movenext/IR/Runtime.h"
 #include "movenext/IR/Walk.h"
 #include "movenext/Passes/Passes.h"
 
@@ -53,10 +54,11 @@ private:
     });
   }
 
-  /// Like a `lock_guard` on a member.
+  /// As a guard on a member does.
   bool mayUseObjectAtEnd(const Variable &Var) const {
-    return Var.Role == Variable::Local && Var.Kind == Variable::Kind::Other && Var.HasDestructor &&
-           !Var.EndsUnaware && FromObject.contains(&Var);
+    return Var.Role == Variable::Local &&
+           (Var.Kind == Variable::Kind::Other || Var.Kind == Variable::Kind::Holder) &&
+           Var.HasDestructor && !Var.EndsUnaware && FromObject.contains(&Var);
   }
 
   void addWait(Stmt &Finally) {
@@ -71,6 +73,9 @@ private:
     for (Variable *Var : llvm::reverse(InScope))
       if (Var != &Group && Var->Kind >= Variable::Kind::Awaited)
         Arguments += ", " + Text::use(*Var);
+    if (llvm::any_of(InScope,
+                     [](const Variable *Var) { return Var->Kind == Variable::Kind::Holder; }))
+      Arguments += ", " + runtime::OutOfReach;
     auto &Await = Fn.addExpr<AwaitExpr>("await group_wait{" + Text::operand(0) + "}", Where);
     Await.Operands = {&Fn.addExpr(Arguments, Where)};
     Await.IsGroupWait = Await.AwaiterIsTrivial = true;

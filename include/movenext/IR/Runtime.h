@@ -64,6 +64,7 @@ inline const std::string Note = "movenext::gen::note";
 inline const std::string ObjectCopy = "movenext::gen::object_copy";
 inline const std::string Offer = "movenext::gen::offer";
 inline const std::string OnStackWith = "movenext::gen::on_stack_with";
+inline const std::string OutOfReach = "movenext::gen::out_of_reach";
 inline const std::string OwnerWatch = "movenext::gen::owner_watch";
 inline const std::string Parameter = "movenext::gen::parameter";
 inline const std::string PartOwner = "movenext::gen::part_owner";

@@ -6,6 +6,7 @@
 #include <movenext/detail/pooled.hpp>
 #include <movenext/detail/relay.hpp>
 #include <movenext/gen/group_wait.hpp>
+#include <movenext/port/atomic.hpp>
 #include <movenext/port/error_ptr.hpp>
 #include <movenext/port/mutex.hpp>
 #include <movenext/ready.hpp>
@@ -47,7 +48,10 @@ public:
     if (!added->wait_for(added->watched)) added->on_wake();
   }
 
-  cancellation_token token() const noexcept { return state_->source.token(); }
+  cancellation_token token() const noexcept {
+    state_->has_given_token.store(true, std::memory_order_relaxed);
+    return state_->source.token();
+  }
   void cancel() const { state_->source.cancel(); }
 
   // Finishes when no task is running, with the faults since the last join. A task that ends
@@ -62,7 +66,7 @@ public:
   // cancels first, and leaves the faults to be reported as unobserved.
   task<> dispose_async(const detail::error_ptr& error = nullptr) {
     if (detached_) return completed_task();
-    if (error) detail::cancel_and_report(detail::token_access::state(token()));
+    if (error) state_->cancel_and_report();
     detail::mutex_hold hold(state_->lock);
     if (state_->running == 0 && (error || !state_->failed.has_fault())) return completed_task();
     return start_join(hold, !error);
@@ -110,6 +114,10 @@ private:
       failed.report();
     }
 
+    void cancel_and_report() const noexcept {
+      detail::cancel_and_report(detail::token_access::state(source.token()));
+    }
+
     // Where the list of joins points to `wanted`, or else where it ends.
     join_operation*& link_to(const join_operation* wanted) noexcept {
       join_operation** link = &joiner;
@@ -154,6 +162,7 @@ private:
     join_operation* joiner = nullptr;
     gen::group_wait* abandoned = nullptr; // The wait of its function, if that is.
     bool was_abandoned = false;           // The faults are reported as if inside that abandonment.
+    detail::atomic<bool> has_given_token{false};
     // For backtraces, which cannot take the lock: it points to `to_joiner` during a join.
     detail::waiter_word awaiters{0};
     detail::link to_joiner{{{nullptr, &to_joiner}, detail::context_id::any}, nullptr};
@@ -173,7 +182,7 @@ private:
           const std::lock_guard<detail::mutex> hold(group->lock);
           group->failed.collect(watched);
         }
-        detail::cancel_and_report(detail::token_access::state(group->source.token()));
+        group->cancel_and_report();
       }
       delete this;
       detail::mutex_hold hold(group->lock);
@@ -192,12 +201,13 @@ private:
 
   // These two are for `group_wait`.
   friend void end_waits(const task_group& group) noexcept {
-    if (group.detached_ || !group.is_running()) return;
-    detail::cancel_and_report(detail::token_access::state(group.token()));
+    if (!group.detached_ && group.is_running()) group.state_->cancel_and_report();
   }
   friend void wait_for_tasks(const task_group& group, gen::group_wait& wait) noexcept {
     const std::lock_guard<detail::mutex> hold(group.state_->lock);
     if (group.detached_ || group.state_->running == 0) return;
+    if (wait.needs_token() && !group.state_->has_given_token.load(std::memory_order_relaxed))
+      return;
     group.state_->abandoned = wait.hold();
     group.state_->was_abandoned = true;
   }

@@ -6,6 +6,8 @@
 
 #include "Inputs/abandoning.hpp"
 
+#include <memory>
+
 [[async]] task<> simple(task<> input) {
   Plain local("local");
   task_group group;
@@ -206,6 +208,18 @@ task<> lambda(task<> input) {
   [[finally]] { jobs[0].close(); }
 }
 
+// Only the destructor can end this wait, unless the tasks have the token.
+struct Client {
+  std::unique_ptr<movenext::channel<int>> replies = std::make_unique<movenext::channel<int>>(0);
+};
+template <bool GivesToken> [[async]] task<> holds_a_channel(task<> input) {
+  Plain local("local");
+  const Client client;
+  task_group group;
+  group.add(GivesToken ? straggler(local, group.token()) : drain(*client.replies));
+  await input;
+}
+
 movenext::channel<int> others(1);
 [[async]] task<> keeps_others_open(task<> input, movenext::channel<int>& borrowed = others) {
   Plain local("local");
@@ -265,6 +279,8 @@ int main() {
   LOSE_CONTEXT(at_the_end, "| stop:local ~local canceled");
   LOSE_CONTEXT(in_a_join, "| stop:local ~local canceled");
   LOSE_CONTEXT(releases_waits, "~drain ~local canceled");
+  LOSE_CONTEXT(holds_a_channel<false>, "~local ~drain canceled");
+  LOSE_CONTEXT(holds_a_channel<true>, "| stop:local ~local canceled");
   LOSE_CONTEXT(keeps_others_open, "| ~local canceled");
   if (!others.try_send(1)) ++mismatches;
   LOSE_CONTEXT(keeps_async_locals, "| stop:local depth:7 ~local canceled");

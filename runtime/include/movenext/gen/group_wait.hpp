@@ -13,6 +13,10 @@
 
 namespace movenext::gen {
 
+// Stands for the channels and sources inside other variables, which only their destructors can end.
+struct out_of_reach_t {};
+inline constexpr out_of_reach_t out_of_reach{};
+
 // It has no builder in between, and cannot fail.
 class group_wait {
 public:
@@ -20,7 +24,8 @@ public:
   // that wait. Their friend `end_waits` does so ahead of it. In a template, any may be of another
   // type.
   template <class Group, class... Earlier>
-  explicit group_wait(Group& group, Earlier&... earlier) noexcept {
+  explicit group_wait(Group& group, Earlier&... earlier) noexcept
+      : needs_token_((std::is_same_v<Earlier, const out_of_reach_t> || ...)) {
     // The tasks that resume in here are not abandoned with their function.
     const detail::scoped_value others(detail::ending_orphans, 0U);
     release(group);
@@ -62,6 +67,9 @@ public:
     return false;
   }
 
+  // Whether tasks that have no token might never end, so that their group is not waited for.
+  bool needs_token() const noexcept { return needs_token_; }
+
   // Each group holds it while a task is running.
   group_wait* hold() noexcept {
     holds_.fetch_add(1, std::memory_order_relaxed);
@@ -93,6 +101,7 @@ private:
   detail::atomic<std::size_t> holds_{1}; // With the function's own, until it has paused.
   detail::waiter node_{};
   detail::bare_outcome reason_{};
+  const bool needs_token_;
 };
 
 } // namespace movenext::gen
