@@ -23,6 +23,7 @@ public:
 protected:
   constexpr async_owner() noexcept = default;
   async_owner(const async_owner&) noexcept {}
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it assigns nothing.
   async_owner& operator=(const async_owner&) noexcept { return *this; }
   ~async_owner() {
     abandon_members();

@@ -160,7 +160,7 @@ private:
     std::size_t running = 0;
     detail::failures failed;
     join_operation* joiner = nullptr;
-    gen::group_wait* abandoned = nullptr; // The wait of its function, if that is.
+    gen::group_wait* abandoned = nullptr; // Set while its abandoned function waits.
     bool was_abandoned = false;           // The faults are reported as if inside that abandonment.
     detail::atomic<bool> has_given_token{false};
     // For backtraces, which cannot take the lock: it points to `to_joiner` during a join.
