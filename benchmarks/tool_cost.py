@@ -11,6 +11,7 @@ PARSE, MEMORY = "lowering over clang++ -fsyntax-only", "its memory over that"
 FUNCTIONS, AWAITS = "ten times the functions", "ten times the awaits in one"
 COMPILE = {200: "compiling 200 functions, over native", 20: "compiling 20 functions, over native",
            1: "compiling one function, over native"}
+SHARED = "the same in a target with several sources"
 PRECOMPILED = "one small function, precompiled over not"
 GOALS = {PRECOMPILED: 0.5,
          PARSE: 0.75, MEMORY: 1.0, FUNCTIONS: 12.0, AWAITS: 12.0, COMPILE[200]: 1.0}
@@ -67,14 +68,16 @@ def report(builders: list[Builder], pairs: int) -> Table:
               AWAITS: growth(write_source(work, 1, 1000), write_source(work, 1, 10000))}
 
     columns = {builder.compiler: dict(common) for builder in builders}
-    for count, row in COMPILE.items():
+    elsewhere = ("-include", "movenext/gen/compiled_elsewhere.hpp")  # As CMake's copies begin.
+    rows = [(count, row, ()) for count, row in COMPILE.items()]
+    for count, row, prelude in [*rows, (1, SHARED, elsewhere)]:
         source = write_source(work, count, 2)
         lower(source)
         for builder in builders:
             build = (builder.compiler, *flags, "-O2", "-c", "-o", work / "output.o")
             columns[builder.compiler][row] = median_ratios(
-                partial(cost_of, *build, output), partial(cost_of, *build, "-DNATIVE", source),
-                3)["time"]
+                partial(cost_of, *build, *prelude, output),
+                partial(cost_of, *build, "-DNATIVE", source), 3)["time"]
     for builder in builders:
         columns[builder.compiler][PRECOMPILED] = precompiled_over_plain(builder)
     return Table("Build cost", columns, GOALS)

@@ -22,11 +22,14 @@ namespace movenext {
 // fault cancels the group's token. An async function waits for its own groups when it leaves
 // their scope, even if it is abandoned. The destructor does not wait.
 class task_group {
+  struct group_state;
+
 public:
-  task_group() : task_group(cancellation_token()) {}
+  template <class = void> task_group() : task_group(cancellation_token()) {}
   // A group whose token is also cancelled when `parent` is.
+  template <class State = group_state>
   explicit task_group(const cancellation_token& parent)
-      : state_(detail::make_counted<group_state>(cancellation_source::linked(parent))) {}
+      : state_(detail::make_counted<State>(cancellation_source::linked(parent))) {}
   task_group(const task_group&) = delete;
   task_group& operator=(const task_group&) = delete;
 
@@ -76,8 +79,6 @@ public:
   void detach() noexcept { detached_ = true; }
 
 private:
-  struct group_state;
-
   struct join_operation final : detail::operation<void> {
     join_operation(detail::counted_ptr<group_state> of, bool wants_faults) noexcept
         : group(std::move(of)), takes_faults(wants_faults) {}
