@@ -230,13 +230,8 @@ public:
     value_.~boxed();
   }
   MOVENEXT_INLINE T consume() {
-    if constexpr (std::is_trivially_copyable_v<boxed<T>>) { // Much less for a compiler to fold.
-      kind_ = holds::nothing;
-      return value_.take();
-    } else {
-      const rollback end([this]() MOVENEXT_INLINE_LAMBDA { end_value(); });
-      return value_.take();
-    }
+    const rollback end([this]() MOVENEXT_INLINE_LAMBDA { end_value(); });
+    return value_.take();
   }
 
 private:

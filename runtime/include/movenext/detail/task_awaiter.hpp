@@ -117,8 +117,7 @@ template <class T> struct owned_task_strategy : task_watcher<T> {
       bare_outcome held = local.release();
       if (MOVENEXT_UNLIKELY(held.kind != holds::value)) {
         held = erased::collect(held);
-        if (MOVENEXT_UNLIKELY(held.kind != holds::value))
-          return detail::pass_on({held.bits, holds::error}, into);
+        if (MOVENEXT_UNLIKELY(held.kind != holds::value)) return detail::pass_on(held, into);
       }
       local.adopt({held.bits, holds::value});
     } else if (MOVENEXT_UNLIKELY(local.kind() != holds::value)) {

@@ -11,7 +11,8 @@ namespace movenext {
 namespace detail {
 struct stack_start;
 
-template <class Awaiter> MOVENEXT_COLD void end_rarely(Awaiter& ended) noexcept {
+// Were it marked cold, GCC would take some hot loops for cold too.
+template <class Awaiter> MOVENEXT_NOINLINE void end_rarely(Awaiter& ended) noexcept {
   ended.~Awaiter();
 }
 
@@ -24,8 +25,6 @@ template <class Awaiter> MOVENEXT_INLINE void end_early(Awaiter& ended) noexcept
 // One call of `move_next`: what its caller tells it, and what it answers. The caller then pauses
 // the machine, so a function has that code once, however many awaits it has.
 struct turn_base {
-  MOVENEXT_INLINE turn_base() noexcept {} // NOLINT(modernize-use-equals-default)
-
   continuation resume; // Calls `move_next` again. Empty while the machine is on the stack.
   detail::interruption interruption{};
   detail::stack_start* on_stack = nullptr; // Set while the outermost machine is.
