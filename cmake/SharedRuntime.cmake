@@ -31,8 +31,9 @@ function(_movenext_share_runtime target)
   set(source "${work}/_movenext/runtime/movenext_runtime.cpp")
   file(GENERATE OUTPUT "${source}" CONTENT "${text}")
   _movenext_each_config(paths "${source}")
+  # It lacks any pragmas by which the others turn warnings off.
   set_source_files_properties(${paths} TARGET_DIRECTORY ${target}
-                              PROPERTIES GENERATED ON SKIP_UNITY_BUILD_INCLUSION ON)
+                              PROPERTIES GENERATED ON SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -w)
   set_property(TARGET ${target} APPEND PROPERTY SOURCES "${source}")
 endfunction()
 

@@ -3,24 +3,21 @@
 namespace movenext {
 using namespace clang;
 
-static bool mayConfigure(StringRef Macro) {
-  return Macro.starts_with("_") || Macro == "MOVENEXT_NO_EXTENSIONS";
-}
-
 bool hasPlainRuntime(Preprocessor &PP) {
   if (!PP.isMacroDefined("MOVENEXT_HAS_SHARED_FUNCTIONS")) return false;
   const SourceManager &Sources = PP.getSourceManager();
-  const auto IsInOwnText = [&](SourceLocation Where) {
-    return Where.isValid() && !Sources.isInSystemHeader(Where) &&
-           Sources.getFileID(Where) != PP.getPredefinesFileID();
-  };
   for (const auto &[Name, State] : PP.macros()) {
-    if (!mayConfigure(Name->getName())) continue;
+    // These change layouts. Any other counts only where it is neither the system's nor a guard.
+    const bool IsSure = Name->isStr("_GLIBCXX_DEBUG") || Name->isStr("MOVENEXT_NO_EXTENSIONS");
+    if (!IsSure && !Name->getName().starts_with("_")) continue;
+    const bool MayGuard = !Name->getName().starts_with("_GLIBCXX");
     for (const MacroDirective *Step = PP.getLocalMacroDirectiveHistory(Name); Step;
          Step = Step->getPrevious()) {
+      const SourceLocation Where = Step->getLocation();
+      if (Where.isInvalid() || Sources.getFileID(Where) == PP.getPredefinesFileID()) continue;
       const auto *Definition = dyn_cast<DefMacroDirective>(Step);
-      const bool IsGuard = Definition && Definition->getInfo()->isUsedForHeaderGuard();
-      if (!IsGuard && IsInOwnText(Step->getLocation())) return false;
+      const bool IsGuard = MayGuard && Definition && Definition->getInfo()->isUsedForHeaderGuard();
+      if (IsSure || (!IsGuard && !Sources.isInSystemHeader(Where))) return false;
     }
   }
   return true;

@@ -87,19 +87,21 @@ static enum ir::Variable::Kind kindOf(QualType Type) {
   if (!Class || !Class->hasDefinition()) return Kind::Other;
   for (const CXXBaseSpecifier &Base : Class->bases())
     if (kindOf(Base.getType()) == Kind::Group) return Kind::Group;
-  if (isInRuntime(*Class)) return Kind::Runtime;
   llvm::SmallPtrSet<const CXXRecordDecl *, 8> Seen;
   return holdsAwaited(Element, Seen) ? Kind::Holder : Kind::Other;
 }
 
 enum ir::Variable::Kind kindOf(const VarDecl &Written, llvm::ArrayRef<const VarDecl *> Instances) {
-  if (!mayBeDisposed(Written) || Written.isParameterPack()) return ir::Variable::Kind::Other;
-  auto Highest = kindOf(apparentType(Written));
+  using Kind = enum ir::Variable::Kind;
+  if (!mayBeDisposed(Written)) return Kind::Other;
+  Kind Highest = kindOf(apparentType(Written));
+  bool CanBeNamed = !Written.isParameterPack();
   for (const VarDecl *Instance : Instances) {
-    if (Instance->getType()->isReferenceType()) return ir::Variable::Kind::Other;
+    CanBeNamed &= !Instance->getType()->isReferenceType();
     Highest = std::max(Highest, kindOf(Instance->getType()));
   }
-  return Highest;
+  if (CanBeNamed) return Highest;
+  return Highest == Kind::Awaited || Highest == Kind::Holder ? Kind::Holder : Kind::Other;
 }
 
 DisposalFinder::DisposalFinder(const Definition &Function) : C(Function) {

@@ -12,17 +12,13 @@
 #include "movenext/IR/Walk.h"
 #include "movenext/Passes/Passes.h"
 
-#include "llvm/ADT/SmallPtrSet.h"
-
 namespace movenext {
 using namespace ir;
 namespace {
 
 class GroupWaits {
 public:
-  explicit GroupWaits(Function &Fn) : Fn(Fn), InScope(Fn.Inputs) {
-    if (Fn.Owner.Object) FromObject.insert(Fn.Owner.Object);
-  }
+  explicit GroupWaits(Function &Fn) : Fn(Fn), InScope(Fn.Inputs) {}
 
   void visit(Stmt &Statement) {
     const bool HasGroup =
@@ -31,7 +27,8 @@ public:
     const size_t Outer = InScope.size();
     forEachChild(Statement, [&](Stmt &Child) {
       visit(Child);
-      if (Child.Kind == Stmt::Declare) declare(Child);
+      if (Child.Kind == Stmt::Declare && Child.Var->Role != Variable::Static)
+        InScope.push_back(Child.Var);
     });
     InScope.resize(Outer);
     if (HasGroup) addWait(Statement);
@@ -41,25 +38,6 @@ private:
   Function &Fn;
   std::vector<Variable *> InScope;
   llvm::SmallVector<std::string> Labels; ///< Of the groups among those.
-  /// The object of an owner's member, and the variables that are initialised from one of these.
-  llvm::SmallPtrSet<const Variable *, 8> FromObject;
-
-  void declare(const Stmt &Declare) {
-    if (Declare.Var->Role == Variable::Static) return;
-    InScope.push_back(Declare.Var);
-    forEachPiece(Declare, [&](const Piece &Part) {
-      forEachVariable(Part, [&](const Variable &Used) {
-        if (FromObject.contains(&Used)) FromObject.insert(Declare.Var);
-      });
-    });
-  }
-
-  /// As a guard on a member does.
-  bool mayUseObjectAtEnd(const Variable &Var) const {
-    return Var.Role == Variable::Local &&
-           (Var.Kind == Variable::Kind::Other || Var.Kind == Variable::Kind::Holder) &&
-           Var.HasDestructor && !Var.EndsUnaware && FromObject.contains(&Var);
-  }
 
   void addWait(Stmt &Finally) {
     const std::string Label = Labels.pop_back_val();
@@ -83,8 +61,9 @@ private:
     Await.summarise();
 
     std::vector<Stmt *> Steps = {&Fn.addStmt(Stmt::Label, Where, Label + ":")};
-    // Such a variable can still end in time, and could not after the wait.
-    if (llvm::any_of(InScope, [&](const Variable *Var) { return mayUseObjectAtEnd(*Var); }))
+    // A guard on a member, here or in a caller, can still end in time, and could not after the
+    // wait.
+    if (Fn.Owner.Object)
       Steps.push_back(&Fn.addStmt(Stmt::Verbatim, Where,
                                   "if (" + Fn.Owner.Watch + ".is_ending()) " + Await.wayOut()));
     Steps.push_back(&Fn.addStmt(Stmt::Evaluate, Where));

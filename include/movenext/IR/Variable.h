@@ -66,7 +66,6 @@ struct Variable {
   /// What it is to the wait of an abandoned function. Known only in a function with disposals.
   enum class Kind : unsigned char {
     Other,
-    Runtime, ///< Of a class of the runtime's, whose destructor needs no other object.
     Holder,  ///< It has one of the next kind somewhere inside.
     Awaited, ///< A channel or a task_source, whose end a task may be waiting for.
     Group,

@@ -116,7 +116,7 @@ private:
   using served_receivers = detail::served_waits<typename state::receiving>;
 
   // For `group_wait`.
-  friend void end_waits(channel& ending) noexcept { ending.close(); }
+  friend void movenext_end_waits(channel& ending) noexcept { ending.close(); }
 
   static void destroy(receiver& unread) noexcept {
     unread.result().clear();

@@ -37,7 +37,7 @@ public:
   ~task_group() {
     if (MOVENEXT_LIKELY(!detail::is_abandoning())) return;
     const detail::scoped_value others(detail::ending_orphans, 0U);
-    end_waits(*this);
+    movenext_end_waits(*this);
   }
 
   // The task's value, if it has one, is discarded.
@@ -201,16 +201,16 @@ private:
   }
 
   // These two are for `group_wait`.
-  friend void end_waits(const task_group& group) noexcept {
+  friend void movenext_end_waits(const task_group& group) noexcept {
     if (!group.detached_ && group.is_running()) group.state_->cancel_and_report();
   }
-  friend void wait_for_tasks(const task_group& group, gen::group_wait& wait) noexcept {
+  friend void movenext_wait_for_tasks(const task_group& group, gen::group_wait& wait) noexcept {
     const std::lock_guard<detail::mutex> hold(group.state_->lock);
     if (group.detached_ || group.state_->running == 0) return;
+    group.state_->was_abandoned = true;
     if (wait.needs_token() && !group.state_->has_given_token.load(std::memory_order_relaxed))
       return;
     group.state_->abandoned = wait.hold();
-    group.state_->was_abandoned = true;
   }
 
   task<> start_join(detail::mutex_hold& hold, bool takes_faults) {

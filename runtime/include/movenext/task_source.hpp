@@ -137,7 +137,7 @@ private:
   }
 
   // For `group_wait`. Another copy may still set it.
-  friend void end_waits(const task_source& ending) noexcept {
+  friend void movenext_end_waits(const task_source& ending) noexcept {
     if (ending.state_ && ending.state_->copies.load(std::memory_order_relaxed) == 1)
       ending.try_set_exception(detail::make_error<broken_promise>());
   }

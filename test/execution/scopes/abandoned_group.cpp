@@ -220,6 +220,35 @@ template <bool GivesToken> [[async]] task<> holds_a_channel(task<> input) {
   await input;
 }
 
+template <class... Source> [[async]] task<> in_a_pack(task<> input, Source... sources) {
+  task_group group;
+  (group.add(sources.get_task()), ...);
+  await input;
+}
+
+template <class Source> [[async]] task<> in_a_parameter(task<> input, Source source) {
+  task_group group;
+  group.add(source.get_task());
+  await input;
+}
+
+namespace theirs {
+template <class... Any> void wait_for_tasks(Any&&...) = delete;
+template <class... Any> void end_waits(Any&&...) = delete;
+
+class Workers : task_group {
+public:
+  using task_group::add, task_group::dispose_async, task_group::token;
+};
+} // namespace theirs
+
+[[async]] task<> private_base(task<> input) {
+  Plain local("local");
+  theirs::Workers group;
+  group.add(straggler(local, group.token()));
+  await input;
+}
+
 movenext::channel<int> others(1);
 [[async]] task<> keeps_others_open(task<> input, movenext::channel<int>& borrowed = others) {
   Plain local("local");
@@ -281,6 +310,10 @@ int main() {
   LOSE_CONTEXT(releases_waits, "~drain ~local canceled");
   LOSE_CONTEXT(holds_a_channel<false>, "~local ~drain canceled");
   LOSE_CONTEXT(holds_a_channel<true>, "| stop:local ~local canceled");
+  using source = movenext::task_source<>;
+  LOSE_CONTEXT([](task<> input) { return in_a_parameter(std::move(input), source()); }, "canceled");
+  LOSE_CONTEXT([](task<> input) { return in_a_pack(std::move(input), source()); }, "canceled");
+  LOSE_CONTEXT(private_base, "| stop:local ~local canceled");
   LOSE_CONTEXT(keeps_others_open, "| ~local canceled");
   if (!others.try_send(1)) ++mismatches;
   LOSE_CONTEXT(keeps_async_locals, "| stop:local depth:7 ~local canceled");

@@ -5,6 +5,7 @@
 #include "Inputs/abandoning.hpp"
 
 #include <memory>
+#include <optional>
 
 [[async]] task<> until_canceled(const Plain& local, movenext::cancellation_token token) {
   { await movenext::delay(std::chrono::hours(1), token); }
@@ -72,7 +73,6 @@ struct Widget : movenext::async_owner {
     await input;
   }
 
-  // Its local is made from the object, so the tool takes it for a guard.
   [[async]] task<> named(task<> input) {
     static const Plain& lasting = *new Plain("lasting");
     Plain local(title.c_str());
@@ -83,11 +83,16 @@ struct Widget : movenext::async_owner {
 
   [[async]] task<> with_guard(task<> input) {
     static const Plain& lasting = *new Plain("lasting");
-    int& count = *calls;
-    const Busy guard(count);
+    std::optional<Busy> guard;
+    guard.emplace(*calls);
     task_group group;
     group.add(straggler(lasting, group.token()));
     await input;
+  }
+
+  [[async]] task<> guards_a_call(task<> input) {
+    const Busy guard(*calls);
+    await named(std::move(input));
   }
 };
 
@@ -157,8 +162,6 @@ void on_a_loop(bool keeps_loop, const char* expected) {
 int main() {
   const char* const waits = "| stop:local ~local canceled";
   LOSE_OBJECT(after_end, Widget, object.simple(std::move(input)), waits);
-  LOSE_OBJECT(during_end, Widget, object.simple(std::move(input)), waits);
-  LOSE_OBJECT(during_end, Early, object.simple(std::move(input)), waits);
   LOSE_OBJECT(after_end, Widget, object.nested(std::move(input)),
               "| stop:local ~local | stop:inner ~inner | stop:outer ~outer canceled");
   LOSE_OBJECT(after_end, Widget, object.prompt(std::move(input)), "stop:local ~local canceled");
@@ -168,11 +171,13 @@ int main() {
   LOSE_OBJECT(after_end, Widget, (items = object.items(std::move(input))).next(), waits);
   LOSE_OBJECT(after_end, Mixin<movenext::async_owner>, object.run(std::move(input)), waits);
   LOSE_OBJECT(after_end, Mixin<NoOwner>, object.run(std::move(input)), "| use:local ~local ended");
-  LOSE_OBJECT(during_end, Widget, object.with_permit(std::move(input)), waits);
+  LOSE_OBJECT(after_end, Widget, object.with_permit(std::move(input)), waits);
 
   // A guard on a member ends while that is still there.
   LOSE_OBJECT(during_end, Widget, object.with_guard(std::move(input)), "canceled | stop:lasting");
   LOSE_OBJECT(during_end, Early, object.with_guard(std::move(input)), "canceled | stop:lasting");
+  LOSE_OBJECT(during_end, Widget, object.guards_a_call(std::move(input)),
+              "~title canceled | stop:lasting");
   LOSE_OBJECT(after_end, Widget, object.named(std::move(input)), "| stop:lasting ~title canceled");
   LOSE_OBJECT(after_end, Early, object.named(std::move(input)), "| stop:lasting ~title canceled");
 

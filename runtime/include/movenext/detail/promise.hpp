@@ -71,7 +71,7 @@ private:
 
   static void announce(void* state) noexcept {
     static_cast<shared_state<T>*>(state)->finish(shared_state_base::finished_word(size, alignment),
-                                                 nullptr);
+                                                 {});
   }
 
   MOVENEXT_COLD void finish_empty() noexcept {

@@ -11,6 +11,10 @@
 #include <type_traits>
 #include <utility>
 
+namespace movenext {
+class task_group;
+}
+
 namespace movenext::gen {
 
 // Stands for the channels and sources inside other variables, which only their destructors can end.
@@ -21,8 +25,8 @@ inline constexpr out_of_reach_t out_of_reach{};
 class group_wait {
 public:
   // A task may be waiting for one of the `earlier` variables, whose destructor would have ended
-  // that wait. Their friend `end_waits` does so ahead of it. In a template, any may be of another
-  // type.
+  // that wait. Their friend `movenext_end_waits` does so ahead of it. In a template, any may be of
+  // another type.
   template <class Group, class... Earlier>
   explicit group_wait(Group& group, Earlier&... earlier) noexcept
       : needs_token_((std::is_same_v<Earlier, const out_of_reach_t> || ...)) {
@@ -80,22 +84,28 @@ public:
   }
 
 private:
-  template <class T> using releaser = decltype(end_waits(std::declval<T&>()));
+  template <class T> using releaser = decltype(movenext_end_waits(std::declval<T&>()));
+
+  // This kind of cast reaches a private base too.
+  using group_reference = const task_group&;
   template <class T>
-  using enlister = decltype(wait_for_tasks(std::declval<T&>(), std::declval<group_wait&>()));
+  using as_group = std::enable_if_t<std::is_base_of_v<task_group, T>,
+                                    decltype(group_reference(std::declval<T&>()))>;
 
   template <class T> static void release([[maybe_unused]] T& object) noexcept {
     if constexpr (std::is_array_v<T>)
       for (auto& element : object) release(element);
+    else if constexpr (detail::is_valid<as_group, T>)
+      movenext_end_waits(as_group<T>(object));
     else if constexpr (detail::is_valid<releaser, T>)
-      end_waits(object);
+      movenext_end_waits(object);
   }
 
   template <class T> void enlist([[maybe_unused]] T& object) noexcept {
     if constexpr (std::is_array_v<T>)
       for (auto& element : object) enlist(element);
-    else if constexpr (detail::is_valid<enlister, T>)
-      wait_for_tasks(object, *this);
+    else if constexpr (detail::is_valid<as_group, T>)
+      movenext_wait_for_tasks(as_group<T>(object), *this);
   }
 
   detail::atomic<std::size_t> holds_{1}; // With the function's own, until it has paused.

@@ -177,12 +177,10 @@ MOVENEXT_COLD inline void report_unobserved(const std::exception_ptr& error) noe
 } // namespace detail
 
 // Each returns the handler it replaces. An empty handler selects the default.
-template <class = void>
-exception_handler set_unhandled_exception_handler(exception_handler handler) {
+inline exception_handler set_unhandled_exception_handler(exception_handler handler) {
   return detail::unhandled_handler.replace(std::move(handler));
 }
-template <class = void>
-exception_handler set_unobserved_exception_handler(exception_handler handler) {
+inline exception_handler set_unobserved_exception_handler(exception_handler handler) {
   return detail::unobserved_handler.replace(std::move(handler));
 }
 
