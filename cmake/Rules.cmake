@@ -183,23 +183,29 @@ function(_movenext_require_plain stamp target)
     VERBATIM)
 endfunction()
 
-# The properties that give a source other flags than its target's.
-function(_movenext_flag_properties out)
+# The names of the properties that a source has, among those that give it other flags than its
+# target's, and any that follow.
+function(_movenext_own_properties out target file)
   set(configs ${CMAKE_BUILD_TYPE} ${CMAKE_CONFIGURATION_TYPES})
   list(TRANSFORM configs TOUPPER)
   list(TRANSFORM configs PREPEND COMPILE_DEFINITIONS_)
-  set(${out} COMPILE_DEFINITIONS ${configs} COMPILE_FLAGS COMPILE_OPTIONS INCLUDE_DIRECTORIES
-             SKIP_PRECOMPILE_HEADERS PARENT_SCOPE)
+  set(found "")
+  foreach(property COMPILE_DEFINITIONS ${configs} COMPILE_FLAGS COMPILE_OPTIONS INCLUDE_DIRECTORIES
+                   SKIP_PRECOMPILE_HEADERS ${ARGN})
+    get_property(value SOURCE "${file}" TARGET_DIRECTORY ${target} PROPERTY ${property})
+    if(NOT "${value}" MATCHES "^0?$")
+      list(APPEND found ${property})
+    endif()
+  endforeach()
+  set(${out} "${found}" PARENT_SCOPE)
 endfunction()
 
 # Gives `to`, in the directory of `to_target`, the properties of a source of `target`.
 function(_movenext_copy_source_properties target file to_target to)
-  _movenext_flag_properties(properties)
-  foreach(property IN LISTS properties ITEMS GENERATED OBJECT_DEPENDS)
+  _movenext_own_properties(properties ${target} "${file}" GENERATED OBJECT_DEPENDS)
+  foreach(property IN LISTS properties)
     get_property(value SOURCE "${file}" TARGET_DIRECTORY ${target} PROPERTY ${property})
-    if(NOT "${value}" MATCHES "^0?$")
-      set_property(SOURCE ${to} TARGET_DIRECTORY ${to_target} PROPERTY ${property} "${value}")
-    endif()
+    set_property(SOURCE ${to} TARGET_DIRECTORY ${to_target} PROPERTY ${property} "${value}")
   endforeach()
 endfunction()
 

@@ -81,9 +81,11 @@ bool Use::listLasts() const {
 
 Usage::Usage(const Definition &Function) : C(Function) {
   collect(C.Body, nullptr, C.Decl);
-  if (C.Decl.isTemplated())
-    for (const FunctionDecl *Instance : C.Instances)
-      collect(*writtenBody(*Instance), nullptr, *Instance);
+  if (!C.Decl.isTemplated()) return;
+  for (const FunctionDecl *Instance : C.Instances) {
+    for (const ParmVarDecl *Parameter : Instance->parameters()) collect(Parameter);
+    collect(*writtenBody(*Instance), nullptr, *Instance);
+  }
 }
 
 ir::TokenRange Usage::rangeOfCore(const Expr &Core) const {

@@ -44,13 +44,8 @@ ir::Stmt &StmtBuilder::buildBody() {
   if (!Flow.Disposals.empty())
     for (const auto &[Declared, Var] : Names.Variables)
       if (const auto *Written = dyn_cast<VarDecl>(Declared);
-          Written && Var->Owner == &C.Fn && Var->Role != ir::Variable::Capture) {
-        std::vector<const VarDecl *> Instances = Uses.of(*Written);
-        for (const FunctionDecl *Instance : C.Instances)
-          for (const ParmVarDecl *Parameter : Instance->parameters())
-            if (Parameter->getLocation() == Written->getLocation()) Instances.push_back(Parameter);
-        Var->Kind = kindOf(*Written, Instances);
-      }
+          Written && Var->Owner == &C.Fn && Var->Role != ir::Variable::Capture)
+        Var->Kind = kindOf(*Written, Uses.of(*Written));
   for (const ParmVarDecl *Parameter : C.Decl.parameters())
     if (!Parameter->isParameterPack())
       replaceConstantUses(C, *Names.Variables.lookup(Parameter), Constants.lookup(Parameter));

@@ -77,8 +77,7 @@ private:
     if (RuntimeRequest.empty()) return report(write(*Unit, Text));
     const std::string Line =
         Unit->HasPlainRuntime ? "#include " + runtime::CompiledElsewhereHeader + "\n" : "";
-    if (Error Problem = writeCopies({{Input, RuntimeRequest, Line}}))
-      return report(std::move(Problem));
+    if (Error Problem = updateFile(RuntimeRequest, Line)) return report(std::move(Problem));
     return report(write(*Unit, withPrelude(Line, Text, Input)));
   }
 

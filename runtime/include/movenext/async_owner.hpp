@@ -6,7 +6,6 @@
 
 #include <cstddef>
 #include <type_traits>
-#include <utility>
 
 namespace movenext {
 
@@ -66,7 +65,7 @@ private:
   }
 
   void keep_ending(life* next) noexcept {
-    if (life* const older = std::exchange(ending_, next)) {
+    if (life* const older = detail::swap_in(ending_, next)) {
       older->is_forgotten.store(true, std::memory_order_relaxed);
       older->release();
     }

@@ -150,7 +150,7 @@ private:
       awaiters.exchange(0, std::memory_order_acq_rel); // As in `remove`.
       join_operation* done = std::exchange(joiner, nullptr);
       if (done && done->takes_faults) done->found = std::exchange(failed, {});
-      gen::group_wait* const last = std::exchange(abandoned, nullptr);
+      gen::group_wait* const last = detail::swap_in(abandoned, nullptr);
       hold.unlock();
       while (done) std::exchange(done, done->next)->end();
       if (last) last->let_go();
